@@ -11,7 +11,8 @@ pull_requests:
 - pr_id: PR-431
   title: Stream job progress to the browser
   description: Adds a server-sent event stream of the signed-in user's job progress, with a heartbeat to keep proxies
-    from closing it. Browsers reconnect on their own, often many times an hour. Earlier middleware sets res.locals.userId.
+    from closing it. Slow clients may miss updates, and browsers reconnect many times an hour. Earlier middleware
+    sets res.locals.userId.
   author: jobs-team
   base_branch: main
   language: typescript

@@ -9,30 +9,30 @@ pull_requests:
       severity: critical
       explanation: Payloads from the public API are unpickled, which runs code of the sender's choosing.
     - file: jobs/pool.py
-      line: 35
+      line: 36
       categories: [memory_leak, logic_error]
       severity: medium
       explanation: stop() never clears _workers, so the list and worker_count grow with every reload.
     - file: jobs/pool.py
-      line: 42
+      line: 40
       categories: [memory_leak, logic_error, infinite_loop, race_condition]
       severity: high
       explanation: Idle workers block in get() and stop() neither wakes nor joins them, so every reload leaks the
         old threads.
     - file: jobs/pool.py
-      line: 51
+      line: 50
       categories: [race_condition]
       severity: high
       explanation: The cache is checked and read, and hits updated, without a lock; an eviction in between raises
         KeyError and fails the job.
     - file: jobs/pool.py
-      line: 56
+      line: 55
       categories: [race_condition, logic_error]
       severity: medium
       explanation: Nothing marks a key as in flight, so every worker that misses at once runs the same expensive
         computation.
     - file: jobs/pool.py
-      line: 63
+      line: 62
       categories: [race_condition]
       severity: medium
       explanation: Eviction is unlocked, so two workers can pick the same oldest key and the second delete raises
@@ -44,8 +44,8 @@ pull_requests:
       line: 23
       categories: [race_condition, broken_auth]
       severity: critical
-      explanation: The tenant is kept in one module variable, which another request overwrites during the await,
-        so handlers act as the wrong tenant.
+      explanation: The tenant is kept in one variable shared by all requests, which another request overwrites during
+        the await, so handlers act as the wrong tenant.
     - file: src/tenancy.ts
       line: 33
       categories: [sql_injection]

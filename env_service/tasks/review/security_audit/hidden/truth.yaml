@@ -54,13 +54,13 @@ pull_requests:
       severity: critical
       explanation: The login name is concatenated into the query, so a caller can supply a row with any id and hash.
     - file: auth/jwt.go
-      line: 56
+      line: 65
       categories: [broken_auth]
       severity: critical
       explanation: The signature only has to be non-empty and is never compared with sign(), so anyone can forge
         a token.
     - file: auth/jwt.go
-      line: 67
+      line: 68
       categories: [broken_auth, logic_error]
       severity: high
       explanation: Expires is never compared with the clock, so tokens stay valid for ever.
