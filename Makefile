@@ -1,0 +1,47 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/.installed
+GENERATOR := .venv/generator/.installed
+
+.PHONY: install demo test test-slow lint protos check-protos constraints
+
+install: $(INSTALLED)
+
+$(INSTALLED): pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Whetstone needs Python 3.11 or newer: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	touch $@
+
+demo: install
+	$(BIN)/python examples/demo.py
+
+test: install
+	$(BIN)/pytest -q -n 2 --dist loadfile -m 'not slow'
+
+test-slow: install
+	$(BIN)/pytest -q -m slow
+
+lint: install check-protos
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/buf lint protos
+
+# Code from this generator runs on protobuf 5.29 to 7. The newest one's needs 7, which trainers lack.
+$(GENERATOR): | $(INSTALLED)
+	$(PYTHON) -m venv .venv/generator
+	.venv/generator/bin/pip install --quiet grpcio-tools==1.71.2
+	touch $@
+
+protos: $(GENERATOR)
+	scripts/generate-stubs sdk
+
+check-protos: $(GENERATOR)
+	@fresh=$$(mktemp -d) && trap 'rm -rf "$$fresh"' EXIT && scripts/generate-stubs "$$fresh" \
+		&& diff -r -x __pycache__ "$$fresh/whetstone/v1" sdk/whetstone/v1 \
+		|| { echo 'The generated stubs have drifted from protos/: run `make protos`.'; exit 1; }
+
+constraints:
+	$(BIN)/pip freeze --exclude-editable > constraints.txt
