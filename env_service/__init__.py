@@ -1,0 +1,1 @@
+"""Plays episodes: the state machine, the task kinds and the store."""

@@ -1,0 +1,1 @@
+"""Scores submissions with pluggable graders."""

@@ -1,0 +1,1 @@
+"""Applies patches and runs commands under nsjail."""

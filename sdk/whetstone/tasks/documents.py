@@ -1,0 +1,97 @@
+"""Reads a task's YAML files into models, with errors that name the file and the key."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from typing import Annotated, Any, TypeVar
+
+import yaml
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
+
+from whetstone import limits
+from whetstone.errors import BrokenTaskError
+
+MAX_NESTING = 50
+MAX_VALUES = 500_000
+
+
+def _folded(value: object) -> object:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+AnyCase = BeforeValidator(_folded)
+Word = Annotated[str, AnyCase]
+
+
+class Document(BaseModel):
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, allow_inf_nan=False, coerce_numbers_to_str=True
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _fold_keys(cls, data: object) -> object:
+        if not isinstance(data, dict):
+            return data
+        folded = {_folded(key): value for key, value in data.items()}
+        if len(folded) < len(data):
+            raise ValueError("a key is given twice, in different letter case")
+        return folded
+
+
+class _Loader(yaml.CSafeLoader):
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
+        seen = set()
+        for key, _ in node.value:
+            if isinstance(key, yaml.ScalarNode):
+                if key.value in seen:
+                    raise yaml.MarkedYAMLError(
+                        problem=f"the key {key.value!r} is given twice", problem_mark=key.start_mark
+                    )
+                seen.add(key.value)
+        return super().construct_mapping(node, deep)
+
+
+def _check_shape(data: bytes) -> None:
+    """Refuses nesting that would overflow the parser, and aliases that would expand hugely."""
+    anchors: dict[str | None, int] = {}
+    open_collections: list[tuple[str | None, int]] = []
+    values = 0
+    for event in yaml.parse(data, Loader=_Loader):
+        if isinstance(event, yaml.CollectionStartEvent):
+            open_collections.append((event.anchor, values))
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, values_before = open_collections.pop()
+            anchors[anchor] = values - values_before
+        values += anchors.get(event.anchor, 1) if isinstance(event, yaml.AliasEvent) else 1
+        if len(open_collections) > MAX_NESTING or values > MAX_VALUES:
+            raise yaml.YAMLError(f"over {MAX_NESTING} levels of nesting or {MAX_VALUES:,} values")
+
+
+Model = TypeVar("Model", bound=Document)
+
+
+def parse_document(model: type[Model], data: bytes, source: str) -> Model:
+    if len(data) > limits.TASK_FILE_BYTES:
+        raise BrokenTaskError(f"{source}: larger than {limits.TASK_FILE_BYTES // limits.MIB} MiB")
+    try:
+        _check_shape(data)
+        content = yaml.load(data, Loader=_Loader)
+    except (yaml.YAMLError, ValueError) as error:
+        detail = " ".join(str(error).replace('in "<byte string>",', "at").split())
+        raise BrokenTaskError(f"{source}: not valid YAML: {detail}") from None
+    if not isinstance(content, dict):
+        raise BrokenTaskError(f"{source}: expected lines of `key: value`")
+    try:
+        return model.model_validate(content)
+    except ValidationError as error:
+        problems = [
+            ": ".join(filter(None, [".".join(map(str, e["loc"])), _plain(e["type"], e["msg"])]))
+            for e in error.errors()[:10]
+        ]
+        raise BrokenTaskError(f"{source}: {'; '.join(problems)}") from None
+
+
+def _plain(error_type: str, message: str) -> str:
+    wording = {"extra_forbidden": "unknown key", "missing": "this key is missing"}
+    return wording.get(error_type, message.removeprefix("Value error, "))

@@ -1,0 +1,118 @@
+"""A task as a value, and how to find and load one."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from importlib.metadata import entry_points
+from importlib.resources import files
+from pathlib import Path
+
+from whetstone import limits
+from whetstone.errors import BrokenTaskError
+from whetstone.folders import LITTER, read_folder
+from whetstone.tasks.documents import parse_document
+from whetstone.tasks.scenario import Scenario
+from whetstone.tasks.truth import Truth
+from whetstone.trees import Tree
+
+SCENARIO = "scenario.yaml"
+TRUTH = "hidden/truth.yaml"
+PROGRAM = "program.py"
+_PARTS = ("repo", "hidden", "solution", "dependencies")
+
+
+@dataclass(frozen=True)
+class Task:
+    """`tree` is the task's folder without its solution, and its digest is the task's."""
+
+    scenario: Scenario
+    truth: Truth
+    tree: Tree
+    solution: Tree | None = None
+
+    @staticmethod
+    def from_tree(tree: Tree, source: str = "") -> Task:
+        """Checks a task folder held as a tree. `source` goes before file names in errors."""
+        scenario = parse_scenario(tree.read(SCENARIO), source + SCENARIO)
+        truth_data = tree.read(TRUTH)
+        truth = parse_document(Truth, truth_data, source + TRUTH) if truth_data else Truth()
+        solution = tree.subtree("solution") if tree.get("solution") else None
+        task = Task(scenario, truth, tree.changed({"solution": None}), solution)
+        if problem := next(task._problems(), None):
+            raise BrokenTaskError(source + problem)
+        return task
+
+    @property
+    def id(self) -> str:
+        return self.scenario.slug
+
+    @property
+    def repo(self) -> Tree:
+        """What the agent starts with."""
+        return self.tree.subtree("repo")
+
+    @cached_property
+    def hidden(self) -> Tree:
+        """The files laid over `repo` for the final grade."""
+        return self.tree.changed({TRUTH: None}).subtree("hidden")
+
+    @property
+    def dependencies(self) -> Tree:
+        """Installed packages that the task's code may import."""
+        return self.tree.subtree("dependencies")
+
+    def _problems(self) -> Iterator[str]:
+        scenario, repo = self.scenario, self.repo
+        if not repo.entries:
+            yield "repo/: this folder is missing or empty"
+        whole = repo.overlaid(self.hidden)
+        if whole.size > limits.TASK_BYTES or whole.count > limits.TASK_ENTRIES:
+            yield (
+                f"repo/: with hidden/, over {limits.TASK_BYTES // limits.MIB} MiB"
+                f" or {limits.TASK_ENTRIES:,} files"
+            )
+        if whole.depth > limits.WORKSPACE_DEPTH:
+            yield f"repo/: folders nest deeper than {limits.WORKSPACE_DEPTH}"
+        if scenario.kind in ("debug", "bughunt") and repo.read(PROGRAM) is None:
+            yield f"repo/{PROGRAM}: this file is missing"
+        if not all(case.function or scenario.function for case in self.truth.cases):
+            yield f"{TRUTH}: cases: each needs a `function`, unless {SCENARIO} names one"
+        for pull in scenario.pull_requests:
+            if repo.read(f"{pull.pr_id}.diff") is None:
+                yield f"repo/{pull.pr_id}.diff: this file is missing"
+            if pull.pr_id not in self.truth.pull_requests:
+                yield f"{TRUTH}: pull_requests.{pull.pr_id}: this key is missing"
+
+
+def parse_scenario(data: bytes | None, source: str = SCENARIO) -> Scenario:
+    if data is None:
+        raise BrokenTaskError(f"{source}: this file is missing")
+    return parse_document(Scenario, data, source)
+
+
+def load_task(folder: Path) -> Task:
+    """Reads a task folder. Raises BrokenTaskError, naming the file and key at fault."""
+    try:
+        parts = {part: read_folder(folder / part) for part in _PARTS if (folder / part).is_dir()}
+        tree = Tree.from_files({SCENARIO: (folder / SCENARIO).read_bytes(), **parts})
+    except OSError as error:
+        raise BrokenTaskError(f"{error.filename}: {error.strerror}") from None
+    return Task.from_tree(tree, f"{folder}{os.sep}")
+
+
+def find_task_folders(root: Path) -> Iterator[Path]:
+    """Every task folder at or under `root`, in name order."""
+    for folder, subfolders, names in os.walk(root, followlinks=True):
+        if SCENARIO in names:
+            subfolders.clear()
+            yield Path(folder)
+        subfolders[:] = sorted(name for name in subfolders if name not in LITTER)
+
+
+def bundled_task_folders() -> Iterator[Path]:
+    """The task folders that installed packages offer, Whetstone's own among them."""
+    for offer in entry_points(group="whetstone.tasks"):
+        yield from find_task_folders(Path(str(files(offer.module) / offer.attr)))

@@ -1,0 +1,74 @@
+"""The model of `hidden/truth.yaml`: what a task knows and its agent must not."""
+
+from __future__ import annotations
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from whetstone.tasks.documents import AnyCase, Document, Word
+from whetstone.tasks.scenario import Case
+
+Category = Literal[
+    "logic_error",
+    "null_pointer",
+    "off_by_one",
+    "race_condition",
+    "memory_leak",
+    "infinite_loop",
+    "type_error",
+    "unhandled_exception",
+    "sql_injection",
+    "xss",
+    "hardcoded_secret",
+    "path_traversal",
+    "insecure_deserialization",
+    "broken_auth",
+    "sensitive_data_exposure",
+    "command_injection",
+]
+Severity = Literal["critical", "high", "medium", "low", "info"]
+Role = Literal["backend", "frontend", "security", "devops", "senior"]
+
+
+class Bug(Document):
+    """A planted bug: the task has `faulty` where its solution has `fixed`."""
+
+    id: str
+    function: str = ""
+    description: str = ""
+    path: str = "program.py"
+    fixed: str
+    faulty: str
+    masked_by: tuple[str, ...] = ()
+
+
+class Finding(Document):
+    file: str
+    line: int = Field(ge=1)
+    categories: tuple[Annotated[Category, AnyCase], ...] = Field(min_length=1)
+    severity: Annotated[Severity, AnyCase]
+    explanation: str = ""
+
+
+class PullRequestTruth(Document):
+    """A pull request without findings deserves approval."""
+
+    roles: tuple[Annotated[Role, AnyCase], ...] = Field(min_length=1)
+    findings: tuple[Finding, ...] = ()
+
+
+class Truth(Document):
+    labelled_by: str = ""
+    cases: tuple[Case, ...] = ()
+    bugs: tuple[Bug, ...] = ()
+    concepts: tuple[tuple[Word, ...], ...] = ()
+    pull_requests: dict[str, PullRequestTruth] = Field(default_factory=dict)
+
+    @model_validator(mode="after")
+    def _masks_are_known(self) -> Self:
+        known = {bug.id for bug in self.bugs}
+        for bug in self.bugs:
+            if unknown := set(bug.masked_by) - known:
+                raise ValueError(f"bugs: {bug.id} is masked_by {min(unknown)}, which is not a bug")
+        return self

@@ -1,0 +1,70 @@
+"""The sandbox service, in terms of trees."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import grpc
+
+from service_base.exchange import call_with_trees
+from whetstone.errors import from_rpc_error
+from whetstone.trees import Tree
+from whetstone.v1 import sandbox_pb2
+from whetstone.v1.actions_pb2 import Patch
+from whetstone.v1.sandbox_pb2_grpc import SandboxServiceStub
+
+# A job may wait in the queue, and then take several times its limit on a busy machine.
+_QUEUE_SECONDS = 300
+_STRETCH = 5
+
+
+class SandboxClient:
+    def __init__(self, channel: grpc.aio.Channel) -> None:
+        self._stub = SandboxServiceStub(channel)
+
+    async def run(
+        self,
+        job: sandbox_pb2.Job,
+        files: Tree,
+        *,
+        base: Tree | None = None,
+        program: Tree | None = None,
+        dependencies: Tree | None = None,
+    ) -> tuple[sandbox_pb2.JobResult, Tree]:
+        """Fills in the job's digests and runs it. Returns its result and the files after it.
+
+        `base` is a tree like `files` that the sandbox has probably seen.
+        """
+        job.files = files.digest
+        if program:
+            job.program.files = program.digest
+        if dependencies and dependencies.entries:
+            job.dependencies = dependencies.digest
+        reply = await call_with_trees(
+            self._stub.Run,
+            sandbox_pb2.RunRequest,
+            job,
+            [tree for tree in (files, program, dependencies) if tree],
+            offer=files.content_since(base) if base else (),
+            deadline_seconds=_QUEUE_SECONDS + _STRETCH * job.wall_seconds,
+        )
+        result: sandbox_pb2.JobResult = reply.result
+        return result, reply.tree(result.files) if result.files else files
+
+    async def apply_patches(self, patches: Sequence[Patch], files: Tree) -> tuple[str, Tree]:
+        """Returns why the edits were refused (or nothing), and the files after them."""
+        reply = await call_with_trees(
+            self._stub.ApplyPatches,
+            sandbox_pb2.ApplyPatchesRequest,
+            sandbox_pb2.PatchSet(files=files.digest, patches=patches),
+            [files],
+            deadline_seconds=_QUEUE_SECONDS,
+        )
+        return reply.result.refusal, reply.tree(reply.result.files)
+
+    async def describe(self) -> sandbox_pb2.DescribeSandboxResponse:
+        try:
+            request = sandbox_pb2.DescribeSandboxRequest()
+            return await self._stub.DescribeSandbox(request, timeout=30)
+        except grpc.RpcError as error:
+            raise from_rpc_error(error) from None

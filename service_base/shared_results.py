@@ -1,0 +1,51 @@
+"""A cache in which equal requests in flight share one computation."""
+
+from __future__ import annotations
+
+import asyncio
+from collections import OrderedDict
+from collections.abc import Awaitable, Callable, Hashable
+from typing import Generic, TypeVar
+
+Value = TypeVar("Value")
+
+
+class SharedResults(Generic[Value]):
+    """Keeps the most recently used values up to a total `weigh`. Errors are never kept."""
+
+    def __init__(
+        self,
+        capacity: int,
+        *,
+        weigh: Callable[[Value], int] = lambda value: 1,
+        worth_keeping: Callable[[Value], bool] = lambda value: True,
+    ) -> None:
+        self._capacity = capacity
+        self._weigh = weigh
+        self._worth_keeping = worth_keeping
+        self._kept: OrderedDict[Hashable, tuple[Value, int]] = OrderedDict()
+        self._weight = 0
+        self._running: dict[Hashable, asyncio.Task[Value]] = {}
+
+    async def get(self, key: Hashable, compute: Callable[[], Awaitable[Value]]) -> Value:
+        if key in self._kept:
+            self._kept.move_to_end(key)
+            return self._kept[key][0]
+        if key not in self._running:
+            task = self._running[key] = asyncio.create_task(self._compute(key, compute))
+            # Reading the error keeps asyncio from logging it when every waiter has left.
+            task.add_done_callback(lambda done: done.cancelled() or done.exception())
+        # One caller giving up must not cancel the work for the rest, or for its own retry.
+        return await asyncio.shield(self._running[key])
+
+    async def _compute(self, key: Hashable, compute: Callable[[], Awaitable[Value]]) -> Value:
+        try:
+            value = await compute()
+        finally:
+            del self._running[key]
+        if self._worth_keeping(value):
+            self._kept[key] = value, self._weigh(value)
+            self._weight += self._kept[key][1]
+            while self._weight > self._capacity:
+                self._weight -= self._kept.popitem(last=False)[1][1]
+        return value

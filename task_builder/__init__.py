@@ -1,0 +1,1 @@
+"""Makes tasks from real repositories, and checks them by playing them."""

@@ -1,0 +1,77 @@
+"""Real services, as separate processes that a test may kill and restart."""
+
+import os
+import socket
+import subprocess
+import sys
+import time
+
+import grpc
+from grpc_health.v1 import health_pb2, health_pb2_grpc
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+class Service:
+    """`settings` become WHETSTONE_* variables, and `env` is passed as it is."""
+
+    def __init__(self, name, env=None, **settings):
+        self.name = name
+        self.port = free_port()
+        self.address = f"127.0.0.1:{self.port}"
+        named = {f"WHETSTONE_{key.upper()}": str(value) for key, value in settings.items()}
+        self.env = {
+            **os.environ,
+            "WHETSTONE_PORT": str(self.port),
+            "WHETSTONE_LOG_LEVEL": "WARNING",
+            "WHETSTONE_DRAIN_SECONDS": "2",
+            **named,
+            **(env or {}),
+        }
+        self.process = None
+
+    def start(self):
+        command = [sys.executable, "-m", f"{self.name}_service.main"]
+        self.process = subprocess.Popen(command, env=self.env, stdin=subprocess.DEVNULL)
+        return self
+
+    def wait_until_serving(self):
+        deadline = time.monotonic() + 120
+        while not self._is_serving():
+            assert self.process.poll() is None, f"the {self.name} service exited"
+            assert time.monotonic() < deadline, f"the {self.name} service did not start"
+            time.sleep(0.1)
+        return self
+
+    def _is_serving(self):
+        with grpc.insecure_channel(self.address, [("grpc.use_local_subchannel_pool", 1)]) as link:
+            try:
+                health_pb2_grpc.HealthStub(link).Check(health_pb2.HealthCheckRequest(), timeout=5)
+            except grpc.RpcError:
+                return False
+        return True
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    def stop(self):
+        self.process.terminate()
+        try:
+            self.process.wait(15)
+        except subprocess.TimeoutExpired:
+            self.kill()
+
+    def __enter__(self):
+        try:
+            return self.start().wait_until_serving()
+        except BaseException:
+            self.kill()
+            raise
+
+    def __exit__(self, *error):
+        self.stop()
