@@ -1,0 +1,222 @@
+"""The env service's calls. `Client` runs the same code without an event loop."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import ClassVar, Self, TypedDict, Unpack
+
+from whetstone.async_episode import AsyncEpisode
+from whetstone.local_server import Folder, LocalServer
+from whetstone.requests import build
+from whetstone.transport import AsyncTransport, Transport, new_request_id
+from whetstone.v1 import analytics_pb2, env_pb2
+from whetstone.v1.episode_pb2 import EpisodeHandle, EpisodeState, TaskInfo
+
+DEFAULT_ADDRESS = "127.0.0.1:50051"
+# Above the longest step: a 120 s command, then tests that may take 600 s.
+DEFAULT_TIMEOUT = 900.0
+DEFAULT_CONNECT_TIMEOUT = 5.0
+
+
+class ResetOptions(TypedDict, total=False):
+    kind: str | None
+    difficulty: str | None
+    split: str | None
+    curriculum: bool
+    seed: int | None
+    reward_mode: str | None
+    run: str | None
+    max_steps: int | None
+    max_text_chars: int | None
+
+
+def _filter(kind: object, difficulty: object, split: object) -> env_pb2.TaskFilter:
+    return build(env_pb2.TaskFilter, kind=kind, difficulty=difficulty, split=split)
+
+
+class AsyncClient:
+    """A connection to a Whetstone server, for use within one event loop.
+
+    A call is retried for `timeout` seconds before it raises InfrastructureError, but for only
+    `connect_timeout` seconds while the server has never answered.
+    """
+
+    _transport_type: ClassVar[type[Transport]] = AsyncTransport
+
+    def __init__(
+        self,
+        address: str = DEFAULT_ADDRESS,
+        *,
+        timeout: float = DEFAULT_TIMEOUT,
+        connect_timeout: float = DEFAULT_CONNECT_TIMEOUT,
+    ) -> None:
+        self.address = address
+        self._transport = self._transport_type(address, timeout, connect_timeout)
+
+    @classmethod
+    def local(
+        cls,
+        tasks: Folder | Iterable[Folder] = (),
+        data: Folder | None = None,
+        *,
+        timeout: float = DEFAULT_TIMEOUT,
+    ) -> Self:
+        """Starts private services that end with this client. Without `data`, nothing is kept."""
+        server = LocalServer(tasks, data)
+        client = cls(server.address, timeout=timeout)
+        client._transport.server = server
+        return client
+
+    async def reset(
+        self, task_id: str | None = None, **options: Unpack[ResetOptions]
+    ) -> AsyncEpisode:
+        """Starts an episode of the named task, or of the one `seed` picks among those matching."""
+        return (await self.reset_group(task_id, count=1, **options))[0]
+
+    async def reset_group(
+        self, task_id: str | None = None, count: int = 8, **options: Unpack[ResetOptions]
+    ) -> list[AsyncEpisode]:
+        """Starts `count` episodes that differ only in their ids."""
+        if unknown := options.keys() - ResetOptions.__annotations__.keys():
+            raise TypeError(f"reset has no option {min(unknown)!r}")
+        matching = _filter(*(options.pop(key, None) for key in ("kind", "difficulty", "split")))  # type: ignore[misc]
+        request = build(
+            env_pb2.ResetRequest,
+            request_id=new_request_id(),
+            task_id=task_id,
+            filter=matching,
+            count=count,
+            **options,
+        )
+        reply: env_pb2.ResetResponse = await self._transport.call("Reset", request)
+        return [self._sibling(reply.episode, episode_id) for episode_id in reply.episode_ids]
+
+    def _sibling(self, first: EpisodeHandle, episode_id: str) -> AsyncEpisode:
+        handle = EpisodeHandle()
+        handle.CopyFrom(first)
+        handle.state.episode_id = episode_id
+        if handle.last.observation.HasField("workspace"):
+            handle.last.observation.workspace.episode_id = episode_id
+        return AsyncEpisode(self._transport, handle)
+
+    async def resume(self, episode_id: str) -> AsyncEpisode:
+        """An episode as it now stands, whichever client started it."""
+        request = build(env_pb2.ResumeRequest, episode_id=episode_id)
+        reply = await self._transport.call("Resume", request)
+        return AsyncEpisode(self._transport, reply.episode)
+
+    async def get_episode(self, episode_id: str) -> AsyncEpisode:
+        """Any stored episode, even a closed or expired one, to read, replay or fork."""
+        handle = EpisodeHandle(state=build(EpisodeState, episode_id=episode_id))
+        stored = AsyncEpisode(self._transport, handle)
+        state, log = await stored.state(), await stored.steps()
+        return AsyncEpisode(
+            self._transport, EpisodeHandle(state=state, last=log[-1].result.message)
+        )
+
+    async def list_tasks(
+        self, kind: str | None = None, difficulty: str | None = None, split: str | None = None
+    ) -> list[TaskInfo]:
+        """Every matching task, by id."""
+        request = env_pb2.ListTasksRequest(filter=_filter(kind, difficulty, split))
+        tasks: list[TaskInfo] = []
+        while True:
+            page = await self._transport.call("ListTasks", request)
+            tasks += page.tasks
+            if not page.next_page_token:
+                return tasks
+            request.page_token = page.next_page_token
+
+    async def list_episodes(
+        self,
+        *,
+        run: str | None = None,
+        task_id: str | None = None,
+        status: str | None = None,
+        min_score: float | None = None,
+        max_score: float | None = None,
+        flag: str | None = None,
+        limit: int | None = None,
+    ) -> list[EpisodeState]:
+        """Matching episodes, newest first."""
+        request = build(
+            env_pb2.ListEpisodesRequest,
+            run=run,
+            task_id=task_id,
+            status=status,
+            min_score=min_score,
+            max_score=max_score,
+            flag=flag,
+        )
+        episodes: list[EpisodeState] = []
+        while True:
+            page = await self._transport.call("ListEpisodes", request)
+            episodes += page.episodes
+            if not page.next_page_token or (limit is not None and len(episodes) >= limit):
+                return episodes[:limit]
+            request.page_token = page.next_page_token
+
+    async def analytics(
+        self, run: str | None = None, *, kind: str | None = None
+    ) -> analytics_pb2.Analytics:
+        """Score distributions and pass rates for a run, or for every run."""
+        request = build(env_pb2.GetAnalyticsRequest, run=run, kind=kind)
+        reply: env_pb2.GetAnalyticsResponse = await self._transport.call("GetAnalytics", request)
+        return reply.analytics
+
+    async def leaderboard(
+        self,
+        task_id: str | None = None,
+        *,
+        run: str | None = None,
+        kind: str | None = None,
+        difficulty: str | None = None,
+        split: str | None = None,
+    ) -> list[analytics_pb2.LeaderboardEntry]:
+        """The ten best episodes: by score, then by fewest steps."""
+        matching = _filter(kind, difficulty, split)
+        request = build(env_pb2.GetLeaderboardRequest, run=run, task_id=task_id, filter=matching)
+        return list((await self._transport.call("GetLeaderboard", request)).entries)
+
+    async def curriculum(
+        self, run: str = "", *, kind: str | None = None
+    ) -> analytics_pb2.Curriculum:
+        """A run's level, for one kind or across them."""
+        request = build(env_pb2.GetCurriculumRequest, run=run, kind=kind)
+        reply: env_pb2.GetCurriculumResponse = await self._transport.call("GetCurriculum", request)
+        return reply.curriculum
+
+    async def dependency_graph(self, task_id: str) -> analytics_pb2.DependencyGraph:
+        """Which of a task's bugs mask which. Do not show it to an agent."""
+        request = build(env_pb2.GetDependencyGraphRequest, task_id=task_id)
+        reply: env_pb2.GetDependencyGraphResponse
+        reply = await self._transport.call("GetDependencyGraph", request)
+        return reply.graph
+
+    async def report_score(self, task_id: str, score: float, *, run: str = "") -> None:
+        """Records a score that the client worked out. It is kept apart from graded ones."""
+        request = build(
+            env_pb2.ReportScoreRequest,
+            request_id=new_request_id(),
+            run=run,
+            task_id=task_id,
+            score=score,
+        )
+        await self._transport.call("ReportScore", request)
+
+    async def capabilities(self) -> analytics_pb2.Capabilities:
+        """The server's version, kinds, reward modes and limits."""
+        reply: env_pb2.GetCapabilitiesResponse
+        reply = await self._transport.call("GetCapabilities", env_pb2.GetCapabilitiesRequest())
+        return reply.capabilities
+
+    async def close(self) -> None:
+        """Disconnects, and stops private services. Episodes stay on the server."""
+        await self._transport.close()
+
+    async def __aenter__(self) -> Self:
+        await self._transport.wait_for_server()
+        return self
+
+    async def __aexit__(self, *error: object) -> None:
+        await self.close()

@@ -1,0 +1,165 @@
+"""Carries requests to the env service, and retries the failures that are the infrastructure's.
+
+Client logic is written once, as coroutines. Over a BlockingTransport they never suspend, so the
+sync client runs them without an event loop.
+"""
+
+from __future__ import annotations
+
+import asyncio
+import random
+import time
+import uuid
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from typing import Any
+
+import grpc
+from google.protobuf.message import Message
+
+from whetstone import limits
+from whetstone.errors import ERROR_TRAILER, InfrastructureError, InvalidRequestError, from_rpc_error
+from whetstone.local_server import LocalServer
+from whetstone.v1.env_pb2_grpc import EnvServiceStub
+
+_FIRST_PAUSE = 0.05
+_LONGEST_PAUSE = 2.0
+_CHANNEL_OPTIONS = [
+    ("grpc.max_receive_message_length", limits.MESSAGE_BYTES),
+    ("grpc.lb_policy_name", "round_robin"),
+    ("grpc.enable_http_proxy", 0),
+    ("grpc.use_local_subchannel_pool", 1),
+    ("grpc.initial_reconnect_backoff_ms", 100),
+    ("grpc.max_reconnect_backoff_ms", 1000),
+    # Pings notice a server that vanished in the middle of a long step.
+    ("grpc.keepalive_time_ms", 30_000),
+    ("grpc.http2.max_pings_without_data", 0),
+]
+
+
+def new_request_id() -> str:
+    return uuid.uuid4().hex
+
+
+def _pauses() -> Iterator[float]:
+    # The shared generator is the trainer's: drawing from it would disturb a seeded run.
+    jitter = random.SystemRandom()
+    pause = _FIRST_PAUSE
+    while True:
+        yield jitter.uniform(pause / 2, pause)
+        pause = min(2 * pause, _LONGEST_PAUSE)
+
+
+class Transport(ABC):
+    def __init__(self, address: str, timeout: float, connect_timeout: float) -> None:
+        if not (timeout > 0 and connect_timeout >= 0):
+            raise InvalidRequestError("timeout must be above 0, and connect_timeout at least 0")
+        self.address = address
+        self.server: LocalServer | None = None
+        self._timeout = timeout
+        self._connect_timeout = connect_timeout
+        self._reached = False
+        self._closed = False
+
+    async def call(self, method: str, request: Message) -> Any:
+        """The reply, or for a streaming method a list of them."""
+        await self.wait_for_server()
+        deadline = time.monotonic() + self._timeout
+        connect_deadline = None
+        pauses = _pauses()
+        while not self._closed:
+            try:
+                # gRPC reads a timeout too large for its clock as one already past.
+                reply = await self._send(method, request, min(deadline - time.monotonic(), 1e8))
+            except grpc.RpcError as error:
+                failure = from_rpc_error(error)
+                self._reached |= _came_from_server(error)
+            else:
+                self._reached = True
+                return reply
+            if not isinstance(failure, InfrastructureError):
+                raise failure
+            now, pause = time.monotonic(), next(pauses)
+            connect_deadline = connect_deadline or min(deadline, now + self._connect_timeout)
+            if not self._reached and now + pause >= connect_deadline:
+                raise InfrastructureError(
+                    f"no Whetstone server answers at {self.address}. Start one with"
+                    f" `whetstone serve`, or use Client.local(). ({failure})"
+                )
+            if now + pause >= deadline:
+                raise type(failure)(
+                    f"{method} at {self.address} did not succeed in {self._timeout:g} s: {failure}"
+                )
+            await self._sleep(pause)
+        raise InvalidRequestError("this client is closed")
+
+    @abstractmethod
+    async def wait_for_server(self) -> None:
+        """Returns once the private server, if there is one, has started."""
+
+    @abstractmethod
+    async def close(self) -> None: ...
+
+    @abstractmethod
+    async def _send(self, method: str, request: Message, seconds: float) -> Any: ...
+
+    @abstractmethod
+    async def _sleep(self, seconds: float) -> None: ...
+
+
+def _came_from_server(error: grpc.RpcError) -> bool:
+    return error.code() != grpc.StatusCode.UNAVAILABLE or any(
+        item[0] == ERROR_TRAILER  # type: ignore[index]
+        for item in error.trailing_metadata() or ()
+    )
+
+
+class BlockingTransport(Transport):
+    def __init__(self, address: str, timeout: float, connect_timeout: float) -> None:
+        super().__init__(address, timeout, connect_timeout)
+        self._channel = grpc.insecure_channel(address, _CHANNEL_OPTIONS)
+        self._stub = EnvServiceStub(self._channel)
+
+    async def wait_for_server(self) -> None:
+        if self.server:
+            self.server.wait_until_ready()
+
+    async def close(self) -> None:
+        self._closed = True
+        self._channel.close()
+        if self.server:
+            self.server.stop()
+
+    async def _send(self, method: str, request: Message, seconds: float) -> Any:
+        reply = getattr(self._stub, method)(request, timeout=seconds)
+        return reply if isinstance(reply, Message) else list(reply)
+
+    async def _sleep(self, seconds: float) -> None:
+        time.sleep(seconds)  # noqa: ASYNC251
+
+
+class AsyncTransport(Transport):
+    """Its channel belongs to the event loop of the first call."""
+
+    _channel: grpc.aio.Channel | None = None
+
+    async def wait_for_server(self) -> None:
+        if self.server and not self.server.ready:
+            await asyncio.to_thread(self.server.wait_until_ready)
+
+    async def close(self) -> None:
+        self._closed = True
+        if self._channel:
+            await self._channel.close()
+        if self.server:
+            await asyncio.to_thread(self.server.stop)
+
+    async def _send(self, method: str, request: Message, seconds: float) -> Any:
+        if self._channel is None:
+            self._channel = grpc.aio.insecure_channel(self.address, _CHANNEL_OPTIONS)
+            self._stub = EnvServiceStub(self._channel)
+        call = getattr(self._stub, method)(request, timeout=seconds)
+        return [item async for item in call] if hasattr(call, "__aiter__") else await call
+
+    async def _sleep(self, seconds: float) -> None:
+        await asyncio.sleep(seconds)
