@@ -1,0 +1,104 @@
+"""The workspace's git repository: making it, and reading its status. git runs only in the jail."""
+
+from __future__ import annotations
+
+from env_service.kinds.base import Services
+from env_service.workspace.text import clipped, decoded, shown_path
+from service_base.shared_results import SharedResults
+from whetstone import limits
+from whetstone.errors import BrokenTaskError
+from whetstone.tasks import Task
+from whetstone.trees import Tree, decode_path
+from whetstone.v1.sandbox_pb2 import OUTCOME_EXITED, Job, JobResult
+from whetstone.v1.workspace_pb2 import GitStatus
+
+GIT = ".git"
+FIXED_DATES = dict.fromkeys(("GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"), "2020-01-01T00:00:00Z")
+
+# info/attributes outranks a project's .gitattributes, so git keeps and shows the exact bytes.
+# A threshold of 0 streams files straight into a pack: loose, each would take a page of the jail.
+# The index is made again by read-tree, which records no inode numbers or times.
+_CHECKOUT = """
+set -e
+git init --quiet --template= --initial-branch=main
+git config gc.auto 0
+git config maintenance.auto false
+mkdir .git/info
+echo '* -text !eol !filter !ident !working-tree-encoding !diff' > .git/info/attributes
+git -c core.bigFileThreshold=0 add --force --all
+git -c core.logAllRefUpdates=false commit --quiet --allow-empty --message 'Start the task'
+git -c pack.threads=1 repack -d -n --quiet --window=0
+rm .git/index .git/COMMIT_EDITMSG
+git read-tree HEAD
+"""
+
+_STATUS = """
+git -c core.fsmonitor=false status --porcelain=v1 -z --no-renames --untracked-files=all \\
+    2>/dev/null || exit
+git -c core.fsmonitor=false diff --no-ext-diff --no-textconv --no-color --stat=100,70,20 HEAD -- \\
+    >&2 2>/dev/null
+exit 0
+"""
+_STATUS_BYTES = 1 << 18
+_STATUS_PATHS = 100
+_STAT_CHARS = 4000
+
+_repositories = SharedResults[Tree](256 * limits.MIB, weigh=lambda git: git.size + 10_000)
+_statuses = SharedResults[tuple[GitStatus, bool]](
+    16 * limits.MIB, weigh=lambda kept: kept[0].ByteSize() + 1000, worth_keeping=lambda k: k[1]
+)
+
+
+def without_git(files: Tree) -> Tree:
+    return files.changed({GIT: None}) if GIT in files.entries else files
+
+
+async def starting_repository(services: Services, task: Task) -> Tree:
+    """The `.git` of the task's start: one commit, and the same bytes every time."""
+    start = without_git(task.repo)
+
+    async def commit() -> Tree:
+        job = Job(
+            argv=["bash", "-c", _CHECKOUT], env=FIXED_DATES, wall_seconds=120, keep_changes=True
+        )
+        result, after = await services.run(job, start)
+        if not succeeded(result) or GIT not in after.entries:
+            cause = clipped(result.files_note or decoded(result.stderr), 500)
+            raise BrokenTaskError(f"{task.id}: git cannot commit repo/: {cause}")
+        return after.subtree(GIT)
+
+    return await _repositories.get(start.digest, commit)
+
+
+async def git_status(services: Services, files: Tree) -> GitStatus:
+    """What the agent's own repository says, or nothing if it is broken. Do not change it."""
+
+    async def read() -> tuple[GitStatus, bool]:
+        job = Job(argv=["bash", "-c", _STATUS], wall_seconds=5, output_bytes=_STATUS_BYTES)
+        result, _ = await services.run(job, files)
+        status = _parsed(result) if succeeded(result) else GitStatus()
+        return status, result.outcome == OUTCOME_EXITED
+
+    return (await _statuses.get(files.digest, read))[0]
+
+
+def succeeded(result: JobResult) -> bool:
+    return result.outcome == OUTCOME_EXITED and result.exit_code == 0
+
+
+def _parsed(result: JobResult) -> GitStatus:
+    # Only the first half of long output is sure to be unbroken.
+    rows = result.stdout[: _STATUS_BYTES // 2].split(b"\0")[:-1]
+    status = GitStatus(
+        has_changes=bool(rows), diff_stat=clipped(decoded(result.stderr), _STAT_CHARS)
+    )
+    for row in rows:
+        staged, unstaged = row[:1], row[1:2]
+        for applies, paths in (
+            (staged not in b" ?", status.staged_files),
+            (unstaged not in b" ?", status.unstaged_files),
+            (staged == b"?", status.untracked_files),
+        ):
+            if applies and len(paths) < _STATUS_PATHS:
+                paths.append(shown_path(decode_path(row[3:])))
+    return status

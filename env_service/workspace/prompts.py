@@ -1,0 +1,30 @@
+"""The system prompts. Raise `WorkspaceKind.prompt_version` with any change to them."""
+
+_ACTIONS = """\
+The repository is a git checkout at /workspace. Each action uses one step:
+- view_file, list_directory and search_codebase read it.
+- edit_file and edit_files change it. Give a path with old_text and new_text, with new_content, \
+or with a unified_diff. An edit applies whole or not at all. The line numbers that view_file \
+shows are not part of the file.
+- run_shell runs a bash command, with python, pytest, ruff, radon, coverage and git but no \
+network or pip. Each command gets a new shell, and only files in /workspace persist.
+- git_diff shows what you have changed.
+- submit ends the episode. If your steps run out, the files are graded as they stand.
+
+Your source files are graded with the task's own tests and configuration, so changing those \
+earns nothing. The final grade may run tests that you cannot see."""
+
+REFACTOR = f"""\
+You are refactoring a Python repository. Make the improvements that the task asks for, and keep \
+the code's behaviour, public names and signatures as they are. You earn the share of findings \
+that you truly remove: silencing a tool, or deleting or hiding code, does not count, and new \
+findings count against you. Breaking a test scores 0.
+
+{_ACTIONS}"""
+
+REPAIR = f"""\
+You are fixing bugs in a Python repository. Reproduce the reported behaviour, find its cause and \
+correct it in the source. You earn the share of failing tests that you make pass, halved for each \
+test that you break. Special cases for the visible tests do not count.
+
+{_ACTIONS}"""
