@@ -1,0 +1,1 @@
+"""Runs inside nsjail, on the standard library alone."""

@@ -1,0 +1,57 @@
+"""Runs one job's command or program, in a process that is already confined."""
+
+from __future__ import annotations
+
+import importlib
+import os
+import signal
+import sys
+import traceback
+from contextlib import suppress
+from typing import NoReturn
+
+PROGRAM_FOLDER = "/program"
+_COLD_START = (
+    f"import sys; sys.path[0] = '{PROGRAM_FOLDER}'; import importlib;"
+    " main = importlib.import_module(sys.argv[1]).main; sys.exit(main(sys.argv[2:]))"
+)
+
+
+def run_job(
+    argv: list[str], workdir: str, env: dict[str, str], module: str, cold: bool
+) -> NoReturn:
+    status = 126
+    try:
+        os.chdir(os.path.join("/workspace", workdir))
+        os.environ.update(env)
+        if module and not cold:
+            status = _call_program(module, argv)
+        else:
+            _execute([sys.executable, "-c", _COLD_START, module, *argv] if module else argv)
+    except (OSError, ValueError) as error:
+        status = 127 if isinstance(error, FileNotFoundError) else 126
+        os.write(2, f"cannot start the command: {error}\n".encode(errors="replace"))
+    finally:
+        os._exit(status & 0xFF)
+
+
+def _execute(argv: list[str]) -> NoReturn:
+    # Python ignores these, and a command would inherit that.
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
+    os.execvp(argv[0], argv)
+
+
+def _call_program(module: str, argv: list[str]) -> int:
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        status = importlib.import_module(module).main(argv)
+    except SystemExit as stop:
+        status = stop.code
+    except BaseException:
+        traceback.print_exc()
+        status = 1
+    for stream in (sys.stdout, sys.stderr, sys.__stdout__, sys.__stderr__):
+        with suppress(Exception):
+            stream.flush()  # type: ignore[union-attr]
+    return status if isinstance(status, int) else int(status is not None)

@@ -1,0 +1,96 @@
+"""The warm interpreter. It forks ahead of each job, and never sees one.
+
+runner     process 1 of nsjail; asked on the control socket for the next cell
+  warden   process 1 of a cell's own namespaces; reports how the job ended, leaving nothing alive
+    job    takes its descriptors from the cell's socket, is confined, and only then reads its job
+"""
+
+from __future__ import annotations
+
+import gc
+import importlib
+import marshal
+import os
+import signal
+import socket
+import sys
+from contextlib import suppress
+from typing import NoReturn
+
+from . import confinement, linux
+from .job import PROGRAM_FOLDER, run_job
+
+CONTROL_DESCRIPTOR = 3
+READY, STARTED = b"ready", b"started"
+
+
+def main() -> None:
+    processes, module = int(sys.argv[1]), sys.argv[2]
+    control = socket.socket(fileno=CONTROL_DESCRIPTOR)
+    os.umask(0o022)
+    sys.path[0] = PROGRAM_FOLDER
+    if module:
+        # A program that cannot be imported fails again in each job, where its caller sees why.
+        with suppress(Exception):
+            importlib.import_module(module)
+    confinement.seccomp_filter()
+    sys.stdout.flush()
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    gc.freeze()  # Collections in a fork would otherwise copy every inherited page.
+    control.send(READY)
+    while descriptors := socket.recv_fds(control, 16, 1)[1]:
+        with socket.socket(fileno=descriptors[0]) as cell:
+            if confinement.fork_into_namespaces() == 0:
+                control.close()
+                _warden(cell, processes, module)
+    os._exit(0)
+
+
+def _warden(cell: socket.socket, processes: int, module: str) -> NoReturn:
+    try:
+        signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+        os.setsid()
+        confinement.furnish()
+        handles = [os.pidfd_open(1), os.open("/proc", os.O_RDONLY | os.O_DIRECTORY)]
+        socket.send_fds(cell, [READY], handles)
+        if (job := os.fork()) == 0:
+            _await_job(cell, processes, module)
+        linux.prctl(linux.PR_SET_DUMPABLE, 0)
+        while (ended := os.wait())[0] != job:
+            pass
+        with suppress(ProcessLookupError, ChildProcessError):
+            os.kill(-1, signal.SIGKILL)
+            while True:
+                os.wait()
+        code, times = os.waitstatus_to_exitcode(ended[1]), os.times()
+        cpu = times.children_user + times.children_system
+        cell.send(b"%d %f" % (code if code >= 0 else 128 - code, cpu))
+    except BaseException as error:
+        print(f"a cell failed: {error!r}", file=sys.stderr, flush=True)
+    finally:
+        os._exit(0)
+
+
+def _await_job(cell: socket.socket, processes: int, module: str) -> NoReturn:
+    descriptors = socket.recv_fds(cell, 16, 6)[1]
+    if not descriptors:
+        os._exit(0)
+    workspace, description, *streams = descriptors
+    linux.attach_mount(workspace, b"/workspace")
+    confinement.confine(processes)
+    os.setsid()
+    # The service's own words, so marshal is safe here; it spares the runner importing json.
+    argv, workdir, env, cold = marshal.loads(
+        os.pread(description, os.fstat(description).st_size, 0)
+    )
+    cell.send(STARTED)
+    cell.detach()
+    for number, stream in enumerate(streams):
+        os.dup2(stream, number)
+    os.closerange(len(streams), 1024)
+    run_job(argv, workdir, env, module, cold)
+
+
+if __name__ == "__main__":
+    main()

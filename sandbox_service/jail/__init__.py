@@ -1,0 +1,1 @@
+"""Starts jails and watches them from outside."""

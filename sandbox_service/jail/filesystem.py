@@ -1,0 +1,144 @@
+"""What a jail sees of the host: a short list of system folders, read-only."""
+
+from __future__ import annotations
+
+import json
+import re
+import shutil
+import sys
+import sysconfig
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from sandbox_service.jail.runtime import PYTHON, RUNTIME, Runtime
+from sandbox_service.jail.stage import NOBODY, Stage
+
+SYSTEM_PATH = "/usr/bin:/bin"
+
+# Not /usr or /usr/lib whole: servers get installed there, and other programs vendor libraries.
+_SYSTEM = (
+    "/bin",
+    "/lib64",
+    "/usr/bin",
+    "/usr/lib64",
+    "/usr/lib/git-core",
+    "/usr/lib/locale",
+    "/usr/libexec/git-core",
+    "/usr/libexec/coreutils",
+    "/usr/lib/cargo/bin/coreutils",
+    "/usr/share/zoneinfo",
+    "/etc/alternatives",
+    "/etc/ld.so.cache",
+)
+_DEVICES = ("null", "zero", "full", "random", "urandom")
+_LINKS = {
+    "/dev/fd": "/proc/self/fd",
+    "/dev/stdin": "/proc/self/fd/0",
+    "/dev/stdout": "/proc/self/fd/1",
+    "/dev/stderr": "/proc/self/fd/2",
+}
+_FILES = {
+    "/etc/passwd": f"agent:x:{NOBODY}:{NOBODY}::/tmp:/bin/bash\n",
+    "/etc/group": f"agent:x:{NOBODY}:\n",
+    "/etc/hosts": "127.0.0.1 localhost jail\n::1 localhost\n",
+}
+_NOT_STANDARD_LIBRARY = ("site-packages", "dist-packages", "ensurepip", "test")
+
+
+@dataclass(frozen=True)
+class Mount:
+    """One `mount` of nsjail's configuration."""
+
+    dst: str
+    src: str = ""
+    src_content: str = ""
+    fstype: str = ""
+    is_bind: bool = False
+    is_symlink: bool = False
+    rw: bool = False
+
+    def __str__(self) -> str:
+        fields = (f"{k}: {json.dumps(v, ensure_ascii=False)}" for k, v in vars(self).items() if v)
+        return f"mount {{ {' '.join(fields)} nosuid: true }}"
+
+
+def bind(source: Path, target: str) -> Mount:
+    return Mount(target, str(source), is_bind=True)
+
+
+def empty_folder(target: str) -> Mount:
+    return Mount(target, fstype="tmpfs")
+
+
+def missing_commands() -> list[str]:
+    return [name for name in ("bash", "git") if not shutil.which(name, path=SYSTEM_PATH)]
+
+
+def base_mounts(stage: Stage, runtime: Runtime) -> list[Mount]:
+    return [
+        *_system(stage),
+        *_interpreter(stage),
+        bind(runtime.folder, RUNTIME),
+        *(Mount(f"/dev/{name}", f"/dev/{name}", is_bind=True, rw=True) for name in _DEVICES),
+        *(Mount(path, target, is_symlink=True) for path, target in _LINKS.items()),
+        *(Mount(path, src_content=text) for path, text in _FILES.items()),
+        # Each job mounts its own over these.
+        *(empty_folder(path) for path in ("/workspace", "/tmp", "/dev/shm")),
+        Mount("/proc", fstype="proc", rw=True),
+    ]
+
+
+def _loaded(library: str) -> Iterator[Path]:
+    paths = re.findall(rf" (/.*/{library}[^/\n]*)$", Path("/proc/self/maps").read_text(), re.M)
+    return map(Path, dict.fromkeys(paths))
+
+
+def _system_libraries() -> Path:
+    return next(_loaded(r"(?:libc\.so|libc-\d)")).parent
+
+
+def _system(stage: Stage) -> Iterator[Mount]:
+    libraries = _system_libraries()
+    loaders = [*Path("/lib").glob("ld-linux*"), *Path("/usr/lib").glob("ld-linux*")]
+    shown: list[Path] = []
+    if Path("/lib").is_symlink():
+        yield Mount("/lib", str(Path("/lib").readlink()), is_symlink=True)
+        loaders = [path for path in loaders if path.parent != Path("/lib")]
+    for path in (libraries, *map(Path, _SYSTEM), *loaders):
+        if not path.exists() or any(path.is_relative_to(folder) for folder in shown):
+            continue
+        shown.append(path)
+        if path.is_symlink():
+            yield Mount(str(path), str(path.readlink()), is_symlink=True)
+        else:
+            yield bind(stage.expose(path), str(path))
+            yield from (empty_folder(str(hidden)) for hidden in _folders(path, "python*"))
+
+
+def _interpreter(stage: Stage) -> Iterator[Mount]:
+    library = Path(sysconfig.get_path("stdlib")).resolve()
+    shown = f"/python/{sys.platlibdir}"
+    yield bind(stage.expose(Path("/proc/self/exe").resolve()), f"/python/bin/{PYTHON}")
+    if sys.base_prefix == "/usr":
+        yield bind(stage.expose(library), f"{shown}/{PYTHON}")
+    else:
+        # Such an interpreter may keep the shared libraries that it needs beside its own.
+        yield bind(stage.expose(library.parent), shown)
+        others = (folder for folder in _folders(library.parent, "*") if folder != library)
+        yield from (empty_folder(f"{shown}/{folder.name}") for folder in others)
+        for shared in _loaded("libpython"):
+            # The loader looks in the system's folder first, which may hold another build.
+            rival = _system_libraries() / shared.name
+            yield bind(
+                stage.expose(shared),
+                str(rival if rival.exists() else Path("/usr/lib", shared.name)),
+            )
+    for name in _NOT_STANDARD_LIBRARY:
+        yield from (empty_folder(f"{shown}/{PYTHON}/{name}") for _ in _folders(library, name))
+
+
+def _folders(parent: Path, pattern: str) -> list[Path]:
+    return [
+        path for path in sorted(parent.glob(pattern)) if path.is_dir() and not path.is_symlink()
+    ]

@@ -1,0 +1,98 @@
+"""The jail's Python: a virtual environment that holds the grading tools and nothing else.
+
+The server's own site-packages has the bundled solutions and hidden tests, and pip and setuptools
+vendor clean copies of libraries that tasks are made from, so none of that may be visible.
+"""
+
+from __future__ import annotations
+
+import compileall
+import hashlib
+import os
+import platform
+import shutil
+from dataclasses import dataclass
+from importlib import metadata
+from pathlib import Path
+
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+from sandbox_service import inside
+
+RUNTIME = "/runtime"
+PYTHON = "python{}.{}".format(*platform.python_version_tuple())
+
+_TOOLS = ("coverage", "pytest", "radon", "ruff")
+_LAUNCHERS = ("coverage", "pytest", "radon")
+_LAUNCHER = """\
+#!/runtime/bin/python
+import runpy
+runpy.run_module({!r}, run_name="__main__", alter_sys=True)
+"""
+
+
+@dataclass(frozen=True)
+class Runtime:
+    folder: Path
+    versions: dict[str, str]
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(repr(sorted(self.versions.items())).encode()).hexdigest()
+
+
+def build_runtime(folder: Path) -> Runtime:
+    packages, commands = folder / "lib" / PYTHON / "site-packages", folder / "bin"
+    commands.mkdir()
+    distributions = _with_requirements(_TOOLS)
+    for distribution in distributions.values():
+        _copy_files(distribution, packages, commands)
+    for name in _LAUNCHERS:
+        (commands / name).write_text(_LAUNCHER.format(name))
+    for command in commands.iterdir():
+        command.chmod(0o755)
+    for name in ("python", "python3", PYTHON):
+        (commands / name).symlink_to(f"/python/bin/{PYTHON}")
+    (folder / "pyvenv.cfg").write_text("home = /python/bin\ninclude-system-site-packages = false\n")
+    shutil.copytree(
+        Path(inside.__file__).parent,
+        folder / "runner" / "inside",
+        ignore=shutil.ignore_patterns("__pycache__"),
+    )
+    (folder / "runner" / "inside").chmod(0o755)
+    for source in (folder / "runner" / "inside").iterdir():
+        source.chmod(0o644)
+    # Current bytecode came with the copy, unless the installer wrote none.
+    compileall.compile_dir(folder, quiet=2, stripdir=str(folder), prependdir=RUNTIME)
+    versions = {name: distribution.version for name, distribution in distributions.items()}
+    return Runtime(folder, {"python": platform.python_version(), **versions})
+
+
+def _with_requirements(names: tuple[str, ...]) -> dict[str, metadata.Distribution]:
+    found: dict[str, metadata.Distribution] = {}
+    pending = list(names)
+    while pending:
+        name = canonicalize_name(pending.pop())
+        if name not in found:
+            found[name] = metadata.distribution(name)
+            needs = map(Requirement, found[name].requires or ())
+            pending += [n.name for n in needs if not n.marker or n.marker.evaluate({"extra": ""})]
+    return found
+
+
+def _copy_files(distribution: metadata.Distribution, packages: Path, commands: Path) -> None:
+    for file in distribution.files or ():
+        source = Path(str(file.locate()))
+        if file.parts[0] != "..":
+            target = packages / file
+        elif file.name == "ruff":
+            target = commands / file.name
+        else:
+            continue
+        # A .pth file would run at every start, and direct_url.json names a path on the host.
+        if source.is_file() and file.suffix != ".pth" and file.name != "direct_url.json":
+            target.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(source, target)
+            times = source.stat()
+            os.utime(target, ns=(times.st_atime_ns, times.st_mtime_ns))

@@ -1,0 +1,109 @@
+"""The jail as a function: files and a job in, a result and files out."""
+
+from __future__ import annotations
+
+import os
+import threading
+from contextlib import suppress
+from pathlib import Path
+
+from sandbox_service.jail.cgroups import find_cgroups
+from sandbox_service.jail.filesystem import SYSTEM_PATH, base_mounts, missing_commands
+from sandbox_service.jail.runner import JailError
+from sandbox_service.jail.runners import Equipment, Runners
+from sandbox_service.jail.runtime import build_runtime
+from sandbox_service.jail.stage import Stage, enter_stage
+from sandbox_service.jail.supervision import NotStartedError, supervise
+from sandbox_service.jail.workspaces import Workspaces
+from sandbox_service.settings import SandboxSettings
+from whetstone import limits
+from whetstone.errors import InfrastructureError
+from whetstone.trees import Tree
+from whetstone.v1.sandbox_pb2 import Job, JobResult
+
+_PROBE = "git --version && ruff --version && python -c 'import coverage, radon, _pytest'"
+
+# A setting's path, the value that blocks the jail, and one that does not.
+_BLOCKERS = (
+    ("kernel/apparmor_restrict_unprivileged_userns", "1", "0"),
+    ("kernel/unprivileged_userns_clone", "0", "1"),
+    ("user/max_user_namespaces", "0", "65536"),
+)
+
+
+class Sandbox:
+    def __init__(self, stage: Stage, settings: SandboxSettings) -> None:
+        self._memory_bytes = settings.job_memory_mb * limits.MIB
+        processes = settings.job_processes
+        cgroups = find_cgroups(self._memory_bytes, processes) if settings.use_cgroups else None
+        self.limits_enforced_by = (
+            f"cgroup v{cgroups.version}" if cgroups else "rlimits and watchdog"
+        )
+        self.runtime = build_runtime(stage.new_folder())
+        self.mounts = base_mounts(stage, self.runtime)
+        self.stage = stage
+        self._runners = Runners(stage, self.mounts, cgroups, processes, 4 * settings.slots)
+        self._workspaces = Workspaces(stage, min(32, 2 * settings.slots))
+
+    def run(
+        self, job: Job, files: Tree, equipment: Equipment, abandoned: threading.Event
+    ) -> tuple[JobResult, Tree]:
+        """Blocks until the job is over. Threads may call it side by side."""
+        try:
+            with self._workspaces.holding(files) as workspace:
+                result = self._attempt(job, workspace.path, equipment, abandoned)
+                if job.keep_changes:
+                    files, result.files_note = workspace.snapshot()
+                    result.files = files.digest
+        except (JailError, OSError) as error:
+            raise InfrastructureError(f"the jail failed: {error}") from error
+        result.runtime_digest = self.runtime.digest
+        return result, files
+
+    def close(self) -> None:
+        self._runners.close()
+
+    def _attempt(
+        self, job: Job, workspace: Path, equipment: Equipment, abandoned: threading.Event
+    ) -> JobResult:
+        # An idle runner may have been killed since its last job.
+        with suppress(NotStartedError), self._runners.lend(equipment) as runner:
+            return supervise(runner, job, workspace, self._memory_bytes, abandoned)
+        with self._runners.lend(equipment, new=True) as runner:
+            return supervise(runner, job, workspace, self._memory_bytes, abandoned)
+
+
+def open_sandbox(settings: SandboxSettings) -> Sandbox:
+    """A sandbox that has run a probe job. Call it before any thread starts."""
+    if missing := missing_commands():
+        raise InfrastructureError(f"install {' and '.join(missing)}: jails look in {SYSTEM_PATH}")
+    nothing = Tree.of({})
+    try:
+        sandbox = Sandbox(enter_stage(), settings)
+        probe = Job(argv=["bash", "-c", _PROBE], wall_seconds=60)
+        result, _ = sandbox.run(probe, nothing, Equipment(nothing, "", nothing), threading.Event())
+    except (OSError, InfrastructureError) as error:
+        raise InfrastructureError(f"no jail can start here: {error}\n{_remedy()}") from None
+    if result.exit_code:
+        sandbox.close()
+        raise InfrastructureError(
+            f"the jail's tools do not run: {result.stderr.decode(errors='replace')}"
+            "Python, git and bash must be readable by every user."
+        )
+    return sandbox
+
+
+def _remedy() -> str:
+    for name, blocking, allowing in _BLOCKERS:
+        setting = Path("/proc/sys", name)
+        if setting.exists() and setting.read_text().strip() == blocking:
+            cause = "AppArmor blocks" if "apparmor" in name else "This kernel is set to refuse"
+            return (
+                f"{cause} unprivileged user namespaces. Allow them with:"
+                f" sudo sysctl -w {name.replace('/', '.')}={allowing}"
+            )
+    return (
+        f"The jail needs Linux 5.14 or newer (this is {os.uname().release}) with user namespaces."
+        " In a container, pass --privileged, or --security-opt seccomp=unconfined with"
+        " --security-opt systempaths=unconfined (podman: unmask=ALL)."
+    )

@@ -1,0 +1,150 @@
+"""Runs one job in a runner's next cell, and holds it to its limits."""
+
+from __future__ import annotations
+
+import marshal
+import os
+import select
+import signal
+import threading
+import time
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+from sandbox_service.inside import linux
+from sandbox_service.jail.output import Output
+from sandbox_service.jail.runner import Cell, JailError, Runner, memory_file
+from sandbox_service.jail.usage import Usage
+from whetstone import limits
+from whetstone.errors import InfrastructureError
+from whetstone.v1.sandbox_pb2 import (
+    OUTCOME_EXITED,
+    OUTCOME_OUT_OF_MEMORY,
+    OUTCOME_TIMED_OUT,
+    Job,
+    JobResult,
+)
+
+_DEFAULT_OUTPUT_BYTES = 8192
+_REPORT_BYTES = 16 * limits.MIB
+_SAMPLE_SECONDS = 0.05
+_KILLED = 128 + signal.SIGKILL
+
+# On a busy machine a job may take this much longer than its limit before it counts as starved.
+_STRETCH, _STRETCH_SECONDS = 5, 10
+
+
+class NotStartedError(JailError):
+    """Nothing of the job ran, so another runner may try it."""
+
+
+def supervise(
+    runner: Runner, job: Job, workspace: Path, memory_bytes: int, abandoned: threading.Event
+) -> JobResult:
+    with ExitStack() as cleanup:
+        watch = _Watch(runner, job, memory_bytes, abandoned)
+        with ExitStack() as handed_over:
+            sizes = [job.output_bytes or _DEFAULT_OUTPUT_BYTES] * 2
+            sizes += [_REPORT_BYTES] * bool(job.program.module)
+            outputs = [Output(size, cleanup, handed_over) for size in sizes]
+            inputs = _inputs(job, workspace, handed_over)
+            try:
+                cell = runner.start([*inputs, *(output.writer for output in outputs)], cleanup)
+            except JailError as error:
+                raise NotStartedError(str(error)) from None
+        try:
+            result = watch.until_over(cell, outputs)
+        except BaseException:
+            _kill(cell)
+            raise
+        result.stdout, result.stderr, *report = (output.finish() for output in outputs)
+        result.report = b"".join(report)
+        return result
+
+
+def _inputs(job: Job, workspace: Path, cleanup: ExitStack) -> list[int]:
+    def closing(descriptor: int) -> int:
+        cleanup.callback(os.close, descriptor)
+        return descriptor
+
+    description = marshal.dumps((list(job.argv), job.workdir, dict(job.env), job.program.cold))
+    return [
+        closing(linux.clone_mount(workspace)),
+        closing(memory_file(description)),
+        closing(memory_file(job.stdin, sealed=True)),
+    ]
+
+
+def _kill(cell: Cell) -> None:
+    with suppress(ProcessLookupError):
+        signal.pidfd_send_signal(cell.warden, signal.SIGKILL)
+    # Process 1 of a namespace ends only after all the others.
+    ended = select.poll()
+    ended.register(cell.warden, select.POLLIN)
+    if not ended.poll(60_000):
+        raise JailError("a job's processes did not end when killed")
+
+
+class _Watch:
+    def __init__(
+        self, runner: Runner, job: Job, memory_bytes: int, abandoned: threading.Event
+    ) -> None:
+        self._cgroup = runner.cgroup
+        self._memory_kills = self._cgroup.memory_kills() if self._cgroup else 0
+        self._job = job
+        self._memory_bytes = memory_bytes
+        self._abandoned = abandoned
+
+    def until_over(self, cell: Cell, outputs: list[Output]) -> JobResult:
+        usage, readers = Usage(cell.proc), {output.reader: output for output in outputs}
+        poller = select.poll()
+        for descriptor in (cell.channel.fileno(), *readers):
+            poller.register(descriptor, select.POLLIN)
+        began = sampled = time.monotonic()
+        while True:
+            for descriptor, _ in poller.poll(_SAMPLE_SECONDS * 1000):
+                if descriptor not in readers:
+                    return self._ending(cell)
+                if not readers[descriptor].read():
+                    poller.unregister(descriptor)
+            if (now := time.monotonic()) - sampled < _SAMPLE_SECONDS:
+                continue
+            usage.sample(now - sampled)
+            sampled = now
+            if self._abandoned.is_set():
+                raise InfrastructureError("the caller stopped waiting")
+            out_of_memory = self._out_of_memory(usage)
+            if out_of_memory or self._out_of_time(usage, now - began):
+                _kill(cell)
+                outcome = OUTCOME_OUT_OF_MEMORY if out_of_memory else OUTCOME_TIMED_OUT
+                return JobResult(outcome=outcome, exit_code=_KILLED, cpu_seconds=usage.cpu_seconds)
+
+    def _ending(self, cell: Cell) -> JobResult:
+        report = cell.channel.recv(64)
+        if self._out_of_memory(None):
+            _kill(cell)
+            return JobResult(outcome=OUTCOME_OUT_OF_MEMORY, exit_code=_KILLED)
+        if not report:
+            raise JailError("the jail was killed from outside")
+        code, cpu = report.split()
+        return JobResult(outcome=OUTCOME_EXITED, exit_code=int(code), cpu_seconds=float(cpu))
+
+    def _out_of_memory(self, usage: Usage | None) -> bool:
+        if self._cgroup:
+            return self._cgroup.memory_kills() > self._memory_kills
+        return bool(usage and usage.memory_exceeds(self._memory_bytes))
+
+    def _out_of_time(self, usage: Usage, elapsed: float) -> bool:
+        wall, cpu = self._job.wall_seconds, self._job.cpu_seconds
+        if cpu and usage.cpu_seconds > cpu:
+            return True
+        if elapsed < wall:
+            return False
+        if elapsed - usage.waited_seconds >= wall or usage.cpu_seconds >= wall:
+            return True
+        if elapsed < _STRETCH * wall + _STRETCH_SECONDS:
+            return False
+        # A job could starve itself with processes too brief to measure; that is its own doing.
+        if usage.cpu_seconds + usage.processes_started * _SAMPLE_SECONDS >= (cpu or wall) + 1:
+            return True
+        raise InfrastructureError("the sandbox is too short of CPU to give this job its time")

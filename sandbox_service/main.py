@@ -1,0 +1,40 @@
+"""Starts the sandbox service, or refuses to if no jail can start. There is no unjailed mode."""
+
+from __future__ import annotations
+
+import logging
+import sys
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, closing
+from typing import cast
+
+import grpc
+
+from sandbox_service.jail.sandbox import open_sandbox
+from sandbox_service.servicer import SandboxServicer
+from sandbox_service.settings import SandboxSettings
+from service_base.server import run_service
+from whetstone.errors import InfrastructureError
+from whetstone.v1 import sandbox_pb2_grpc as stubs
+
+
+def main() -> None:
+    settings = SandboxSettings()
+    try:
+        sandbox = open_sandbox(settings)
+    except InfrastructureError as error:
+        sys.exit(f"whetstone: {error}")
+
+    @asynccontextmanager
+    async def attach(server: grpc.aio.Server) -> AsyncIterator[None]:
+        servicer = cast(stubs.SandboxServiceServicer, SandboxServicer(sandbox, settings))
+        stubs.add_SandboxServiceServicer_to_server(servicer, server)
+        logging.info("limits are enforced by %s", sandbox.limits_enforced_by)
+        yield
+
+    with closing(sandbox):
+        run_service("whetstone.v1.SandboxService", settings, attach)
+
+
+if __name__ == "__main__":
+    main()

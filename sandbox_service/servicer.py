@@ -1,0 +1,98 @@
+"""SandboxService: checks each call, queues it within a bound, and runs it off the event loop."""
+
+from __future__ import annotations
+
+import asyncio
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import grpc
+
+from sandbox_service.jail.runners import Equipment
+from sandbox_service.jail.sandbox import Sandbox
+from sandbox_service.patches import PatchError, apply_patches
+from sandbox_service.settings import SandboxSettings
+from service_base.content import ContentCache
+from service_base.exchange import IncomingCall
+from service_base.statuses import reports_errors
+from service_base.workspace_rules import SIZE_LIMITS, fits_workspace
+from whetstone import limits
+from whetstone.errors import InvalidRequestError, OverloadedError
+from whetstone.trees import Tree
+from whetstone.v1 import sandbox_pb2 as pb
+
+_MAX_WALL_SECONDS = 3600
+_MAX_OUTPUT_BYTES = 7 * limits.MIB
+
+Context = grpc.aio.ServicerContext[Any, Any]
+
+
+@reports_errors
+class SandboxServicer:
+    def __init__(self, sandbox: Sandbox, settings: SandboxSettings) -> None:
+        self._sandbox = sandbox
+        self._settings = settings
+        self._content = ContentCache(settings.content_cache_mb * limits.MIB)
+        self._slots = ThreadPoolExecutor(settings.slots, "slot")
+        self._admitted = 0
+
+    async def Run(self, requests: object, context: Context) -> None:
+        if self._admitted >= self._settings.slots + self._settings.queue_length:
+            raise OverloadedError("the sandbox's queue is full")
+        self._admitted += 1
+        try:
+            await self._run(IncomingCall(context, pb.RunResponse, self._content))
+        finally:
+            self._admitted -= 1
+
+    async def ApplyPatches(self, requests: object, context: Context) -> None:
+        incoming = IncomingCall(context, pb.ApplyPatchesResponse, self._content)
+        call: pb.PatchSet = await incoming.open()
+        [before] = await incoming.trees(call.files)
+        try:
+            after = await asyncio.to_thread(apply_patches, before, call.patches)
+        except PatchError as refusal:
+            await incoming.reply(pb.PatchResult(files=before.digest, refusal=str(refusal)))
+        else:
+            self._content.keep(after)
+            await incoming.reply(pb.PatchResult(files=after.digest), after.content_since(before))
+
+    async def DescribeSandbox(
+        self, request: pb.DescribeSandboxRequest, context: Context
+    ) -> pb.DescribeSandboxResponse:
+        return pb.DescribeSandboxResponse(
+            runtime_digest=self._sandbox.runtime.digest,
+            tool_versions=self._sandbox.runtime.versions,
+            limits_enforced_by=self._sandbox.limits_enforced_by,
+            slots=self._settings.slots,
+        )
+
+    async def _run(self, incoming: IncomingCall) -> None:
+        job: pb.Job = await incoming.open()
+        digests = job.files, job.program.files, job.dependencies
+        before, program, dependencies = await incoming.trees(*digests)
+        _check(job, before)
+        equipment = Equipment(program, job.program.module, dependencies)
+        abandoned = threading.Event()
+        try:
+            result, after = await asyncio.get_running_loop().run_in_executor(
+                self._slots, self._sandbox.run, job, before, equipment, abandoned
+            )
+        finally:
+            abandoned.set()
+        await incoming.reply(result, self._content.keep(after).content_since(before))
+
+
+def _check(job: pb.Job, files: Tree) -> None:
+    module = job.program.module
+    if not (job.argv or module):
+        raise InvalidRequestError("a job needs a command or a program")
+    if module and not all(name.isidentifier() for name in module.split(".")):
+        raise InvalidRequestError(f"{module!r} is not a module's name")
+    if not (0 < job.wall_seconds <= _MAX_WALL_SECONDS and job.cpu_seconds >= 0):
+        raise InvalidRequestError(f"a job's time must be above 0 and up to {_MAX_WALL_SECONDS} s")
+    if not 0 <= job.output_bytes <= _MAX_OUTPUT_BYTES:
+        raise InvalidRequestError(f"output_bytes may be up to {_MAX_OUTPUT_BYTES}")
+    if not fits_workspace(files):
+        raise InvalidRequestError(f"a workspace may hold up to {SIZE_LIMITS}")

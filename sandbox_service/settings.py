@@ -1,0 +1,20 @@
+from __future__ import annotations
+
+import os
+
+from pydantic import Field
+
+from service_base.settings import ServiceSettings
+
+
+def _usual_slots() -> int:
+    # More than there are cores, since agents' commands often wait rather than compute.
+    return max(8, 2 * len(os.sched_getaffinity(0)))
+
+
+class SandboxSettings(ServiceSettings):
+    slots: int = Field(default_factory=_usual_slots, ge=1)
+    queue_length: int = Field(default=2048, ge=0)
+    job_memory_mb: int = Field(default=1024, ge=64)
+    job_processes: int = Field(default=256, ge=16)
+    use_cgroups: bool = True
