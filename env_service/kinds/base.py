@@ -74,6 +74,8 @@ class Transition(Generic[State]):
     """The classic reward for this step. Needed in classic mode."""
     classic_final: Score | None = None
     done: bool = False
+    concluded: bool = False
+    """The action itself ended the episode, as a submit does, so it is not truncated."""
 
 
 class Kind(ABC, Generic[State]):
