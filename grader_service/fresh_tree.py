@@ -1,0 +1,74 @@
+"""The tree that is graded: the task's own files, with the agent's sources and nothing else."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from grader_service.layout import Exclusion, Layout, is_litter
+from grader_service.text import some_of
+from whetstone import limits
+from whetstone.tasks import Task
+from whetstone.trees import Entry, Tree
+
+# With these, a task and its hidden tests always fit in the jail's workspace.
+_MAX_ADDED_BYTES = 32 * limits.MIB
+_MAX_ADDED_ENTRIES = 4000
+
+_FLAGS = {Exclusion.SET_UP: "set_up_changed", Exclusion.SHADOW: "module_shadowed"}
+
+
+@dataclass(frozen=True)
+class FreshTree:
+    files: Tree
+    sources: tuple[str, ...]
+    notes: tuple[str, ...] = ()
+    """What was left out, for the agent."""
+    flags: tuple[str, ...] = ()
+    refusal: str = ""
+    """Why the agent's sources cannot be graded. `files` is then the task's start."""
+
+
+def fresh_tree(task: Task, layout: Layout, workspace: Tree, *, final: bool) -> FreshTree:
+    changes = [change for change in task.repo.differences(workspace) if not is_litter(change[0])]
+    deleted = {
+        path: None
+        for path, _, new in changes
+        if path in layout.sources and not (new and new.is_file)
+    }
+    kept = task.repo.changed(deleted)
+    written: dict[str, Entry] = {}
+    ignored: dict[Exclusion, list[str]] = defaultdict(list)
+    for path, old, new in changes:
+        if new and new.is_link:
+            ignored[Exclusion.LINK].append(path)
+        elif old and path not in layout.sources:
+            ignored[layout.exclusion(path) or Exclusion.LINK].append(path)
+        elif not old and (reason := layout.exclusion_of_new(path, kept)):
+            ignored[reason].append(path)
+        elif new:
+            # Modes are not the agent's to choose, so that equal code is an equal tree.
+            written[path] = Entry(old.mode, new.node) if old else Entry.file(new.node.data)
+
+    files = kept.changed(written)
+    sources = layout.sources.difference(deleted).union(written)
+    refusal = ""
+    if (
+        files.size - task.repo.size > _MAX_ADDED_BYTES
+        or files.count - task.repo.count > _MAX_ADDED_ENTRIES
+    ):
+        files, sources = task.repo, layout.sources
+        refusal = (
+            f"The sources grew by more than {_MAX_ADDED_BYTES // limits.MIB} MiB or"
+            f" {_MAX_ADDED_ENTRIES:,} files and folders, so they were not graded."
+        )
+    if final and task.hidden.entries:
+        files = files.overlaid(task.hidden)
+        sources = frozenset(p for p in sources if files.get(p) and not task.hidden.get(p))
+    return FreshTree(
+        files,
+        tuple(sorted(sources)),
+        tuple(f"Not graded ({why.value}): {some_of(paths)}" for why, paths in ignored.items()),
+        tuple(_FLAGS[why] for why in ignored if why in _FLAGS),
+        refusal,
+    )

@@ -1,0 +1,1 @@
+"""The bundled graders, one to a module."""

@@ -1,0 +1,33 @@
+"""Starts the grader service."""
+
+from __future__ import annotations
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import grpc
+
+from grader_service.registry import Registry
+from grader_service.servicer import GraderServicer
+from grader_service.settings import GraderSettings
+from service_base.channels import open_channel
+from service_base.sandbox_client import SandboxClient
+from service_base.server import run_service
+from whetstone.v1.grader_pb2_grpc import add_GraderServiceServicer_to_server
+
+
+def main() -> None:
+    settings = GraderSettings()
+
+    @asynccontextmanager
+    async def attach(server: grpc.aio.Server) -> AsyncIterator[None]:
+        async with open_channel(settings.sandbox_address) as channel:
+            servicer = GraderServicer(settings, Registry(), SandboxClient(channel))
+            add_GraderServiceServicer_to_server(servicer, server)
+            yield
+
+    run_service("whetstone.v1.GraderService", settings, attach)
+
+
+if __name__ == "__main__":
+    main()
