@@ -1,0 +1,106 @@
+"""The sandbox and the graders, as the task kinds see them."""
+
+from __future__ import annotations
+
+import hashlib
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import grpc
+
+from service_base.exchange import call_with_trees
+from service_base.sandbox_client import SandboxClient
+from service_base.shared_results import SharedResults
+from whetstone import limits
+from whetstone.tasks import Task
+from whetstone.trees import Tree
+from whetstone.v1.actions_pb2 import Patch
+from whetstone.v1.grader_pb2 import GradeReport, GradeRequest, Submission
+from whetstone.v1.grader_pb2_grpc import GraderServiceStub
+from whetstone.v1.review_pb2 import Review
+from whetstone.v1.sandbox_pb2 import Job, JobResult
+
+_REPORT_CACHE_BYTES = 32 * limits.MIB
+_REPORT_OVERHEAD = 2000
+
+# A grade may queue, and then run the tests several times on a busy machine.
+_QUEUE_SECONDS = 600
+_STRETCH = 10
+
+
+class Graders:
+    """Asks the grader service, and reuses its repeatable reports for up to `cache_seconds`."""
+
+    def __init__(
+        self, stub: GraderServiceStub, cache_seconds: float, *, bypass_cache: bool = False
+    ) -> None:
+        self._stub = stub
+        self._cache_seconds = cache_seconds
+        self._bypass_cache = bypass_cache
+        self._reports: SharedResults[GradeReport] = SharedResults(
+            _REPORT_CACHE_BYTES,
+            weigh=lambda report: _REPORT_OVERHEAD + report.ByteSize(),
+            worth_keeping=lambda report: report.repeatable,
+        )
+
+    @property
+    def era(self) -> int:
+        """Belongs in the key of anything kept from a grade: graders may be upgraded at any time."""
+        return int(time.monotonic() / self._cache_seconds)
+
+    def afresh(self) -> Graders:
+        """Graders that take nothing from earlier grades, here or in the grader service."""
+        return Graders(self._stub, float("inf"), bypass_cache=True)
+
+    async def grade(self, task: Task, files: Tree, submission: Submission) -> GradeReport:
+        submission.task, submission.files = task.tree.digest, files.digest
+        submission.bypass_cache = self._bypass_cache
+
+        async def ask() -> GradeReport:
+            reply = await call_with_trees(
+                self._stub.Grade,
+                GradeRequest,
+                submission,
+                [task.tree, files],
+                offer=files.content_since(task.repo),
+                deadline_seconds=_QUEUE_SECONDS + _STRETCH * task.scenario.test_cpu_seconds,
+            )
+            report: GradeReport = reply.result
+            return report
+
+        key = hashlib.sha256(submission.SerializeToString(deterministic=True)).digest()
+        return await self._reports.get((self.era, key), ask)
+
+
+@dataclass(frozen=True)
+class Backends:
+    sandbox: SandboxClient
+    graders: Graders
+
+    @staticmethod
+    def over(sandbox: grpc.aio.Channel, grader: grpc.aio.Channel, cache_seconds: float) -> Backends:
+        return Backends(SandboxClient(sandbox), Graders(GraderServiceStub(grader), cache_seconds))
+
+
+@dataclass(frozen=True)
+class TaskServices:
+    """`Services` for one transition. `known` is a workspace that the sandbox has probably seen."""
+
+    backends: Backends
+    task: Task
+    known: Tree | None = None
+
+    async def grade(
+        self, files: Tree, *, final: bool, explanation: str = "", review: Review | None = None
+    ) -> GradeReport:
+        submission = Submission(final=final, explanation=explanation, review=review)
+        return await self.backends.graders.grade(self.task, files, submission)
+
+    async def run(self, job: Job, files: Tree) -> tuple[JobResult, Tree]:
+        return await self.backends.sandbox.run(
+            job, files, base=self.known, dependencies=self.task.dependencies
+        )
+
+    async def apply_patches(self, patches: Sequence[Patch], files: Tree) -> tuple[str, Tree]:
+        return await self.backends.sandbox.apply_patches(patches, files)

@@ -1,0 +1,230 @@
+"""The life of an episode: reset, step, finish, fork, resume and close."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from env_service import actions, options
+from env_service.backends import Backends, TaskServices
+from env_service.heads import Head, Heads
+from env_service.kinds.base import Position
+from env_service.kinds.registry import Kinds
+from env_service.library import Library
+from env_service.messages import episode_state, step_result
+from env_service.results import addressed, paid_result
+from env_service.starts import Starts
+from env_service.store.episodes import EpisodeStore
+from env_service.store.records import (
+    CLOSED,
+    EXPIRED,
+    FINISHED,
+    OPEN,
+    Episode,
+    Receipt,
+    Request,
+    Step,
+    new_id,
+    now,
+)
+from env_service.transitions import kind_named, play, turn_of
+from service_base.shared_results import SharedResults
+from whetstone.errors import EpisodeOverError, StaleStepError
+from whetstone.v1.actions_pb2 import Action
+from whetstone.v1.env_pb2 import ResetRequest
+from whetstone.v1.episode_pb2 import EpisodeHandle, StepResult
+
+_ENDINGS = {
+    FINISHED: "has finished",
+    CLOSED: "was closed",
+    EXPIRED: "has expired, having been idle too long",
+}
+
+
+class Episodes:
+    def __init__(
+        self, kinds: Kinds, store: EpisodeStore, library: Library, backends: Backends
+    ) -> None:
+        self._kinds = kinds
+        self._store = store
+        self._library = library
+        self._backends = backends
+        self._starts = Starts(store, library, backends)
+        self._heads = Heads()
+        self._finishing: SharedResults[StepResult] = SharedResults(0, worth_keeping=lambda _: False)
+
+    async def reset(
+        self, call: ResetRequest, task_id: str, seed: int, request: Request | None
+    ) -> tuple[EpisodeHandle, Sequence[str]]:
+        """The first episode of a group, and the ids of all."""
+        count = call.count if call.HasField("count") else 1
+        options.within("count", count, 1, options.MAX_GROUP_SIZE)
+        run = options.name("run", call.run)
+        task = await self._library.current_task(task_id)
+        kind = kind_named(self._kinds, task.scenario.kind)
+        chosen = options.play_options(call, task.scenario.max_steps)
+        start = await self._starts.stored_step(kind, task, chosen)
+        created = now()
+        first = Episode(
+            id=new_id().hex(),
+            run=run,
+            task_id=task.id,
+            task_digest=task.tree.digest,
+            kind=kind.name,
+            difficulty=task.scenario.difficulty,
+            split=task.scenario.split,
+            prompt_version=kind.prompt_version,
+            seed=seed,
+            mode=chosen.mode,
+            max_steps=chosen.max_steps,
+            max_text_chars=chosen.max_text_chars,
+            head=start.id,
+            created=created,
+            updated=created,
+        )
+        group = [first, *(first._replace(id=new_id().hex()) for _ in range(count - 1))]
+        await self._store.create(group, request)
+        for episode in group:
+            self._heads.remember(episode, start)
+        return self._handle(first, start), [episode.id for episode in group]
+
+    async def step(
+        self, episode_id: str, after_step: int | None, action: Action, request: Request | None
+    ) -> StepResult:
+        # Heads only move forward, so a guess that the caller confirms is right or cannot commit.
+        head = self._heads.guess(episode_id)
+        if head is None or head.episode.step_count != after_step:
+            head = Head.of(*await self._store.episode_at(episode_id))
+            if request and (receipt := await self._store.receipt(request)):
+                return await self.recall_result(receipt)
+            _require(head.episode, OPEN)
+            if after_step not in (None, head.episode.step_count):
+                raise StaleStepError(
+                    f"the episode has used {head.episode.step_count} steps, not {after_step};"
+                    " resume it to catch up"
+                )
+        try:
+            return await self._advance(head, actions.checked(action, head.episode.kind), request)
+        except StaleStepError:
+            _require(await self._store.episode(episode_id), OPEN)
+            raise
+
+    async def finish(self, episode_id: str) -> StepResult:
+        return await self._finishing.get(episode_id, lambda: self._finish(episode_id))
+
+    async def _finish(self, episode_id: str) -> StepResult:
+        while True:
+            episode, last = await self._store.episode_at(episode_id)
+            if _require(episode, OPEN, FINISHED).status == FINISHED:
+                return step_result(last, episode_id)
+            try:
+                return await self._advance(Head.of(episode, last), None, None)
+            except StaleStepError:
+                continue  # A step came first, and the grade must cover it.
+
+    async def fork(
+        self, episode_id: str, number: int | None, request: Request | None
+    ) -> EpisodeHandle:
+        parent, step = await self.position(episode_id, number)
+        created = now()
+        child = _standing_at(parent, step, StepResult.FromString(step.result), created)
+        child = child._replace(
+            id=new_id().hex(),
+            parent_id=parent.id,
+            parent_step=step.number,
+            counted=child.status == OPEN,
+            created=created,
+        )
+        await self._store.create([child], request)
+        self._heads.remember(child, step)
+        return self._handle(child, step)
+
+    async def resume(self, episode_id: str) -> EpisodeHandle:
+        await self._store.touch(episode_id)
+        episode, last = await self._store.episode_at(episode_id)
+        self._heads.remember(_require(episode, OPEN, FINISHED), last)
+        return self._handle(episode, last)
+
+    async def close(self, episode_id: str) -> Episode:
+        await self._store.close(episode_id)
+        self._heads.forget(episode_id)
+        return await self._store.episode(episode_id)
+
+    async def position(self, episode_id: str, number: int | None) -> tuple[Episode, Step]:
+        """An episode with the step that a caller names, by default its latest."""
+        episode, step = await self._store.episode_at(episode_id, number)
+        if number not in (None, step.number):
+            options.within("step", number or 0, 0, episode.step_count)
+        return episode, step
+
+    async def recall_result(self, receipt: Receipt) -> StepResult:
+        assert receipt.step
+        return step_result(await self._store.step(receipt.step), receipt.episode_ids[0])
+
+    async def recall_handle(self, receipt: Receipt) -> EpisodeHandle:
+        """An episode as it was when a reset or fork made it."""
+        assert receipt.step
+        episode = await self._store.episode(receipt.episode_ids[0])
+        step = await self._store.step(receipt.step)
+        result = StepResult.FromString(step.result)
+        return self._handle(_standing_at(episode, step, result, episode.created), step)
+
+    async def _advance(
+        self, head: Head, action: Action | None, request: Request | None
+    ) -> StepResult:
+        """Plays and commits a step, or without an action, a finish."""
+        episode, used_step = head.episode, action is not None
+        kind = kind_named(self._kinds, episode.kind)
+        task = await self._library.stored_task(episode.task_digest)
+        before = await self._library.tree(head.files)
+        services = TaskServices(self._backends, task, before)
+        turn = turn_of(episode, task, services, episode.step_count + used_step)
+        at = Position(before, kind.state_type.model_validate_json(head.state))
+        transition = await play(kind, turn, at, action)
+
+        result, total = paid_result(turn, transition, episode.total_reward, used_step=used_step)
+        files = self._library.keep(transition.position.files)
+        step = Step(
+            id=new_id(),
+            parent=episode.head,
+            number=turn.step,
+            files=files.digest,
+            total_reward=total,
+            state=transition.position.state.model_dump_json(),
+            action=None if action is None else action.SerializeToString(),
+            result=result.SerializeToString(),
+        )
+        episode = _standing_at(episode, step, result, now())
+        try:
+            await self._store.advance(episode, step, files=files, base=before, request=request)
+        except BaseException:
+            self._heads.forget(episode.id)
+            raise
+        self._heads.remember(episode, step)
+        return addressed(result, episode.id)
+
+    def _handle(self, episode: Episode, step: Step) -> EpisodeHandle:
+        return EpisodeHandle(
+            state=episode_state(episode),
+            last=step_result(step, episode.id),
+            system_prompt=kind_named(self._kinds, episode.kind).system_prompt,
+        )
+
+
+def _standing_at(episode: Episode, step: Step, result: StepResult, time: int) -> Episode:
+    return episode._replace(
+        head=step.id,
+        step_count=step.number,
+        total_reward=step.total_reward,
+        status=FINISHED if result.done else OPEN,
+        final_score=result.score.value if result.done else None,
+        flags=sorted(set(result.score.flags)) if result.done else (),
+        updated=time,
+    )
+
+
+def _require(episode: Episode, *statuses: str) -> Episode:
+    if episode.status not in statuses:
+        raise EpisodeOverError(
+            f"episode {episode.id} {_ENDINGS[episode.status]}. Reset, or fork it at a step."
+        )
+    return episode

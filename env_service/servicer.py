@@ -1,0 +1,182 @@
+"""The RPCs of env.proto."""
+
+from __future__ import annotations
+
+import secrets
+from typing import Any
+
+import grpc
+
+from env_service import options
+from env_service.backends import Backends, TaskServices
+from env_service.catalog import Catalog
+from env_service.episodes import Episodes
+from env_service.kinds.registry import discover_kinds
+from env_service.library import Library
+from env_service.messages import episode_state, step_record
+from env_service.overviews import Overviews, dependency_graph
+from env_service.replay import Replays
+from env_service.retries import Retries
+from env_service.settings import EnvSettings
+from env_service.store.analytics import AnalyticsStore
+from env_service.store.database import Database
+from env_service.store.episodes import EpisodeStore
+from env_service.store.records import Receipt, Request
+from env_service.workspace.export import export_patch
+from service_base.statuses import reports_errors
+from whetstone import limits
+from whetstone.errors import InvalidRequestError
+from whetstone.v1 import env_pb2 as pb
+from whetstone.v1.env_pb2_grpc import EnvServiceServicer
+
+Context = grpc.aio.ServicerContext[Any, Any]
+
+# Small enough to pass through JSON and any random number generator unchanged.
+_DRAWN_SEED_BITS = 31
+
+
+@reports_errors
+class EnvServicer(EnvServiceServicer):
+    def __init__(
+        self, settings: EnvSettings, catalog: Catalog, database: Database, backends: Backends
+    ) -> None:
+        self._kinds = kinds = discover_kinds()
+        self._catalog = catalog
+        self._backends = backends
+        self._store = store = EpisodeStore(database)
+        self._analytics = AnalyticsStore(database)
+        self._library = library = Library(catalog, store, settings.content_cache_mb * limits.MIB)
+        self._episodes = Episodes(kinds, store, library, backends)
+        self._replays = Replays(kinds, store, library, backends)
+        self._retries = Retries(store)
+        self._overviews = Overviews(kinds, catalog, self._analytics, settings.episode_idle_seconds)
+
+    async def Reset(self, call: pb.ResetRequest, context: Context) -> pb.ResetResponse:
+        async def attempt(request: Request | None) -> pb.ResetResponse:
+            seed = call.seed if call.HasField("seed") else secrets.randbits(_DRAWN_SEED_BITS)
+            task_id = await self._choose_task(call, seed)
+            first, ids = await self._episodes.reset(call, task_id, seed, request)
+            return pb.ResetResponse(episode=first, episode_ids=ids)
+
+        async def recall(receipt: Receipt) -> pb.ResetResponse:
+            first = await self._episodes.recall_handle(receipt)
+            return pb.ResetResponse(episode=first, episode_ids=receipt.episode_ids)
+
+        return await self._retries.once(call, attempt, recall)
+
+    async def _choose_task(self, call: pb.ResetRequest, seed: int) -> str:
+        if call.curriculum and (call.task_id or call.filter.difficulty):
+            raise InvalidRequestError("the curriculum picks the task; give no task or difficulty")
+        if call.task_id:
+            return call.task_id
+        criteria = options.criteria(call.filter, self._kinds)
+        if call.curriculum:
+            standing = await self._overviews.curriculum(call.run, criteria.kind)
+            criteria = criteria._replace(difficulty=standing.level)
+        return self._catalog.sample(criteria, seed)
+
+    async def Step(self, call: pb.StepRequest, context: Context) -> pb.StepResponse:
+        episode_id = options.episode_id(call.episode_id)
+        after_step = call.after_step if call.HasField("after_step") else None
+        result = await self._retries.once(
+            call,
+            lambda request: self._episodes.step(episode_id, after_step, call.action, request),
+            self._episodes.recall_result,
+        )
+        return pb.StepResponse(result=result)
+
+    async def Finish(self, call: pb.FinishRequest, context: Context) -> pb.FinishResponse:
+        result = await self._episodes.finish(options.episode_id(call.episode_id))
+        return pb.FinishResponse(result=result)
+
+    async def GetState(self, call: pb.GetStateRequest, context: Context) -> pb.GetStateResponse:
+        episode = await self._store.episode(options.episode_id(call.episode_id))
+        return pb.GetStateResponse(state=episode_state(episode))
+
+    async def Fork(self, call: pb.ForkRequest, context: Context) -> pb.ForkResponse:
+        episode_id = options.episode_id(call.episode_id)
+        number = call.step if call.HasField("step") else None
+        child = await self._retries.once(
+            call,
+            lambda request: self._episodes.fork(episode_id, number, request),
+            self._episodes.recall_handle,
+        )
+        return pb.ForkResponse(episode=child)
+
+    async def Resume(self, call: pb.ResumeRequest, context: Context) -> pb.ResumeResponse:
+        handle = await self._episodes.resume(options.episode_id(call.episode_id))
+        return pb.ResumeResponse(episode=handle)
+
+    async def Close(self, call: pb.CloseRequest, context: Context) -> pb.CloseResponse:
+        episode = await self._episodes.close(options.episode_id(call.episode_id))
+        return pb.CloseResponse(state=episode_state(episode))
+
+    async def ListTasks(self, call: pb.ListTasksRequest, context: Context) -> pb.ListTasksResponse:
+        return self._overviews.tasks(call)
+
+    async def ListEpisodes(
+        self, call: pb.ListEpisodesRequest, context: Context
+    ) -> pb.ListEpisodesResponse:
+        return await self._overviews.episodes(call)
+
+    async def ListSteps(self, call: pb.ListStepsRequest, context: Context) -> None:  # type: ignore[override]
+        episode = await self._store.episode(options.episode_id(call.episode_id))
+        for step_id in await self._store.log(episode):
+            record = step_record(await self._store.step(step_id), episode.id)
+            await context.write(pb.ListStepsResponse(record=record))
+
+    async def GetPatch(self, call: pb.GetPatchRequest, context: Context) -> None:  # type: ignore[override]
+        episode, step = await self._episodes.position(
+            options.episode_id(call.episode_id), call.step if call.HasField("step") else None
+        )
+        task = await self._library.stored_task(episode.task_digest)
+        files = await self._library.tree(step.files)
+        patch = await export_patch(TaskServices(self._backends, task), task, files)
+        for start in range(0, len(patch), limits.MIB):
+            await context.write(pb.GetPatchResponse(data=patch[start : start + limits.MIB]))
+
+    async def Replay(self, call: pb.ReplayRequest, context: Context) -> pb.ReplayResponse:
+        episode_id = options.episode_id(call.episode_id)
+        steps = await self._replays.replay(episode_id, final_only=call.final_only)
+        return pb.ReplayResponse(steps=steps)
+
+    async def GetAnalytics(
+        self, call: pb.GetAnalyticsRequest, context: Context
+    ) -> pb.GetAnalyticsResponse:
+        return pb.GetAnalyticsResponse(analytics=await self._overviews.analytics(call))
+
+    async def GetLeaderboard(
+        self, call: pb.GetLeaderboardRequest, context: Context
+    ) -> pb.GetLeaderboardResponse:
+        return pb.GetLeaderboardResponse(entries=await self._overviews.leaderboard(call))
+
+    async def GetCurriculum(
+        self, call: pb.GetCurriculumRequest, context: Context
+    ) -> pb.GetCurriculumResponse:
+        curriculum = await self._overviews.curriculum(call.run, call.kind)
+        return pb.GetCurriculumResponse(curriculum=curriculum)
+
+    async def GetDependencyGraph(
+        self, call: pb.GetDependencyGraphRequest, context: Context
+    ) -> pb.GetDependencyGraphResponse:
+        task = await self._library.current_task(call.task_id)
+        return pb.GetDependencyGraphResponse(graph=dependency_graph(task.truth.bugs))
+
+    async def ReportScore(
+        self, call: pb.ReportScoreRequest, context: Context
+    ) -> pb.ReportScoreResponse:
+        async def attempt(request: Request | None) -> None:
+            task = self._catalog.info(call.task_id)
+            run, score = options.name("run", call.run), options.score("score", call.score)
+            await self._analytics.report_score(run, task.id, task.kind, score, request)
+
+        async def recall(receipt: Receipt) -> None:
+            """The reply is empty."""
+
+        await self._retries.once(call, attempt, recall)
+        return pb.ReportScoreResponse()
+
+    async def GetCapabilities(
+        self, call: pb.GetCapabilitiesRequest, context: Context
+    ) -> pb.GetCapabilitiesResponse:
+        return pb.GetCapabilitiesResponse(capabilities=self._overviews.capabilities())

@@ -1,0 +1,152 @@
+"""Questions about many episodes at once. The database does the counting."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from sqlalchemy import ColumnElement, Connection, Table, case, func, select
+
+from env_service.curriculum import Standing
+from env_service.store import curricula, receipts
+from env_service.store.database import Database
+from env_service.store.episodes import EPISODE_COLUMNS
+from env_service.store.records import Episode, Request, new_id, now
+from env_service.store.schema import episode_flags, episodes, reported_scores
+
+PASS_SCORE = 0.95
+BUCKETS = 10
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Which episodes to look at. None matches all."""
+
+    run: str | None = None
+    task_id: str | None = None
+    kind: str | None = None
+    difficulty: str | None = None
+    split: str | None = None
+    status: str | None = None
+
+    def conditions(self, table: Table) -> list[ColumnElement[bool]]:
+        return [table.c[name] == value for name, value in vars(self).items() if value is not None]
+
+
+@dataclass
+class Tally:
+    episodes: int = 0
+    passed: int = 0
+    total_score: float = 0.0
+    histogram: list[int] = field(default_factory=lambda: [0] * BUCKETS)
+
+    def add(self, band: int | None, count: int, total_score: float | None) -> None:
+        self.episodes += count
+        if band is not None:
+            self.total_score += total_score or 0.0
+            self.passed += count if band == BUCKETS else 0
+            self.histogram[min(band, BUCKETS - 1)] += count
+
+
+@dataclass
+class Tallies:
+    overall: Tally = field(default_factory=Tally)
+    by_task: dict[str, Tally] = field(default_factory=lambda: defaultdict(Tally))
+    reported: Tally = field(default_factory=Tally)
+    flags: dict[str, int] = field(default_factory=dict)
+
+
+def _band(score: ColumnElement[float]) -> ColumnElement[int]:
+    """A score's histogram bucket, or one past the last for a pass. NULL without a score."""
+    floors = [(PASS_SCORE, BUCKETS), *((n / BUCKETS, n) for n in reversed(range(BUCKETS)))]
+    return case(*((score >= floor, band) for floor, band in floors)).label("band")
+
+
+class AnalyticsStore:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def tallies(self, run: str | None, kind: str | None) -> Tallies:
+        selection = Selection(run=run, kind=kind)
+        chosen = [episodes.c.counted, *selection.conditions(episodes)]
+        graded, reported = episodes.c.final_score, reported_scores.c.score
+        by_task = (
+            select(episodes.c.task_id, _band(graded), func.count(), func.sum(graded))
+            .where(*chosen)
+            .group_by(episodes.c.task_id, "band")
+        )
+        by_band = (
+            select(_band(reported), func.count(), func.sum(reported))
+            .where(*selection.conditions(reported_scores))
+            .group_by("band")
+        )
+        is_chosen = select(episodes.c.id).where(
+            episodes.c.id == episode_flags.c.episode_id, *chosen
+        )
+        by_flag = (
+            select(episode_flags.c.flag, func.count())
+            .where(is_chosen.exists())
+            .group_by(episode_flags.c.flag)
+        )
+
+        def read(connection: Connection) -> Tallies:
+            tallies = Tallies(flags={flag: count for flag, count in connection.execute(by_flag)})  # noqa: C416
+            for task_id, band, count, total in connection.execute(by_task):
+                tallies.overall.add(band, count, total)
+                tallies.by_task[task_id].add(band, count, total)
+            for band, count, total in connection.execute(by_band):
+                tallies.reported.add(band, count, total)
+            return tallies
+
+        return await self._database.read(read)
+
+    async def best(self, selection: Selection, limit: int) -> Sequence[Episode]:
+        """By score, then fewest steps, then whichever finished first."""
+        score = episodes.c.final_score
+        query = (
+            select(*EPISODE_COLUMNS)
+            .where(score.is_not(None), episodes.c.counted, *selection.conditions(episodes))
+            .order_by(score.desc(), episodes.c.step_count, episodes.c.updated)
+            .limit(limit)
+        )
+        return await self._database.read(lambda c: [Episode(*row) for row in c.execute(query)])
+
+    async def newest(
+        self,
+        selection: Selection,
+        *,
+        min_score: float | None,
+        max_score: float | None,
+        flag: str,
+        before_id: str,
+        limit: int,
+    ) -> Sequence[Episode]:
+        query = select(*EPISODE_COLUMNS).where(*selection.conditions(episodes))
+        if min_score is not None:
+            query = query.where(episodes.c.final_score >= min_score)
+        if max_score is not None:
+            query = query.where(episodes.c.final_score <= max_score)
+        if flag:
+            flagged = select(episode_flags.c.episode_id).where(episode_flags.c.flag == flag)
+            query = query.where(episodes.c.id.in_(flagged))
+        if before_id:
+            query = query.where(episodes.c.id < before_id)
+        page = query.order_by(episodes.c.id.desc()).limit(limit)
+        return await self._database.read(lambda c: [Episode(*row) for row in c.execute(page)])
+
+    async def standing(self, run: str, kind: str) -> Standing:
+        return await self._database.read(lambda c: curricula.read_standing(c, run, kind))
+
+    async def report_score(
+        self, run: str, task_id: str, kind: str, score: float, request: Request | None
+    ) -> None:
+        insert = reported_scores.insert().values(
+            id=new_id().hex(), run=run, task_id=task_id, kind=kind, score=score, created=now()
+        )
+
+        def write(connection: Connection) -> None:
+            receipts.claim(connection, request)
+            connection.execute(insert)
+
+        await self._database.write(write)

@@ -1,0 +1,164 @@
+"""Episodes and their logs. Each method is one transaction."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from sqlalchemy import Connection, Select, bindparam, literal_column, select
+
+from env_service.store import content, curricula, receipts
+from env_service.store.database import Database, insert_missing
+from env_service.store.records import CLOSED, EXPIRED, OPEN, Episode, Receipt, Request, Step, now
+from env_service.store.schema import episode_flags, episodes, steps
+from whetstone.errors import EpisodeNotFoundError, StaleStepError
+from whetstone.trees import Tree
+
+EPISODE_COLUMNS = [episodes.c[name] for name in Episode._fields]
+
+_EXPIRIES_PER_TRANSACTION = 1000
+
+_INSERT_EPISODE = episodes.insert()
+_INSERT_STEP = steps.insert()
+_THIS_EPISODE = episodes.c.id == bindparam("episode")
+_READ_EPISODE = select(*EPISODE_COLUMNS).where(_THIS_EPISODE)
+_READ_WITH_HEAD = _READ_EPISODE.add_columns(*steps.c).where(steps.c.id == episodes.c.head)
+_READ_STEP = select(steps).where(steps.c.id == bindparam("step"))
+# Compared as an expression, so that no planner prefers the index on status to the key.
+_UPDATE_OPEN = episodes.update().where(_THIS_EPISODE, episodes.c.status + "" == OPEN)
+_SWAP_HEAD = _UPDATE_OPEN.where(episodes.c.head == bindparam("expected_head"))
+
+
+def _ancestry() -> Select[bytes, int]:
+    """The ids and numbers of a step and those before it, back to number `oldest`, oldest first."""
+    link = (steps.c.id, steps.c.parent, steps.c.number)
+    newest = select(*link, literal_column("0").label("age")).where(steps.c.id == bindparam("step"))
+    chain = newest.cte("chain", recursive=True)
+    chain = chain.union_all(
+        select(*link, chain.c.age + 1).where(
+            steps.c.id == chain.c.parent, steps.c.number >= bindparam("oldest")
+        )
+    )
+    return select(chain.c.id, chain.c.number).order_by(chain.c.age.desc())
+
+
+_ANCESTRY = _ancestry()
+
+
+class EpisodeStore:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def save_start(self, step: Step, task: Tree, files: Tree) -> None:
+        """Stores a reset step, which all alike episodes share, and the task that it is of."""
+
+        def write(connection: Connection) -> None:
+            if connection.execute(insert_missing(connection, steps), step._asdict()).rowcount:
+                content.save_tree(connection, task, None)
+                content.save_tree(connection, files, task.subtree("repo"))
+
+        await self._database.write(write)
+
+    async def create(self, group: Sequence[Episode], request: Request | None) -> None:
+        """Stores episodes that stand at one stored step."""
+
+        def write(connection: Connection) -> None:
+            receipts.claim(connection, request, [episode.id for episode in group], group[0].head)
+            connection.execute(_INSERT_EPISODE, [episode._asdict() for episode in group])
+            for episode in group:
+                _index_flags(connection, episode)
+
+        await self._database.write(write)
+
+    async def advance(
+        self, episode: Episode, step: Step, *, files: Tree, base: Tree, request: Request | None
+    ) -> None:
+        """Appends a step, if the episode is still open at the step's parent.
+
+        `episode` is the record as it is to be afterwards, and `base` the parent's files.
+        """
+        changed = ["head", "step_count", "total_reward", "updated"]
+        if episode.final_score is not None:
+            changed += ["status", "final_score", "flags"]
+        swap = {name: getattr(episode, name) for name in changed}
+        swap.update(episode=episode.id, expected_head=step.parent)
+
+        def write(connection: Connection) -> None:
+            receipts.claim(connection, request, [episode.id], step.id)
+            if not connection.execute(_SWAP_HEAD, swap).rowcount:
+                raise StaleStepError("another step came first; resume the episode to catch up")
+            connection.execute(_INSERT_STEP, step._asdict())
+            content.save_tree(connection, files, base)
+            if episode.final_score is not None:
+                _index_flags(connection, episode)
+                curricula.record_score(
+                    connection, episode.run, episode.kind, episode.difficulty, episode.final_score
+                )
+
+        await self._database.write(write)
+
+    async def touch(self, episode_id: str) -> None:
+        """Puts off an open episode's expiry."""
+        values = {"episode": episode_id, "updated": now()}
+        await self._database.write(lambda c: c.execute(_UPDATE_OPEN, values).close())
+
+    async def close(self, episode_id: str) -> None:
+        values = {"episode": episode_id, "updated": now(), "status": CLOSED}
+        await self._database.write(lambda c: c.execute(_UPDATE_OPEN, values).close())
+
+    async def expire(self, idle_seconds: float) -> None:
+        idle = (episodes.c.status == OPEN, episodes.c.updated < now() - int(idle_seconds * 1e6))
+        some = select(episodes.c.id).where(*idle).limit(_EXPIRIES_PER_TRANSACTION)
+        update = episodes.update().where(episodes.c.id.in_(some), *idle).values(status=EXPIRED)
+        while await self._database.read(lambda c: c.scalar(some.limit(1))):
+            await self._database.write(lambda c: c.execute(update).close())
+
+    async def episode(self, episode_id: str) -> Episode:
+        key = {"episode": episode_id}
+        row = await self._database.read(lambda c: c.execute(_READ_EPISODE, key).first())
+        if row is None:
+            raise _not_found(episode_id)
+        return Episode(*row)
+
+    async def episode_at(self, episode_id: str, number: int | None = None) -> tuple[Episode, Step]:
+        """An episode with its head, or with the step that has a number within its range."""
+
+        def read(connection: Connection) -> tuple[Episode, Step]:
+            row = connection.execute(_READ_WITH_HEAD, {"episode": episode_id}).first()
+            if row is None:
+                raise _not_found(episode_id)
+            episode, head = Episode(*row[: len(EPISODE_COLUMNS)]), row[len(EPISODE_COLUMNS) :]
+            if number is None:
+                return episode, Step(*head)
+            found = connection.scalar(_ANCESTRY, {"step": episode.head, "oldest": number})
+            return episode, Step(*connection.execute(_READ_STEP, {"step": found}).one())
+
+        return await self._database.read(read)
+
+    async def step(self, step_id: bytes) -> Step:
+        key = {"step": step_id}
+        return Step(*await self._database.read(lambda c: c.execute(_READ_STEP, key).one()))
+
+    async def log(self, episode: Episode) -> Sequence[bytes]:
+        """The ids of an episode's steps, from its reset on."""
+        whole = {"step": episode.head, "oldest": 0}
+        return await self._database.read(lambda c: c.scalars(_ANCESTRY, whole).all())
+
+    async def tree(self, digest: bytes) -> Tree:
+        return await self._database.read(lambda c: content.load_tree(c, digest))
+
+    async def receipt(self, request: Request) -> Receipt | None:
+        """What this request did before. An id that was used for another request is an error."""
+        receipt = await self._database.read(lambda c: receipts.find(c, request))
+        if receipt and receipt.fingerprint != request.fingerprint:
+            raise receipts.already_used(request)
+        return receipt
+
+
+def _index_flags(connection: Connection, episode: Episode) -> None:
+    if episode.flags:
+        rows = [{"flag": flag, "episode_id": episode.id} for flag in episode.flags]
+        connection.execute(episode_flags.insert(), rows)
+
+
+def _not_found(episode_id: str) -> EpisodeNotFoundError:
+    return EpisodeNotFoundError(f"there is no episode {episode_id[:80]!r}")

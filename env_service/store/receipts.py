@@ -1,0 +1,43 @@
+"""Remembers every request id, in the transaction that does the request's work."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from sqlalchemy import Connection, bindparam, select
+from sqlalchemy.exc import IntegrityError
+
+from env_service.store.records import Receipt, Request, now
+from env_service.store.schema import requests
+from whetstone.errors import InvalidRequestError
+
+_INSERT = requests.insert()
+_FIND = select(requests.c.fingerprint, requests.c.episode_ids, requests.c.step).where(
+    requests.c.owner == "", requests.c.id == bindparam("id")
+)
+
+
+def claim(
+    connection: Connection,
+    request: Request | None,
+    episode_ids: Sequence[str] = (),
+    step: bytes | None = None,
+) -> None:
+    if request is None:
+        return
+    row = {**request._asdict(), "episode_ids": episode_ids, "step": step, "created": now()}
+    try:
+        connection.execute(_INSERT, {**row, "owner": ""})
+    except IntegrityError:
+        raise already_used(request) from None
+
+
+def find(connection: Connection, request: Request) -> Receipt | None:
+    row = connection.execute(_FIND, {"id": request.id}).first()
+    return Receipt(*row) if row else None
+
+
+def already_used(request: Request) -> InvalidRequestError:
+    return InvalidRequestError(
+        f"the request id {request.id!r} was already used for a different request"
+    )

@@ -1,0 +1,127 @@
+"""The tables as they are today. A change here needs a migration, and a test compares the two.
+
+Times are microseconds since 1970, which every database stores and compares alike.
+"""
+
+from __future__ import annotations
+
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Boolean,
+    Column,
+    Double,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    text,
+)
+
+metadata = MetaData()
+
+content = Table(
+    "content",
+    metadata,
+    Column("digest", LargeBinary, primary_key=True),
+    Column("data", LargeBinary, nullable=False),
+)
+
+# Steps never change, so any number of episodes may share one.
+steps = Table(
+    "steps",
+    metadata,
+    Column("id", LargeBinary, primary_key=True),
+    Column("parent", LargeBinary),
+    Column("number", Integer, nullable=False),
+    Column("files", LargeBinary, nullable=False),
+    Column("total_reward", Double, nullable=False),
+    Column("state", Text, nullable=False),
+    Column("action", LargeBinary),
+    Column("result", LargeBinary, nullable=False),
+)
+
+episodes = Table(
+    "episodes",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("owner", Text, nullable=False, server_default=""),
+    Column("run", Text, nullable=False),
+    Column("task_id", Text, nullable=False),
+    Column("task_digest", LargeBinary, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("difficulty", Text, nullable=False),
+    Column("split", Text, nullable=False),
+    Column("prompt_version", Text, nullable=False),
+    Column("seed", BigInteger, nullable=False),
+    Column("mode", Text, nullable=False),
+    Column("max_steps", Integer, nullable=False),
+    Column("max_text_chars", Integer, nullable=False),
+    Column("parent_id", Text, nullable=False),
+    Column("parent_step", Integer, nullable=False),
+    Column("counted", Boolean, nullable=False),
+    Column("head", LargeBinary, nullable=False),
+    Column("step_count", Integer, nullable=False),
+    Column("status", Text, nullable=False),
+    Column("total_reward", Double, nullable=False),
+    Column("final_score", Double),
+    Column("flags", JSON, nullable=False),
+    Column("created", BigInteger, nullable=False),
+    Column("updated", BigInteger, nullable=False),
+    Index("episodes_by_run", "run", "id"),
+    Index("episodes_by_task", "task_id", "id"),
+    Index("episodes_by_idleness", "status", "updated"),
+    Index("episodes_for_summaries", "run", "task_id", "kind", "counted", "final_score"),
+)
+
+_scored = text("final_score IS NOT NULL")
+_rank = (episodes.c.final_score.desc(), episodes.c.step_count, episodes.c.updated)
+for _name, _scope in (
+    ("best_overall", ()),
+    ("best_by_run", (episodes.c.run,)),
+    ("best_by_task", (episodes.c.task_id,)),
+):
+    Index(_name, *_scope, *_rank, sqlite_where=_scored, postgresql_where=_scored)
+
+episode_flags = Table(
+    "episode_flags",
+    metadata,
+    Column("flag", Text, primary_key=True),
+    Column("episode_id", Text, primary_key=True),
+)
+
+requests = Table(
+    "requests",
+    metadata,
+    Column("owner", Text, primary_key=True, server_default=""),
+    Column("id", Text, primary_key=True),
+    Column("fingerprint", LargeBinary, nullable=False),
+    Column("episode_ids", JSON, nullable=False),
+    Column("step", LargeBinary),
+    Column("created", BigInteger, nullable=False),
+)
+
+reported_scores = Table(
+    "reported_scores",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("owner", Text, nullable=False, server_default=""),
+    Column("run", Text, nullable=False),
+    Column("task_id", Text, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("score", Double, nullable=False),
+    Column("created", BigInteger, nullable=False),
+    Index("reported_for_summaries", "run", "kind", "score"),
+)
+
+curricula = Table(
+    "curricula",
+    metadata,
+    Column("owner", Text, primary_key=True, server_default=""),
+    Column("run", Text, primary_key=True),
+    Column("kind", Text, primary_key=True),
+    Column("level", Text, nullable=False),
+    Column("recent_scores", JSON, nullable=False),
+)
