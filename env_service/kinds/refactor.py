@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 import hashlib
 from base64 import b64decode, b64encode
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from google.protobuf.message import Message
 from pydantic import BaseModel, ConfigDict
@@ -97,7 +97,8 @@ class WorkspaceKind(Kind[WorkspaceState]):
             update["git"] = _packed(status)
         repeated = digest == at.state.last_action and not changed
         after = Position(files, at.state.model_copy(update=update))
-        return _transition(turn, after, _Step(effect, report, done, repeated))
+        transition = _transition(turn, after, _Step(effect, report, done, repeated))
+        return replace(transition, concluded=action.HasField("submit"))
 
     async def finish(self, turn: Turn, at: Position[WorkspaceState]) -> Transition[WorkspaceState]:
         report = await _grade(turn, at.files, final=True)

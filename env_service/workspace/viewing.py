@@ -49,8 +49,9 @@ def _page(name: str, data: bytes, request: ViewFile, room: int) -> Effect:
     else:
         content = lines[0][:room]
         rows = [_row(first, content)]
-        command = f"sed -n {first}p {shlex.quote(name)} | cut -c {len(content) + 1}-"
-        note = f"\n[This line is cut. For the rest, run: {command}]"
+        shown = len(content.encode())
+        command = f"sed -n {first}p {shlex.quote(name)} | cut -b {shown + 1}-{shown + room}"
+        note = f"\n[This line is cut. For more of it, run: {command}]"
     end = first + len(rows) - 1
     if end < last:
         note += f"\n[For more, view_file with line_start={end + 1}.]"
