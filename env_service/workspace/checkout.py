@@ -87,8 +87,8 @@ def succeeded(result: JobResult) -> bool:
 
 
 def _parsed(result: JobResult) -> GitStatus:
-    # Only the first half of long output is sure to be unbroken.
-    rows = result.stdout[: _STATUS_BYTES // 2].split(b"\0")[:-1]
+    # The jail cuts long output near its middle.
+    rows = result.stdout[: _STATUS_BYTES // 3].split(b"\0")[:-1]
     status = GitStatus(
         has_changes=bool(rows), diff_stat=clipped(decoded(result.stderr), _STAT_CHARS)
     )

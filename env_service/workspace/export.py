@@ -16,9 +16,9 @@ from whetstone.tasks import Task
 from whetstone.tasks.scenario import path_matches
 from whetstone.trees import Entry, Tree, encode_path
 from whetstone.v1.actions_pb2 import GitDiff
-from whetstone.v1.sandbox_pb2 import Job
+from whetstone.v1.sandbox_pb2 import Job, JobResult
 
-PATCH_BYTES = 16 * limits.MIB
+_OUTPUT_BYTES = 4 * limits.MIB
 _MAX_PATHS = 100
 _MORE = "[The diff is cut here. Use stat_only, narrow it with paths, or view the files.]"
 
@@ -30,6 +30,11 @@ git update-index --force-remove -z --stdin < .git/deleted
 git update-index --add --replace -z --stdin < .git/written
 git -c core.quotePath=false diff --cached --no-ext-diff --no-textconv "$@" HEAD --
 """
+# A patch may be longer than a job's output, so it comes back as the workspace's only file.
+_EXPORT = f"""{{ {_DIFF} }} > /tmp/patch
+find . -mindepth 1 -delete
+mv /tmp/patch patch
+"""
 
 Changes = Mapping[str, Entry | None]
 
@@ -39,25 +44,35 @@ async def export_patch(services: Services, task: Task, files: Tree) -> bytes:
 
     Like git, it leaves out empty directories and anything inside a `.git`.
     """
-    options = ["--binary", "--no-renames"]
-    patch = await _diff(services, task, _changes(task, files), options, PATCH_BYTES)
-    if patch is None or len(patch) >= PATCH_BYTES:
-        raise InvalidRequestError(
-            f"the changes are too large for a patch, which holds {PATCH_BYTES // limits.MIB} MiB"
-        )
+    if not (changes := _changes(task, files)):
+        return b""
+    job = Job(
+        argv=["bash", "-c", _EXPORT, "diff", "--binary", "--no-renames"],
+        wall_seconds=120,
+        keep_changes=True,
+    )
+    ran = await _compare(services, task, changes, job)
+    if ran is None or ran[0].files_note or (patch := ran[1].read("patch")) is None:
+        raise InvalidRequestError("the changes are too large for git to compare within the jail")
     return patch
 
 
 async def git_diff(turn: Turn, files: Tree, request: GitDiff, room: int) -> Effect:
-    changes = _chosen(_changes(turn.task, files), files, request.paths)
-    options = ["--find-renames", *(["--stat=120,90"] if request.stat_only else [])]
-    # The jail keeps the head and tail of long output. This makes the head alone fill the page.
-    kept_bytes = min(8 * (room + 1), PATCH_BYTES)
-    if (diff := await _diff(turn.services, turn.task, changes, options, kept_bytes)) is None:
-        raise RefusedError("The changes are too large to compare. Narrow them with paths.")
-    if not diff:
+    text = ""
+    if changes := _chosen(_changes(turn.task, files), files, request.paths):
+        stat = ["--stat=120,90"] if request.stat_only else []
+        job = Job(
+            argv=["bash", "-c", _DIFF, "diff", "--find-renames", *stat],
+            wall_seconds=30,
+            # The jail keeps the head and tail of long output. The head alone must fill the page.
+            output_bytes=min(10 * room, _OUTPUT_BYTES),
+        )
+        if (ran := await _compare(turn.services, turn.task, changes, job)) is None:
+            raise RefusedError("The changes are too large to compare. Narrow them with paths.")
+        text = decoded(ran[0].stdout)
+    if not text:
         return Effect(f"No changes{' in these paths' * bool(request.paths)} since the task began.")
-    if len(text := decoded(diff)) > room:
+    if len(text) > room:
         text = "\n".join([*fitting(text[:room].split("\n"), room - len(_MORE)), _MORE])
     return Effect.answer(text)
 
@@ -77,28 +92,19 @@ def _chosen(changes: Changes, files: Tree, paths: Sequence[str]) -> Changes:
     return {path: new for path, new in changes.items() if path_matches(path, patterns)}
 
 
-async def _diff(
-    services: Services, task: Task, changes: Changes, options: Sequence[str], kept_bytes: int
-) -> bytes | None:
-    """git's output, or None if the changes are beyond the jail's limits."""
-    if not changes:
-        return b""
+async def _compare(
+    services: Services, task: Task, changes: Changes, job: Job
+) -> tuple[JobResult, Tree] | None:
+    """Runs a job on the changed files and the starting `.git`. None if it is beyond the jail."""
     written = {path: new for path, new in changes.items() if new}
-    lists = {
-        "written": _listed(written),
-        "deleted": _listed(p for p in changes if p not in written),
-    }
+    deleted = [path for path in changes if path not in written]
     repository = await starting_repository(services, task)
+    lists = {"written": _listed(written), "deleted": _listed(deleted)}
     tree = Tree.from_files({**written, GIT: repository.changed(lists)})
     if not fits_workspace(tree):
         return None
-    job = Job(
-        argv=["bash", "-c", _DIFF, "diff", *options],
-        wall_seconds=30,
-        output_bytes=kept_bytes,
-    )
-    result, _ = await services.run(job, tree)
-    return result.stdout if succeeded(result) else None
+    result, after = await services.run(job, tree)
+    return (result, after) if succeeded(result) else None
 
 
 def _listed(paths: Iterable[str]) -> bytes:
