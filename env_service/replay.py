@@ -26,9 +26,11 @@ class _RecordedServices(TaskServices):
     """Whatever would change the files yields those that were stored: commands may not repeat."""
 
     stored: Tree
+    is_command: bool
+    """Other steps may make the task's starting repository, which episodes share."""
 
     async def run(self, job: Job, files: Tree) -> tuple[JobResult, Tree]:
-        if not job.keep_changes:
+        if not (self.is_command and job.keep_changes):
             return await super().run(job, files)
         return JobResult(outcome=OUTCOME_EXITED, files=self.stored.digest), self.stored
 
@@ -60,7 +62,8 @@ class Replays:
             step = await self.store.step(step_id)
             stored, action = StepResult.FromString(step.result), step_action(step)
             files = await self.library.tree(step.files)
-            services = _RecordedServices(backends, task, stored=files)
+            is_command = action is not None and action.HasField("run_shell")
+            services = _RecordedServices(backends, task, stored=files, is_command=is_command)
             turn = turn_of(episode, task, services, step.number)
             if at is None:
                 transition = await kind.start(turn)
