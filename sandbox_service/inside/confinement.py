@@ -70,6 +70,8 @@ def seccomp_filter() -> ctypes.Array[ctypes.c_char]:
         **dict.fromkeys((430, 431, 432, 433, 442, 467), errno.EPERM),  # the other mount calls
         **dict.fromkeys((425, 426, 427), errno.ENOSYS),  # io_uring, which bypasses seccomp
         435: errno.ENOSYS,  # clone3 hides its flags from seccomp; libc then uses clone
+        # inotify's quota is shared with the service, which needs it.
+        **dict.fromkeys((by_machine(253, 26), by_machine(294, 26)), errno.ENOSYS),
         438: errno.EPERM,  # pidfd_getfd
         447: errno.ENOSYS,  # memfd_secret
     }

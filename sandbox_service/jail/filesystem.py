@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-import re
+import platform
 import shutil
 import sys
 import sysconfig
@@ -89,23 +89,21 @@ def base_mounts(stage: Stage, runtime: Runtime) -> list[Mount]:
     ]
 
 
-def _loaded(library: str) -> Iterator[Path]:
-    paths = re.findall(rf" (/.*/{library}[^/\n]*)$", Path("/proc/self/maps").read_text(), re.M)
-    return map(Path, dict.fromkeys(paths))
-
-
-def _system_libraries() -> Path:
-    return next(_loaded(r"(?:libc\.so|libc-\d)")).parent
+def _library_folders() -> list[Path]:
+    """Where this distribution keeps shared libraries."""
+    debian = f"lib/{platform.machine()}-linux-gnu"
+    folders = [Path(top, name) for name in (debian, "lib64", "lib") for top in ("/usr", "/")]
+    home = next(folder for folder in folders if (folder / "libc.so.6").exists())
+    return [f for f in folders if f.name == home.name and f.is_dir() and f == f.resolve()]
 
 
 def _system(stage: Stage) -> Iterator[Mount]:
-    libraries = _system_libraries()
     loaders = [*Path("/lib").glob("ld-linux*"), *Path("/usr/lib").glob("ld-linux*")]
     shown: list[Path] = []
     if Path("/lib").is_symlink():
         yield Mount("/lib", str(Path("/lib").readlink()), is_symlink=True)
         loaders = [path for path in loaders if path.parent != Path("/lib")]
-    for path in (libraries, *map(Path, _SYSTEM), *loaders):
+    for path in (*_library_folders(), *map(Path, _SYSTEM), *loaders):
         if not path.exists() or any(path.is_relative_to(folder) for folder in shown):
             continue
         shown.append(path)
@@ -119,7 +117,7 @@ def _system(stage: Stage) -> Iterator[Mount]:
 def _interpreter(stage: Stage) -> Iterator[Mount]:
     library = Path(sysconfig.get_path("stdlib")).resolve()
     shown = f"/python/{sys.platlibdir}"
-    yield bind(stage.expose(Path("/proc/self/exe").resolve()), f"/python/bin/{PYTHON}")
+    yield bind(stage.expose(Path(sys.executable).resolve()), f"/python/bin/{PYTHON}")
     if sys.base_prefix == "/usr":
         yield bind(stage.expose(library), f"{shown}/{PYTHON}")
     else:
@@ -127,9 +125,9 @@ def _interpreter(stage: Stage) -> Iterator[Mount]:
         yield bind(stage.expose(library.parent), shown)
         others = (folder for folder in _folders(library.parent, "*") if folder != library)
         yield from (empty_folder(f"{shown}/{folder.name}") for folder in others)
-        for shared in _loaded("libpython"):
+        for shared in library.parent.glob("libpython3*.so.*"):
             # The loader looks in the system's folder first, which may hold another build.
-            rival = _system_libraries() / shared.name
+            rival = _library_folders()[0] / shared.name
             yield bind(
                 stage.expose(shared),
                 str(rival if rival.exists() else Path("/usr/lib", shared.name)),

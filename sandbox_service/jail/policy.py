@@ -49,8 +49,8 @@ ERRNO(97) {
   socket(family) { family != AF_UNIX && family != AF_INET && family != AF_INET6 },
   socketpair(family) { family != AF_UNIX }
 }
-// Memory that belongs to no process would escape the watchdog, and inotify's quota is the host's.
-ERRNO(38) { memfd_create, shmget, msgget, semget, inotify_init1 }
+// Memory that belongs to no process would escape the watchdog.
+ERRNO(38) { memfd_create, shmget, msgget, semget }
 // A job that could give up its turn on the CPU could pass for a starved one, which is an outage.
 ERRNO(0) { sched_yield, setpriority, sched_setscheduler, sched_setattr, sched_setaffinity }
 DEFAULT ALLOW

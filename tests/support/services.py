@@ -19,8 +19,9 @@ def free_port():
 class Service:
     """`settings` become WHETSTONE_* variables, and `env` is passed as it is."""
 
-    def __init__(self, name, env=None, **settings):
+    def __init__(self, name, env=None, launcher=(), **settings):
         self.name = name
+        self.launcher = launcher
         self.port = free_port()
         self.address = f"127.0.0.1:{self.port}"
         named = {f"WHETSTONE_{key.upper()}": str(value) for key, value in settings.items()}
@@ -35,7 +36,7 @@ class Service:
         self.process = None
 
     def start(self):
-        command = [sys.executable, "-m", f"{self.name}_service.main"]
+        command = [*self.launcher, sys.executable, "-m", f"{self.name}_service.main"]
         self.process = subprocess.Popen(command, env=self.env, stdin=subprocess.DEVNULL)
         return self
 
