@@ -1,0 +1,1 @@
+"""The stages of dispatch, one to a module."""
