@@ -21,7 +21,9 @@ _INDEX_LINE = re.compile(r"index ([0-9a-f]+)\.\.[0-9a-f]+(?: (\d+))?")
 
 
 def read_git_line(line: str) -> FileDiff:
-    names = _bounded(line).removeprefix("diff --git ").strip(" ")
+    names = _bounded(line).removeprefix("diff --git ")
+    if "  " not in names.rstrip(" "):  # A name that does end in a space does so on both sides.
+        names = names.rstrip(" ")
     if match := re.fullmatch(rf'({_QUOTED}|[^"]+) ({_QUOTED})|({_QUOTED}) (.+)', names):
         old, new = (name for name in match.groups() if name)
     elif names.count(" ") == 1:

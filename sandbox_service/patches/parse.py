@@ -104,8 +104,8 @@ class _Reader:
             self._fence = fence[0]
             if not self._diffs:
                 self._bullet = None
-        elif line.startswith(("+", "-")):
-            if self._diffs and not self._after_fence:
+        elif line.startswith(("+", "-")) and line.rstrip() != "---":
+            if self._fence or (self._diffs and not self._after_fence):
                 raise self._stray(self._at)
             self._bullet = self._at
 
@@ -156,7 +156,7 @@ class _Reader:
         if line.startswith(("@@", *_SEPARATORS)) or self._closes_fence(line):
             return True
         if line == "-- " and hunk.stated_counts == (old, new) and _GIT_VERSION.match(self._peek(1)):
-            del self._lines[self._at]  # The signature of `git format-patch`.
+            self._lines[self._at] = ""  # The signature of `git format-patch`.
             self._after_fence = True
             return True
         if not self._at_name_lines():

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from codecs import BOM_UTF8
-from os.path import commonprefix
 
 from sandbox_service.patches.refusals import NOT_UTF8, PatchError, excerpt
 from sandbox_service.patches.text import ending_at, nearest_miss, visible_lines, would_garble
@@ -26,8 +25,8 @@ def replace_once(data: bytes, old_text: str, new_text: str) -> bytes:
     end = start + len(old)
     if len(plain) < len(data):
         # What both texts share is left alone, so it keeps its own endings in a mixed file.
-        head = len(commonprefix([old, new]))
-        tail = len(commonprefix([old[head:][::-1], new[head:][::-1]]))
+        head = _shared_length(old, new)
+        tail = _shared_length(old[head:][::-1], new[head:][::-1])
         start, end = _offset_in(data, start + head), _offset_in(data, end - tail)
         new = new[head : len(new) - tail].replace(b"\n", ending_at(data, start))
     return data[:start] + new + data[end:]
@@ -48,6 +47,11 @@ def _only_start(data: bytes, old: bytes) -> int:
             f" of the text around it. {excerpt(visible_lines(data), one - 1)}"
         )
     return first
+
+
+def _shared_length(one: bytes, other: bytes) -> int:
+    differences = (i for i, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
+    return next(differences, min(len(one), len(other)))
 
 
 def _offset_in(data: bytes, plain_offset: int) -> int:
