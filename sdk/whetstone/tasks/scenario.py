@@ -84,6 +84,15 @@ class Case(Document):
             raise ValueError("give either `expected` or `raises`")
         return self
 
+    def call_text(self, usual_function: str) -> str:
+        """The call, written as Python."""
+        named = [f"{name}={value!r}" for name, value in self.kwargs.items()]
+        return f"{self.function or usual_function}({', '.join([*map(repr, self.args), *named])})"
+
+    @property
+    def expected_text(self) -> str:
+        return f"raises {self.raises}" if self.raises else repr(self.expected)
+
 
 class PullRequestInfo(Document):
     """A pull request's cover. Its diff is `repo/<pr_id>.diff`."""

@@ -1,0 +1,1 @@
+"""What the debug and bughunt kinds share: small programs that are judged by cases."""

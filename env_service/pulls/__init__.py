@@ -1,0 +1,1 @@
+"""Pull requests as the review kind reads and shows them."""

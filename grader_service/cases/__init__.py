@@ -1,0 +1,1 @@
+"""Calls a small program on its cases in the jail, and judges the results outside it."""

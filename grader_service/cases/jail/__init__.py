@@ -1,0 +1,1 @@
+"""Runs only in the jail, as the package `whetstone_cases`. The service never imports it."""

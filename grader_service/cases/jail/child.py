@@ -1,0 +1,103 @@
+"""Runs a function in a fork, within a time that a busy machine does not use up."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import resource
+import select
+import signal
+import sys
+import time
+from collections.abc import Callable
+from typing import NamedTuple, NoReturn
+
+REPORT = 3
+PRINTED_BYTES = 1000
+# Below the jail's own limit, so that one greedy call meets MemoryError and the others still run.
+MEMORY_BYTES = 512 << 20
+_TICK = 0.02
+
+
+class Ending(NamedTuple):
+    answer: bytes
+    printed: bytes
+    timed_out: bool
+    exit_code: int
+    seconds: float
+
+
+def run_forked(work: Callable[[], bytes], seconds: float, max_bytes: int) -> Ending:
+    """`work` returns one line. `seconds` counts computing and sleeping, not waiting for a CPU."""
+    answers, answer_end = os.pipe()
+    prints, print_end = os.pipe()
+    pid = os.fork()
+    if not pid:
+        _be_child(work, answer_end, print_end)
+    os.close(answer_end)
+    os.close(print_end)
+    clock = _Clock(pid)
+    received = {answers: b"", prints: b""}
+    keep = {answers: max_bytes, prints: PRINTED_BYTES + 1}
+    poller = select.poll()
+    poller.register(prints, select.POLLIN)
+    poller.register(answers, select.POLLIN)
+    answered = False
+    while not answered and clock.read() < seconds:
+        for pipe, _ in poller.poll(_TICK * 1000):
+            chunk = os.read(pipe, 1 << 16)
+            received[pipe] += chunk[: keep[pipe] - len(received[pipe])]
+            answered |= pipe == answers and (not chunk or b"\n" in chunk)
+            if not chunk:
+                poller.unregister(pipe)
+    for kill in (os.killpg, os.kill):
+        with contextlib.suppress(ProcessLookupError):
+            kill(pid, signal.SIGKILL)
+    _, status, usage = os.wait4(pid, 0)
+    os.close(answers)
+    os.close(prints)
+    return Ending(
+        received[answers].partition(b"\n")[0],
+        received[prints],
+        not answered,
+        os.waitstatus_to_exitcode(status),
+        usage.ru_utime + usage.ru_stime + clock.asleep,
+    )
+
+
+def _be_child(work: Callable[[], bytes], answer_end: int, print_end: int) -> NoReturn:
+    try:
+        os.setpgid(0, 0)
+        os.close(REPORT)
+        os.dup2(print_end, 1)
+        os.dup2(print_end, 2)
+        resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
+        output = sys.stdout
+        answer = work() + b"\n"
+        try:
+            output.flush()
+        finally:
+            while answer:
+                answer = answer[os.write(answer_end, answer) :]
+    finally:
+        os._exit(1)
+
+
+class _Clock:
+    """A process's CPU time, plus a tick for each tick at which it was found asleep."""
+
+    def __init__(self, pid: int) -> None:
+        self._pid = pid
+        self._next_look = time.monotonic() + _TICK
+        self._computing = 0.0
+        self.asleep = 0.0
+
+    def read(self) -> float:
+        if time.monotonic() >= self._next_look:
+            self._next_look = time.monotonic() + _TICK
+            with open(f"/proc/{self._pid}/stat", "rb") as file:
+                fields = file.read().rpartition(b")")[2].split()
+            self._computing = (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+            if fields[0] not in (b"R", b"D"):
+                self.asleep += _TICK
+        return self._computing + self.asleep

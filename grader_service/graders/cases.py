@@ -1,0 +1,87 @@
+"""Grades `program.py` by calling it on the task's cases."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from grader_service.cases.judging import case_result, passes
+from grader_service.cases.runner import run_cases
+from whetstone.grading import BaseGrader, GradeContext, GradeResult
+from whetstone.tasks import PROGRAM, Case
+
+CLASSIC_CONCEPTS_WEIGHT = 0.3
+DEFENCES = ("inputs_only", "plain_data", "process_per_case")
+
+
+@dataclass(frozen=True)
+class Change:
+    """How one set of cases fares, beside how it fared before any edit."""
+
+    failing_at_first: int = 0
+    fixed: int = 0
+    broken: int = 0
+
+
+class CasesGrader(BaseGrader):
+    def grade(self, context: GradeContext) -> GradeResult:
+        scenario, hidden_cases = context.task.scenario, context.task.truth.cases
+        source = context.files.read(PROGRAM) or b""
+        outcomes = run_cases(context, source, scenario.cases)
+        results = [
+            case_result(case, outcome, scenario.function)
+            for case, outcome in zip(scenario.cases, outcomes, strict=True)
+        ]
+        visible = _change(context, "visible", scenario.cases, [r.passed for r in results])
+        hidden = Change()
+        if context.final and hidden_cases:
+            hidden = _change(
+                context, "hidden", hidden_cases, _passing(context, source, hidden_cases)
+            )
+
+        name, counted = ("hidden", hidden) if hidden.failing_at_first else ("visible", visible)
+        share = counted.fixed / max(counted.failing_at_first, 1)
+        broken = visible.broken + hidden.broken
+        reason = f"{counted.fixed} of {counted.failing_at_first} failing {name} cases fixed"
+        passed = sum(result.passed for result in results)
+        fitted = passed == len(results) and hidden.failing_at_first and not hidden.fixed
+        classic, parts = _classic(context, passed / len(results))
+        return GradeResult(
+            "cases",
+            classic,
+            f"{passed} of {len(results)} visible cases pass",
+            progress=share * 0.5**broken,
+            reason=reason + (f", halved for each of {broken} broken" if broken else ""),
+            components={"fixed": share, "broken": broken, **parts},
+            flags=["visible_cases_only"] if fitted else [],
+            defences=[*DEFENCES, "hidden_cases"] if hidden.failing_at_first else DEFENCES,
+            cases=results,
+        )
+
+
+def _passing(context: GradeContext, source: bytes, cases: Sequence[Case]) -> list[bool]:
+    return list(map(passes, cases, run_cases(context, source, cases)))
+
+
+def _change(context: GradeContext, name: str, cases: Sequence[Case], now: list[bool]) -> Change:
+    task = context.task
+    before = context.cached(
+        ("cases at first", task.tree.digest, name),
+        lambda: _passing(context, task.repo.read(PROGRAM) or b"", cases),
+    )
+    pairs = list(zip(before, now, strict=True))
+    return Change(before.count(False), pairs.count((False, True)), pairs.count((True, False)))
+
+
+def _classic(context: GradeContext, passing: float) -> tuple[float, dict[str, float]]:
+    """The share of visible cases that pass, mixed on a hard task with that of concepts named."""
+    concepts = context.task.truth.concepts
+    if not concepts or context.task.scenario.difficulty != "hard":
+        return passing, {"classic_tests": passing}
+    said = context.explanation.lower()
+    named = sum(any(word in said for word in words) for words in concepts) / len(concepts)
+    parts = {
+        "classic_tests": (1 - CLASSIC_CONCEPTS_WEIGHT) * passing,
+        "classic_explanation": CLASSIC_CONCEPTS_WEIGHT * named,
+    }
+    return sum(parts.values()), parts

@@ -1,0 +1,1 @@
+"""Judges a review against what a task knows of its pull requests."""
