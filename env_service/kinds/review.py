@@ -27,6 +27,8 @@ You are reviewing pull requests, one at a time. Some are faulty and some are sou
 2. Route it with assign_reviewer: backend, frontend, security, devops or senior. The last counts.
 3. End with request_changes if it has a fault, or approve if not. You cannot return to it.
 
+A long pull request comes in parts. add_comment shows the next, or the one with its file and line.
+
 Bugs: logic_error, null_pointer, off_by_one, race_condition, memory_leak, infinite_loop, type_error,
 unhandled_exception.
 Security: sql_injection, xss, hardcoded_secret, path_traversal, insecure_deserialization,

@@ -8,8 +8,7 @@ from env_service.pulls.diffs import Pull, Row, read_pull
 from whetstone.tasks import Task
 
 # Kept free for the message above a part and the note beneath it.
-MARGIN_CHARS = 350
-LEAST_CHARS = 100
+MARGIN_CHARS = 180
 
 
 @dataclass(frozen=True)
@@ -21,12 +20,9 @@ class Pages:
         rows = self.parts[part]
         lines = [row.text for row in rows]
         if part and rows[0].file:
-            lines.insert(0, f"File {rows[0].file[-80:]}, continued")
+            lines.insert(0, f"File {rows[0].file[-40:]}, continued")
         if len(self.parts) > 1:
-            lines.append(
-                f"[Part {part + 1} of {len(self.parts)}. add_comment shows the next part,"
-                " or the one with its file and line_number.]"
-            )
+            lines.append(f"[Part {part + 1} of {len(self.parts)}. add_comment shows the next.]")
         return "\n".join(lines)
 
     def file_index(self, part: int) -> int:
@@ -56,7 +52,7 @@ def lay_out(task: Task, index: int, max_text_chars: int) -> Pages:
         f"By {cover.author or 'an unnamed author'}, into {cover.base_branch}.",
         cover.description,
     ]
-    room = max(max_text_chars - MARGIN_CHARS, LEAST_CHARS)
+    room = max(max_text_chars - MARGIN_CHARS, 1)
     parts: list[list[Row]] = [[]]
     used = 0
     for row in (*map(Row, head), *pull.rows):

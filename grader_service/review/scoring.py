@@ -5,10 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass
 from statistics import fmean
 
-from grader_service.review.matching import SEVERITY_WEIGHTS, weight
+from grader_service.review.matching import weight
 from grader_service.review.sheets import Sheet
 
-FALSE_FLAG_WEIGHT = SEVERITY_WEIGHTS["critical"]
+# More than any finding: in a short diff, a blind guess at a common category often lands.
+FALSE_FLAG_WEIGHT = 0.8
 FINDINGS_SHARE = 0.8
 VERDICTS_SHARE = 0.1
 ROUTING_SHARE = 0.1
