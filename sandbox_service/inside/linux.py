@@ -1,4 +1,4 @@
-"""The system calls that Python's standard library lacks."""
+"""The system calls that Python's standard library lacks, or that conda's and uv's builds omit."""
 
 from __future__ import annotations
 
@@ -47,8 +47,10 @@ _CAPABILITY_HEADER = (0x20080522).to_bytes(8, "little")
 AT_FDCWD = -100
 
 # Calls added since Linux 5.1 have one number on every architecture.
+SYS_PIDFD_SEND_SIGNAL = 424
 SYS_OPEN_TREE = 428
 SYS_MOVE_MOUNT = 429
+SYS_PIDFD_OPEN = 434
 
 
 def by_machine(x86_64: int, aarch64: int) -> int:

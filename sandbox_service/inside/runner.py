@@ -52,7 +52,8 @@ def _warden(cell: socket.socket, processes: int, module: str) -> NoReturn:
         signal.signal(signal.SIGCHLD, signal.SIG_DFL)
         os.setsid()
         confinement.furnish()
-        handles = [os.pidfd_open(1), os.open("/proc", os.O_RDONLY | os.O_DIRECTORY)]
+        own_pidfd = linux.call("syscall", linux.SYS_PIDFD_OPEN, 1, 0)
+        handles = [own_pidfd, os.open("/proc", os.O_RDONLY | os.O_DIRECTORY)]
         socket.send_fds(cell, [READY], handles)
         if (job := os.fork()) == 0:
             _await_job(cell, processes, module)

@@ -13,12 +13,14 @@ from dataclasses import dataclass
 
 from nsjail import locate_nsjail
 
+from sandbox_service.inside import linux
 from sandbox_service.inside.runner import CONTROL_DESCRIPTOR, READY, STARTED
 from sandbox_service.jail.cgroups import Cgroup
 from sandbox_service.jail.runtime import RUNTIME
 
 _START_SECONDS = 120
 _LOG_DESCRIPTOR, _CONFIG_DESCRIPTOR = 4, 5
+_CLOSE_ON_EXEC_AND_SEALABLE, _ADD_SEALS, _NO_GROWTH_OR_WRITES = 0x3, 1033, 0xC
 _BOOT = f"import sys; sys.path[0] = '{RUNTIME}/runner'; from inside.runner import main; main()"
 
 
@@ -40,12 +42,12 @@ class Cell:
 
 def memory_file(data: bytes = b"", *, sealed: bool = False) -> int:
     """Seal any that a job gets, or it could keep unlimited data there."""
-    descriptor = os.memfd_create("job", os.MFD_CLOEXEC | os.MFD_ALLOW_SEALING)
+    descriptor = linux.call("memfd_create", b"job", _CLOSE_ON_EXEC_AND_SEALABLE)
     with open(descriptor, "wb", closefd=False) as file:
         file.write(data)
     os.lseek(descriptor, 0, os.SEEK_SET)
     if sealed:
-        fcntl.fcntl(descriptor, fcntl.F_ADD_SEALS, fcntl.F_SEAL_GROW | fcntl.F_SEAL_WRITE)
+        fcntl.fcntl(descriptor, _ADD_SEALS, _NO_GROWTH_OR_WRITES)
     return descriptor
 
 
@@ -70,7 +72,7 @@ def spawn_nsjail(config: str, argv: Sequence[str], output: int, log: int, contro
             ["nsjail", *(f"{name}={value}" for name, value in options.items()), "--", *argv],
             {},
             file_actions=[(os.POSIX_SPAWN_DUP2, copy, n) for n, copy in enumerate(copies)],
-            setsid=True,
+            setpgroup=0,  # A Ctrl-C must reach the service alone, which then drains.
             setsigmask=(),
             setsigdef=signal.valid_signals() - {signal.SIGKILL, signal.SIGSTOP},
         )

@@ -77,7 +77,7 @@ def _inputs(job: Job, workspace: Path, cleanup: ExitStack) -> list[int]:
 
 def _kill(cell: Cell) -> None:
     with suppress(ProcessLookupError):
-        signal.pidfd_send_signal(cell.warden, signal.SIGKILL)
+        linux.call("syscall", linux.SYS_PIDFD_SEND_SIGNAL, cell.warden, signal.SIGKILL, 0, 0)
     # Process 1 of a namespace ends only after all the others.
     ended = select.poll()
     ended.register(cell.warden, select.POLLIN)

@@ -146,7 +146,7 @@ class Workspaces:
 
     def _take_idle(self, tree: Tree) -> Workspace | None:
         with self._lock:
-            for workspace in sorted(self._idle[::-1], key=lambda idle: idle.tree is not tree):
+            for workspace in sorted(self._idle, key=lambda idle: idle.tree is not tree):
                 if workspace.tree and disk.same_shape(workspace.tree, tree):
                     self._idle.remove(workspace)
                     return workspace
