@@ -19,7 +19,8 @@ pull_requests:
   title: Add a job queue with a result cache
   description: Partners submit serialized jobs through the public API and a pool of threads runs them. Jobs are
     expensive, so a key should be computed once until its result is evicted. The service stops and starts the pool
-    at every configuration reload, and reports hits and worker_count as metrics.
+    at every configuration reload, and reports worker_count as a metric. The API answers with an error when submit
+    raises.
   author: platform-team
   base_branch: main
   language: python

@@ -19,7 +19,7 @@ pull_requests:
     findings:
     - file: web/cart.js
       line: 30
-      categories: [off_by_one, null_pointer]
+      categories: [off_by_one, null_pointer, logic_error]
       severity: high
       explanation: The loop runs one past the last item and reads priceCents of undefined, so totalCents always
         throws.

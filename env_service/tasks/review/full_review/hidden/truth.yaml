@@ -4,35 +4,35 @@ pull_requests:
     roles: [senior]
     findings:
     - file: jobs/pool.py
-      line: 23
+      line: 22
       categories: [insecure_deserialization]
       severity: critical
       explanation: Payloads from the public API are unpickled, which runs code of the sender's choosing.
     - file: jobs/pool.py
-      line: 36
+      line: 35
       categories: [memory_leak, logic_error]
       severity: medium
       explanation: stop() never clears _workers, so the list and worker_count grow with every reload.
     - file: jobs/pool.py
-      line: 40
+      line: 39
       categories: [memory_leak, logic_error, infinite_loop, race_condition]
       severity: high
       explanation: Idle workers block in get() and stop() neither wakes nor joins them, so every reload leaks the
         old threads.
     - file: jobs/pool.py
-      line: 50
+      line: 49
       categories: [race_condition]
       severity: high
-      explanation: The cache is checked and read, and hits updated, without a lock; an eviction in between raises
-        KeyError and fails the job.
+      explanation: The cache is checked and read without a lock; an eviction in between raises KeyError and fails
+        the job.
     - file: jobs/pool.py
-      line: 55
+      line: 53
       categories: [race_condition, logic_error]
       severity: medium
       explanation: Nothing marks a key as in flight, so every worker that misses at once runs the same expensive
         computation.
     - file: jobs/pool.py
-      line: 62
+      line: 60
       categories: [race_condition]
       severity: medium
       explanation: Eviction is unlocked, so two workers can pick the same oldest key and the second delete raises
