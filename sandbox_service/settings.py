@@ -13,6 +13,7 @@ def _usual_slots() -> int:
 
 
 class SandboxSettings(ServiceSettings):
+    port: int = Field(default=50052, ge=0, le=65535)
     slots: int = Field(default_factory=_usual_slots, ge=1)
     queue_length: int = Field(default=2048, ge=0)
     job_memory_mb: int = Field(default=1024, ge=64)
