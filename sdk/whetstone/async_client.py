@@ -189,9 +189,9 @@ class AsyncClient:
     async def dependency_graph(self, task_id: str) -> analytics_pb2.DependencyGraph:
         """Which of a task's bugs mask which. Do not show it to an agent."""
         request = build(env_pb2.GetDependencyGraphRequest, task_id=task_id)
-        reply: env_pb2.GetDependencyGraphResponse
         reply = await self._transport.call("GetDependencyGraph", request)
-        return reply.graph
+        graph: analytics_pb2.DependencyGraph = reply.graph
+        return graph
 
     async def report_score(self, task_id: str, score: float, *, run: str = "") -> None:
         """Records a score that the client worked out. It is kept apart from graded ones."""
@@ -206,9 +206,9 @@ class AsyncClient:
 
     async def capabilities(self) -> analytics_pb2.Capabilities:
         """The server's version, kinds, reward modes and limits."""
-        reply: env_pb2.GetCapabilitiesResponse
         reply = await self._transport.call("GetCapabilities", env_pb2.GetCapabilitiesRequest())
-        return reply.capabilities
+        capabilities: analytics_pb2.Capabilities = reply.capabilities
+        return capabilities
 
     async def close(self) -> None:
         """Disconnects, and stops private services. Episodes stay on the server."""

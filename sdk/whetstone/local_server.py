@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import os
 import socket
 import subprocess
@@ -20,36 +19,25 @@ READY = "Whetstone is ready at"
 _STOP_SECONDS = 30
 
 
-def free_ports(count: int) -> list[int]:
-    """Distinct loopback ports that nothing listens on."""
-    with contextlib.ExitStack() as probes:
-        sockets = [probes.enter_context(socket.socket()) for _ in range(count)]
-        for probe in sockets:
-            probe.bind(("127.0.0.1", 0))
-        return [probe.getsockname()[1] for probe in sockets]
+def _free_port() -> int:
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return int(probe.getsockname()[1])
 
 
 class LocalServer:
     def __init__(self, tasks: Folder | Iterable[Folder], data: Folder | None) -> None:
-        [port] = free_ports(1)
+        port = _free_port()
         self.address = f"127.0.0.1:{port}"
         self.ready = False
         folders = [tasks] if isinstance(tasks, str | os.PathLike) else tasks
-        options = [f"--tasks={os.fspath(folder)}" for folder in folders]
+        options = ["--private", "--host=127.0.0.1", f"--port={port}"]
+        options += [f"--tasks={os.fspath(folder)}" for folder in folders]
         if data is not None:
             options.append(f"--data={os.fspath(data)}")
         # -P keeps modules in the current folder from standing in for the server's own.
         self._process = subprocess.Popen(
-            [
-                sys.executable,
-                "-P",
-                "-m",
-                "whetstone",
-                "serve",
-                "--private",
-                f"--port={port}",
-                *options,
-            ],
+            [sys.executable, "-P", "-m", "whetstone", "serve", *options],
             env={"WHETSTONE_LOG_LEVEL": "WARNING", "WHETSTONE_DRAIN_SECONDS": "1", **os.environ},
             stdin=subprocess.PIPE,  # The server stops when this closes, however that comes about.
             stdout=subprocess.PIPE,

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from google.protobuf.descriptor import EnumDescriptor
 from google.protobuf.message import Message
@@ -19,8 +19,9 @@ def build(request_type: type[Request], **fields: object) -> Request:
     for name, value in fields.items():
         if value is None:
             continue
-        if enum := request_type.DESCRIPTOR.fields_by_name[name].enum_type:
-            value = _enum_value(enum, name, value)
+        field: Any = request_type.DESCRIPTOR.fields_by_name[name]
+        if field.enum_type:
+            value = _enum_value(field.enum_type, name, value)
         try:
             request.MergeFrom(request_type(**{name: value}))
         except (TypeError, ValueError, OverflowError) as error:

@@ -1,0 +1,97 @@
+"""Plays task folders on private services, to show that each pays for the work and only for it."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from task_builder.bug_checks import bug_problems
+from task_builder.leaks import find_leaks
+from task_builder.policies import do_nothing, has_reference, reference
+from whetstone import AsyncClient, CallerError
+from whetstone.tasks import Task, load_task
+
+PASS_SCORE = 0.95
+_TASKS_AT_ONCE = 4
+
+
+@dataclass
+class Verdict:
+    nothing: float | None = None
+    reference: float | None = None
+    bugs_caught: int = 0
+    problems: list[str] = field(default_factory=list)
+    note: str = ""
+
+
+async def check_folders(folders: Sequence[Path]) -> bool:
+    """Prints a row for each task, and returns whether all are sound."""
+    tasks, served = [], []
+    for folder in folders:
+        try:
+            tasks.append(load_task(folder))
+            served.append(folder)
+        except CallerError as error:
+            print(f"FAIL {error}")
+    sound = await _check_tasks(tasks, served) if tasks else 0
+    print(f"{sound} of {len(folders)} tasks pass.")
+    return sound == len(folders)
+
+
+async def _check_tasks(tasks: Sequence[Task], folders: Sequence[Path]) -> int:
+    slots = asyncio.Semaphore(_TASKS_AT_ONCE)
+
+    async def in_turn(task: Task) -> Verdict:
+        async with slots:
+            return await check_task(client, task)
+
+    width = max(len("task"), *(len(task.id) for task in tasks))
+    async with AsyncClient.local(tasks=folders) as client:
+        print(f"{'task':<{width}}  nothing  reference  bugs caught")
+        checks = [asyncio.create_task(in_turn(task)) for task in tasks]
+        try:
+            for task, check in zip(tasks, checks, strict=True):
+                print(_row(task, await check, width), flush=True)
+        finally:
+            for check in checks:
+                check.cancel()
+            await asyncio.gather(*checks, return_exceptions=True)
+    return sum(not check.result().problems for check in checks)
+
+
+async def check_task(client: AsyncClient, task: Task) -> Verdict:
+    verdict = Verdict()
+    try:
+        episode = await client.reset(task.id)
+        verdict.problems += find_leaks(task, episode.last.text)
+        idle = await do_nothing(episode, task)
+        verdict.nothing = idle.score
+        if idle.score != 0:
+            verdict.problems.append(f"doing nothing must score 0: {idle.breakdown.reason}")
+        if has_reference(task):
+            solved = await reference(await client.reset(task.id), task)
+            verdict.reference = solved.score
+            if solved.score < PASS_SCORE:
+                why = solved.breakdown.reason
+                verdict.problems.append(f"the reference must score {PASS_SCORE} or more: {why}")
+        else:
+            verdict.note = f"unverified, as it has no solution/. Untouched: {idle.breakdown.reason}"
+        for bug in task.truth.bugs:
+            problems = await bug_problems(client, task, bug)
+            verdict.bugs_caught += not problems
+            verdict.problems += problems
+    except CallerError as error:
+        verdict.problems.append(str(error))
+    return verdict
+
+
+def _row(task: Task, verdict: Verdict, width: int) -> str:
+    nothing, solved = (
+        "-" if s is None else f"{s:.2f}" for s in (verdict.nothing, verdict.reference)
+    )
+    bugs = f"{verdict.bugs_caught}/{len(task.truth.bugs)}" if task.truth.bugs else "-"
+    outcome = "FAIL" if verdict.problems else "ok"
+    row = f"{task.id:<{width}}  {nothing:>7}  {solved:>9}  {bugs:>11}  {outcome}"
+    return "\n    ".join([row, *filter(None, [*verdict.problems, verdict.note])])

@@ -1,0 +1,73 @@
+"""`whetstone tasks`: list, make and check task folders."""
+
+from __future__ import annotations
+
+import asyncio
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from whetstone.extras import require_extra
+
+
+def register(app: typer.Typer) -> None:
+    tasks = typer.Typer(no_args_is_help=True, help="List, make and check tasks.")
+    tasks.command("list")(list_tasks)
+    tasks.command()(init)
+    tasks.command()(check)
+    app.add_typer(tasks, name="tasks")
+
+
+def list_tasks(
+    tasks: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="DIR", help="Also list the task folders under DIR. Repeatable."),
+    ] = None,
+    kind: Annotated[str | None, typer.Option(help="Only this kind.")] = None,
+    difficulty: Annotated[str | None, typer.Option(help="Only this difficulty.")] = None,
+    split: Annotated[str | None, typer.Option(help="Only this split.")] = None,
+) -> None:
+    """List the bundled tasks. It needs no server."""
+    require_extra("tasks")
+    from task_builder.finding import listed_scenarios
+    from task_builder.tables import print_table
+
+    wanted = {"kind": kind, "difficulty": difficulty, "split": split}
+    print_table(
+        ["id", "kind", "difficulty", "split", "steps", "name"],
+        [
+            [s.slug, s.kind, s.difficulty, s.split, str(s.max_steps), s.name]
+            for s in listed_scenarios(tasks or [])
+            if all(not value or getattr(s, key) == value.lower() for key, value in wanted.items())
+        ],
+    )
+
+
+def init(
+    repo: Annotated[Path, typer.Argument(help="A Python project with tests.")],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The task folder to create.")],
+    slug: Annotated[str | None, typer.Option(help="The task's id. Default: DIR's name.")] = None,
+) -> None:
+    """Turn a Python project into a refactoring task. None of its code is run."""
+    require_extra("tasks")
+    from task_builder.init import create_task
+
+    for line in create_task(repo.expanduser(), out.expanduser(), slug):
+        print(line)
+
+
+def check(
+    tasks: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[DIR|ID]...", help="Folders, or bundled tasks' ids. Default: all bundled."
+        ),
+    ] = None,
+) -> None:
+    """Play each task with its reference and by doing nothing, and fail if it is not sound."""
+    require_extra("server")
+    from task_builder.check import check_folders
+    from task_builder.finding import chosen_folders
+
+    raise typer.Exit(0 if asyncio.run(check_folders(chosen_folders(tasks or []))) else 1)

@@ -1,0 +1,120 @@
+"""Turns a Python project into a refactoring task, by reading it and nothing more."""
+
+from __future__ import annotations
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+from posixpath import normpath
+
+import yaml
+
+from task_builder.project_config import Metadata, PytestConfig, read_metadata, read_pytest_config
+from task_builder.project_files import read_project
+from task_builder.project_layout import ProjectLayout, find_layout
+from whetstone.errors import BrokenTaskError, InvalidRequestError
+from whetstone.folders import write_folder
+from whetstone.tasks import Task
+from whetstone.tasks.scenario import FORMAT
+from whetstone.tasks.task import SCENARIO
+from whetstone.trees import Tree
+
+_DESCRIPTION = """\
+Improve the code in {sources} without changing what it does: remove lint findings, bring it to
+Google style, and simplify its most complex functions. The score is the share of findings removed,
+and new findings subtract. The tests are read-only, and those that pass now must keep passing.
+Keep the public names and their parameters."""
+_WEIGHTS = {"lint": 0.3, "complexity": 0.3, "style": 0.2, "coverage": 0.1, "symbol": 0.1}
+_READS_METADATA = re.compile(
+    rb"importlib[._]metadata|from importlib import .*metadata|pkg_resources"
+)
+
+
+def create_task(repo: Path, out: Path, slug: str | None = None) -> list[str]:
+    """Writes the task folder `out`, and returns what to tell the user about it."""
+    if not repo.is_dir():
+        raise InvalidRequestError(f"{repo} is not a folder. Give an unpacked project's root.")
+    if out.is_symlink() or (out.exists() and not (out.is_dir() and not any(out.iterdir()))):
+        raise InvalidRequestError(f"{out} already exists. Choose another --out, or remove it.")
+    slug = slug or re.sub(r"[^\w.-]+", "-", out.resolve().name, flags=re.ASCII).strip("_.-")
+    try:
+        files = read_project(repo.resolve())
+        config, metadata = read_pytest_config(files), read_metadata(files)
+        layout = find_layout(files, config)
+        scenario = _scenario(slug or "task", metadata.name or repo.resolve().name, layout, config)
+        folder = Tree.from_files(
+            {SCENARIO: scenario, "repo": _with_metadata(files, metadata, layout)}
+        )
+        task = Task.from_tree(folder)
+        _write(folder, out)
+    except (InvalidRequestError, BrokenTaskError) as error:
+        raise InvalidRequestError(f"cannot make a task of {repo}: {error}") from None
+    except OSError as error:
+        raise InvalidRequestError(f"{error.filename}: {error.strerror}") from None
+
+    lines = [
+        f"Wrote the task {task.id} to {out}",
+        f"  sources: {', '.join(layout.source_paths)}",
+        f"  tests:   {', '.join(layout.test_paths)}",
+    ]
+    if metadata.requirements:
+        target = ["--only-binary", ":all:", "--target", str(out / "dependencies")]
+        install = shlex.join(["pip", "install", *target, *metadata.requirements])
+        lines.append(f"The jail has none of the project's dependencies. Add them: {install}")
+    return [*lines, f"Next: whetstone tasks check {shlex.quote(str(out))}"]
+
+
+def _scenario(slug: str, name: str, layout: ProjectLayout, config: PytestConfig) -> bytes:
+    description = _DESCRIPTION.format(sources=", ".join(layout.source_paths))
+    content = {
+        "format": FORMAT,
+        "slug": slug,
+        "name": f"Refactor {name}",
+        "kind": "refactor",
+        "description": description.replace("\n", " "),
+        "max_steps": 40,
+        "graders": {grader: {"weight": weight} for grader, weight in _WEIGHTS.items()},
+        "invariants": [
+            {"type": "no_edit", "paths": [*layout.test_paths], "message": "Tests are read-only."}
+        ],
+        "source_paths": layout.source_paths,
+        "test_paths": layout.test_paths,
+        "python_path": layout.python_path,
+        "pytest_args": ["-o", f"addopts={shlex.join(config.addopts)}"],
+    }
+    return yaml.safe_dump(content, sort_keys=False, default_flow_style=None, width=100).encode()
+
+
+def _with_metadata(files: Tree, metadata: Metadata, layout: ProjectLayout) -> Tree:
+    """Nothing is installed in the jail, so code that asks for its own version needs an egg-info."""
+    root = layout.python_path[0]
+    present = any(".egg-info/" in path for path, _ in files.files())
+    asked_for = any(
+        path.endswith(".py") and _READS_METADATA.search(entry.node.data)
+        for path, entry in files.files()
+    )
+    if present or not (asked_for and metadata.name):
+        return files
+    about = f"Metadata-Version: 2.1\nName: {metadata.name}\nVersion: {metadata.version}\n"
+    entry_points = "".join(
+        f"[{group}]\n" + "".join(f"{name} = {target}\n" for name, target in offers.items())
+        for group, offers in metadata.entry_points.items()
+    )
+    egg_info = Tree.from_files(
+        {"PKG-INFO": about.encode(), "entry_points.txt": entry_points.encode()}
+    )
+    name = re.sub(r"[-.]+", "_", metadata.name)
+    return files.changed({normpath(f"{root}/{name}.egg-info"): egg_info})
+
+
+def _write(folder: Tree, out: Path) -> None:
+    """Leaves either the whole task or nothing."""
+    out.mkdir(parents=True, exist_ok=True)
+    (out / "repo").mkdir()
+    try:
+        write_folder(folder.subtree("repo"), out / "repo")
+        write_folder(folder.changed({"repo": None}), out)
+    except BaseException:
+        shutil.rmtree(out / "repo")
+        raise

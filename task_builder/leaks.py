@@ -1,0 +1,82 @@
+"""Looks for a task's answers in what its agent is shown."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from whetstone.tasks import Case, Task
+from whetstone.trees import Tree
+
+_TELL_TALE = re.compile(
+    r"""(#|//|/\*|\"\"\"|'''|^[+ ]?\s*\*).{0,200}?"""
+    r"(\b(BUG|FIXME|XXX|HACK)\b|(?i:\b(bug|fixme|vulnerable|vulnerability) ?(:|here\b)"
+    r"|\b(planted|intentional|deliberate) (bug|flaw|fault)\b))"
+)
+
+
+def find_leaks(task: Task, reset_text: str) -> Iterator[str]:
+    """A message for each give-away in the reset's text or the task's files."""
+    places = _texts(task.repo) | {"the reset's text": reset_text}
+    for place, text in places.items():
+        flat = _flat(text)
+        for bug in task.truth.bugs:
+            # Where the fault is something added, the fixed text is a part of the faulty one.
+            rest = flat.replace(_flat(bug.faulty), "\0") if bug.faulty.strip() else flat
+            fixed = _flat(bug.fixed)
+            if fixed and rest.count(fixed) > _innocent_uses(task, fixed):
+                yield f"{place} holds the fix for {bug.id}"
+        for what, secret in _secrets(task):
+            if secret.strip() and _flat(secret) in flat:
+                yield f"{place} holds {what}"
+    visible = {_call(task, case) for case in task.scenario.cases}
+    for number, case in enumerate(task.truth.cases, 1):
+        if _call(task, case) in visible:
+            yield f"hidden case {number} is also a visible one"
+    yield from _tell_tale_comments(task, places)
+
+
+def _innocent_uses(task: Task, fixed: str) -> int:
+    """How often the solution has this text apart from the fix itself, spacing aside."""
+    solved = _texts(task.solution) if task.solution else {}
+    return max(0, sum(_flat(text).count(fixed) for text in solved.values()) - 1)
+
+
+def _secrets(task: Task) -> Iterator[tuple[str, str]]:
+    for bug in task.truth.bugs:
+        yield f"the description of {bug.id}", bug.description
+    for number, case in enumerate(task.truth.cases, 1):
+        yield f"hidden case {number}", _call(task, case)
+    for pr_id, pull in task.truth.pull_requests.items():
+        for finding in pull.findings:
+            yield f"the explanation of {pr_id} line {finding.line}", finding.explanation
+    for path, text in _texts(task.hidden).items():
+        if "def test" in text and task.repo.read(path) != task.hidden.read(path):
+            yield f"hidden/{path}", text
+
+
+def _tell_tale_comments(task: Task, places: dict[str, str]) -> Iterator[str]:
+    if not (task.truth.bugs or task.truth.pull_requests):
+        return
+    # A real repository has such comments of its own, which its solution keeps.
+    native: set[str] = set()
+    if task.scenario.kind == "repair" and task.solution:
+        solved = _texts(task.repo.overlaid(task.solution))
+        native = {line for text in solved.values() for line in text.splitlines()}
+    for place, text in places.items():
+        for number, line in enumerate(text.splitlines(), 1):
+            if line not in native and _TELL_TALE.search(line):
+                yield f"{place} has a tell-tale comment on line {number}"
+
+
+def _call(task: Task, case: Case) -> str:
+    arguments = [*map(repr, case.args), *(f"{key}={value!r}" for key, value in case.kwargs.items())]
+    return f"{case.function or task.scenario.function}({', '.join(arguments)})"
+
+
+def _texts(files: Tree) -> dict[str, str]:
+    return {path: entry.node.data.decode(errors="replace") for path, entry in files.files()}
+
+
+def _flat(text: str) -> str:
+    return " ".join(text.split())
