@@ -16,8 +16,8 @@ _TASK_OVERHEAD = 50_000
 _ENTRY_OVERHEAD = 400
 
 
-def weigh_tree(tree: Tree) -> int:
-    return tree.size + _ENTRY_OVERHEAD * tree.count
+def _weigh(task: Task) -> int:
+    return _TASK_OVERHEAD + task.tree.size + _ENTRY_OVERHEAD * task.tree.count
 
 
 class Library:
@@ -25,9 +25,9 @@ class Library:
         self._catalog = catalog
         self._store = store
         self._workspaces = ContentCache(max_bytes)
+        # Tasks count toward the workspaces' budget too, so they may take only half of it.
         self._tasks: SharedResults[Task] = SharedResults(
-            max_bytes,
-            weigh=lambda task: min(_TASK_OVERHEAD + weigh_tree(task.tree), max_bytes // 4),
+            max_bytes // 2, weigh=lambda task: min(_weigh(task), max_bytes // 8)
         )
 
     async def current_task(self, task_id: str) -> Task:

@@ -60,8 +60,8 @@ class Overviews:
             Selection(
                 run=options.name("run", call.run) if call.HasField("run") else None,
                 task_id=options.name("task_id", call.task_id) or None,
-                status=options.enum_name("status", call.status, STATUSES),
             ),
+            status=options.enum_name("status", call.status, STATUSES),
             min_score=lowest if call.HasField("min_score") else None,
             max_score=highest if call.HasField("max_score") else None,
             flag=options.name("flag", call.flag),

@@ -7,6 +7,7 @@ from typing import Any
 from env_service.kinds.base import Transition, Turn
 from whetstone.trees import printable
 from whetstone.v1.episode_pb2 import StepResult
+from whetstone.v1.score_pb2 import Score
 
 PROGRESS, TERMINAL, CLASSIC = MODES = ("progress", "terminal", "classic")
 
@@ -34,8 +35,9 @@ def paid_result(
     result = unpaid_result(turn, transition)
     result.truncated = used_step and turn.step >= turn.max_steps and not transition.concluded
     if turn.mode == CLASSIC:
-        # Classic rewards pay for work as it is done, so a finish has nothing left to pay.
-        result.reward = result.classic.value if used_step else 0.0
+        if not used_step:
+            result.classic.CopyFrom(Score(reason="Each step was paid as it was taken."))
+        result.reward = result.classic.value
         return result, paid + result.reward
     # Paying the gap to the score makes rewards sum to it. Terminal mode shows none until the end.
     result.reward = result.score.value - paid

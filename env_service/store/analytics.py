@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+import operator
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Table, case, func, select
+from sqlalchemy import ColumnElement, Connection, Table, func, select
 
 from env_service.curriculum import Standing
 from env_service.store import curricula, receipts
 from env_service.store.database import Database
-from env_service.store.episodes import EPISODE_COLUMNS
+from env_service.store.episodes import EPISODE_COLUMNS, has_status
 from env_service.store.records import Episode, Request, new_id, now
 from env_service.store.schema import episode_flags, episodes, reported_scores
 
@@ -28,7 +30,6 @@ class Selection:
     kind: str | None = None
     difficulty: str | None = None
     split: str | None = None
-    status: str | None = None
 
     def conditions(self, table: Table) -> list[ColumnElement[bool]]:
         return [table.c[name] == value for name, value in vars(self).items() if value is not None]
@@ -36,17 +37,22 @@ class Selection:
 
 @dataclass
 class Tally:
-    episodes: int = 0
-    passed: int = 0
-    total_score: float = 0.0
-    histogram: list[int] = field(default_factory=lambda: [0] * BUCKETS)
+    """`reached` counts the scores at or above each of the histogram's floors."""
 
-    def add(self, band: int | None, count: int, total_score: float | None) -> None:
-        self.episodes += count
-        if band is not None:
-            self.total_score += total_score or 0.0
-            self.passed += count if band == BUCKETS else 0
-            self.histogram[min(band, BUCKETS - 1)] += count
+    episodes: int = 0
+    total_score: float = 0.0
+    passed: int = 0
+    reached: Sequence[int] = (0,) * BUCKETS
+
+    def add(self, episodes: int, total_score: float | None, passed: int, *reached: int) -> None:
+        self.episodes += episodes
+        self.total_score += total_score or 0.0
+        self.passed += passed
+        self.reached = [*map(operator.add, self.reached, reached)]
+
+    @property
+    def histogram(self) -> list[int]:
+        return [*map(operator.sub, self.reached, [*self.reached[1:], 0])]
 
 
 @dataclass
@@ -57,10 +63,10 @@ class Tallies:
     flags: dict[str, int] = field(default_factory=dict)
 
 
-def _band(score: ColumnElement[float]) -> ColumnElement[int]:
-    """A score's histogram bucket, or one past the last for a pass. NULL without a score."""
-    floors = [(PASS_SCORE, BUCKETS), *((n / BUCKETS, n) for n in reversed(range(BUCKETS)))]
-    return case(*((score >= floor, band) for floor, band in floors)).label("band")
+def _tally(score: ColumnElement[float]) -> list[ColumnElement[Any]]:
+    """The arguments of `Tally.add`. Unlike grouping by bucket, they need no sort."""
+    floors = [PASS_SCORE, *(bucket / BUCKETS for bucket in range(BUCKETS))]
+    return [func.count(), func.sum(score), *(func.count().filter(score >= x) for x in floors)]
 
 
 class AnalyticsStore:
@@ -70,16 +76,13 @@ class AnalyticsStore:
     async def tallies(self, run: str | None, kind: str | None) -> Tallies:
         selection = Selection(run=run, kind=kind)
         chosen = [episodes.c.counted, *selection.conditions(episodes)]
-        graded, reported = episodes.c.final_score, reported_scores.c.score
         by_task = (
-            select(episodes.c.task_id, _band(graded), func.count(), func.sum(graded))
+            select(episodes.c.task_id, *_tally(episodes.c.final_score))
             .where(*chosen)
-            .group_by(episodes.c.task_id, "band")
+            .group_by(episodes.c.run, episodes.c.task_id)  # The order of the index.
         )
-        by_band = (
-            select(_band(reported), func.count(), func.sum(reported))
-            .where(*selection.conditions(reported_scores))
-            .group_by("band")
+        reported = select(*_tally(reported_scores.c.score)).where(
+            *selection.conditions(reported_scores)
         )
         is_chosen = select(episodes.c.id).where(
             episodes.c.id == episode_flags.c.episode_id, *chosen
@@ -92,11 +95,10 @@ class AnalyticsStore:
 
         def read(connection: Connection) -> Tallies:
             tallies = Tallies(flags={flag: count for flag, count in connection.execute(by_flag)})  # noqa: C416
-            for task_id, band, count, total in connection.execute(by_task):
-                tallies.overall.add(band, count, total)
-                tallies.by_task[task_id].add(band, count, total)
-            for band, count, total in connection.execute(by_band):
-                tallies.reported.add(band, count, total)
+            for task_id, *counts in connection.execute(by_task):
+                tallies.overall.add(*counts)
+                tallies.by_task[task_id].add(*counts)
+            tallies.reported.add(*connection.execute(reported).one())
             return tallies
 
         return await self._database.read(read)
@@ -116,6 +118,7 @@ class AnalyticsStore:
         self,
         selection: Selection,
         *,
+        status: str | None,
         min_score: float | None,
         max_score: float | None,
         flag: str,
@@ -123,6 +126,8 @@ class AnalyticsStore:
         limit: int,
     ) -> Sequence[Episode]:
         query = select(*EPISODE_COLUMNS).where(*selection.conditions(episodes))
+        if status:
+            query = query.where(has_status(status))
         if min_score is not None:
             query = query.where(episodes.c.final_score >= min_score)
         if max_score is not None:

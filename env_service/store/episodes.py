@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from sqlalchemy import Connection, Select, bindparam, literal_column, select
+from sqlalchemy import ColumnElement, Connection, Integer, Select, bindparam, literal_column, select
 
 from env_service.store import content, curricula, receipts
 from env_service.store.database import Database, insert_missing
@@ -23,15 +23,18 @@ _THIS_EPISODE = episodes.c.id == bindparam("episode")
 _READ_EPISODE = select(*EPISODE_COLUMNS).where(_THIS_EPISODE)
 _READ_WITH_HEAD = _READ_EPISODE.add_columns(*steps.c).where(steps.c.id == episodes.c.head)
 _READ_STEP = select(steps).where(steps.c.id == bindparam("step"))
-# Compared as an expression, so that no planner prefers the index on status to the key.
-_UPDATE_OPEN = episodes.update().where(_THIS_EPISODE, episodes.c.status + "" == OPEN)
-_SWAP_HEAD = _UPDATE_OPEN.where(episodes.c.head == bindparam("expected_head"))
+
+
+def has_status(status: str) -> ColumnElement[bool]:
+    """As an expression, so that no planner picks the index for expiry over a better one."""
+    return episodes.c.status + "" == status
 
 
 def _ancestry() -> Select[bytes, int]:
     """The ids and numbers of a step and those before it, back to number `oldest`, oldest first."""
     link = (steps.c.id, steps.c.parent, steps.c.number)
-    newest = select(*link, literal_column("0").label("age")).where(steps.c.id == bindparam("step"))
+    age = literal_column("0", Integer).label("age")
+    newest = select(*link, age).where(steps.c.id == bindparam("step"))
     chain = newest.cte("chain", recursive=True)
     chain = chain.union_all(
         select(*link, chain.c.age + 1).where(
@@ -42,6 +45,8 @@ def _ancestry() -> Select[bytes, int]:
 
 
 _ANCESTRY = _ancestry()
+_UPDATE_OPEN = episodes.update().where(_THIS_EPISODE, has_status(OPEN))
+_SWAP_HEAD = _UPDATE_OPEN.where(episodes.c.head == bindparam("expected_head"))
 
 
 class EpisodeStore:
