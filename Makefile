@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 GENERATOR := .venv/generator/.installed
 
-.PHONY: install demo test test-slow lint protos check-protos constraints
+.PHONY: install demo test test-slow bench lint protos check-protos constraints
 
 install: $(INSTALLED)
 
@@ -21,6 +21,9 @@ test: install
 
 test-slow: install
 	$(BIN)/pytest -q -m slow
+
+bench: install
+	$(BIN)/python -m benchmarks $(ONLY)
 
 lint: install check-protos
 	$(BIN)/ruff check .

@@ -13,6 +13,7 @@ def open_channel(address: str) -> grpc.aio.Channel:
         options=[
             ("grpc.max_receive_message_length", limits.MESSAGE_BYTES),
             ("grpc.enable_http_proxy", 0),
+            ("grpc.lb_policy_name", "round_robin"),
             # The default backs off to two minutes, long after a restarted service is ready.
             ("grpc.initial_reconnect_backoff_ms", 100),
             ("grpc.max_reconnect_backoff_ms", 1000),
