@@ -18,6 +18,7 @@ from benchmarks.measuring import Row, faster, medians, seconds, within
 from benchmarks.processes import serving
 from whetstone import Client, Episode, Result
 from whetstone.tasks import PROGRAM, Task, load_task
+from whetstone.v1.workspace_pb2 import WorkspaceObservation
 
 LINT = "lint-cleanup"
 
@@ -58,7 +59,7 @@ def library_edits(client: Client, tasks: Path) -> Iterator[Row]:
 def views(client: Client, tasks: Path) -> Iterator[Row]:
     episode = client.reset(LINT, max_steps=1000)
     with serving("benchmarks.echo_server") as server, grpc.insecure_channel(server.address) as link:
-        echo: Callable[[bytes], bytes] = link.unary_unary(METHOD)
+        echo: grpc.UnaryUnaryMultiCallable[bytes, bytes] = link.unary_unary(METHOD)
         view = _timing(lambda: episode.view_file("utils.py"))
         ours, theirs = medians(20, view, _timing(lambda: echo(b"hello")), burst=20)
     yield within("`view_file`", ours, "gRPC echo", theirs, 4)
@@ -105,6 +106,7 @@ def _timing(work: Callable[[], object]) -> Callable[[], float]:
 
 def _edit(episode: Episode, path: str, content: str) -> float:
     taken = seconds(lambda: episode.edit_file(path, new_content=content))
+    assert isinstance(episode.last.observation, WorkspaceObservation)
     grader = episode.last.observation.grader
     assert grader.scores and not grader.tool_errors, episode.last.text
     return taken

@@ -24,7 +24,7 @@ _MIX = ("lint-cleanup", "medium_001", "hard", "bug_detection")
 
 
 def open_episodes(tasks: Path) -> Iterator[Row]:
-    with stack() as running, Client(running.address) as client:
+    with stack(tasks) as running, Client(running.address) as client:
 
         def open_some(count: int) -> int:
             for _ in range(count):
@@ -38,7 +38,7 @@ def open_episodes(tasks: Path) -> Iterator[Row]:
 
 
 def many_clients(tasks: Path) -> Iterator[Row]:
-    with stack() as running:
+    with stack(tasks) as running:
         yield uvloop.run(_crowd(running.address))
 
 

@@ -49,14 +49,15 @@ def serving(module: str, core: int | None = None, **settings: object) -> Iterato
 
 
 @contextmanager
-def stack(tasks: Path | None = None, worker_cores: Sequence[int] = ()) -> Iterator[Stack]:
+def stack(tasks: Path, worker_cores: Sequence[int] = ()) -> Iterator[Stack]:
     """The three services, with a grader and its own sandbox pinned to each of `worker_cores`."""
     with ExitStack() as running:
         # Beside the checkout, since /tmp may be in memory and commits must reach a disk.
         data = running.enter_context(tempfile.TemporaryDirectory(prefix=".whetstone-", dir="."))
         shell = running.enter_context(serving("sandbox_service.main"))
         graders = []
-        for core in worker_cores or [None]:
+        cores: Sequence[int | None] = worker_cores or [None]
+        for core in cores:
             own = serving("sandbox_service.main", core)
             sandbox = shell if core is None else running.enter_context(own)
             grader = serving("grader_service.main", core, sandbox_address=sandbox.address)
@@ -67,7 +68,7 @@ def stack(tasks: Path | None = None, worker_cores: Sequence[int] = ()) -> Iterat
                 data=data,
                 sandbox_address=shell.address,
                 grader_address="ipv4:" + ",".join(grader.address for grader in graders),
-                **({"tasks": tasks} if tasks else {}),
+                tasks=tasks,
             )
         )
         yield Stack(env.address, [env, shell, *graders])
