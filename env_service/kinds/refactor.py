@@ -92,7 +92,8 @@ class WorkspaceKind(Kind[WorkspaceState]):
         else:
             changed = without_git(files) is not without_git(at.files)
             report, status = await asyncio.gather(
-                _grade(turn, files, changed=changed, final=done), git_status(turn.services, files)
+                _grade(turn, files, changed=changed, final=done),
+                git_status(turn.services, turn.task, files),
             )
             update["git"] = _packed(status)
         repeated = digest == at.state.last_action and not changed

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import islice
+
 from env_service.kinds.base import Services
 from env_service.workspace.text import clipped, decoded, shown_path
 from service_base.shared_results import SharedResults
@@ -33,15 +35,15 @@ git read-tree HEAD
 """
 
 _STATUS = """
-git -c core.fsmonitor=false status --porcelain=v1 -z --no-renames --untracked-files=all \\
-    2>/dev/null || exit
-git -c core.fsmonitor=false diff --no-ext-diff --no-textconv --no-color --stat=100,70,20 HEAD -- \\
-    >&2 2>/dev/null
+git() { command git --literal-pathspecs -c core.fsmonitor=false "$@" 2>/dev/null; }
+git status --porcelain=v1 -z --no-renames --untracked-files=all -- "$@" || exit
+git diff --no-ext-diff --no-textconv --no-color --stat=100,70,20 HEAD -- "$@" >&2
 exit 0
 """
 _STATUS_BYTES = 1 << 18
 _STATUS_PATHS = 100
 _STAT_CHARS = 4000
+_PATHSPEC_CHARS = 500
 
 _repositories = SharedResults[Tree](256 * limits.MIB, weigh=lambda git: git.size + 10_000)
 _statuses = SharedResults[tuple[GitStatus, bool]](
@@ -70,11 +72,17 @@ async def starting_repository(services: Services, task: Task) -> Tree:
     return await _repositories.get(start.digest, commit)
 
 
-async def git_status(services: Services, files: Tree) -> GitStatus:
+async def git_status(services: Services, task: Task, files: Tree) -> GitStatus:
     """What the agent's own repository says, or nothing if it is broken. Do not change it."""
 
     async def read() -> tuple[GitStatus, bool]:
-        job = Job(argv=["bash", "-c", _STATUS], wall_seconds=5, output_bytes=_STATUS_BYTES)
+        untouched = files.subtree(GIT) is await starting_repository(services, task)
+        paths = _few_changes(task.repo, files) if untouched else []
+        job = Job(
+            argv=["bash", "-c", _STATUS, "status", *paths],
+            wall_seconds=5,
+            output_bytes=_STATUS_BYTES,
+        )
         result, _ = await services.run(job, files)
         status = _parsed(result) if succeeded(result) else GitStatus()
         return status, result.outcome == OUTCOME_EXITED
@@ -84,6 +92,14 @@ async def git_status(services: Services, files: Tree) -> GitStatus:
 
 def succeeded(result: JobResult) -> bool:
     return result.outcome == OUTCOME_EXITED and result.exit_code == 0
+
+
+def _few_changes(start: Tree, files: Tree) -> list[str]:
+    """The paths that differ, if they are few and plain. git then need not read every file."""
+    differences = without_git(start).differences(without_git(files))
+    paths = [path for path, _, _ in islice(differences, _STATUS_PATHS)]
+    plain = all(len(p) < _PATHSPEC_CHARS and p.isprintable() and f"{GIT}/" not in p for p in paths)
+    return paths if plain and len(paths) < _STATUS_PATHS else []
 
 
 def _parsed(result: JobResult) -> GitStatus:

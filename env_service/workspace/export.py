@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
-from glob import escape
+import asyncio
+import re
+from collections.abc import Iterable, Mapping
 
 from env_service.kinds.base import Services, Turn
 from env_service.workspace.checkout import GIT, starting_repository, succeeded, without_git
@@ -13,13 +14,14 @@ from service_base.workspace_rules import fits_workspace, resolve_path
 from whetstone import limits
 from whetstone.errors import InvalidRequestError
 from whetstone.tasks import Task
-from whetstone.tasks.scenario import path_matches
-from whetstone.trees import Entry, Tree, encode_path
+from whetstone.trees import Entry, Tree, encode_path, printable
 from whetstone.v1.actions_pb2 import GitDiff
 from whetstone.v1.sandbox_pb2 import Job, JobResult
 
 _OUTPUT_BYTES = 4 * limits.MIB
 _MAX_PATHS = 100
+_PATH_LIST_CHARS = 4 * limits.MIB
+_WILDCARD = re.compile(r"[*?[]")
 _MORE = "[The diff is cut here. Use stat_only, narrow it with paths, or view the files.]"
 
 # Naming each path to update-index passes over .gitignore, and over nested repositories.
@@ -28,7 +30,7 @@ _DIFF = """
 set -e
 git update-index --force-remove -z --stdin < .git/deleted
 git update-index --add --replace -z --stdin < .git/written
-git -c core.quotePath=false diff --cached --no-ext-diff --no-textconv "$@" HEAD --
+git -c core.quotePath=false diff --cached --no-ext-diff --no-textconv "$@"
 """
 # A patch may be longer than a job's output, so it comes back as the workspace's only file.
 _EXPORT = f"""{{ {_DIFF} }} > /tmp/patch
@@ -44,10 +46,10 @@ async def export_patch(services: Services, task: Task, files: Tree) -> bytes:
 
     Like git, it leaves out empty directories and anything inside a `.git`.
     """
-    if not (changes := _changes(task, files)):
+    if not (changes := await asyncio.to_thread(_changes, task, files, ("",))):
         return b""
     job = Job(
-        argv=["bash", "-c", _EXPORT, "diff", "--binary", "--no-renames"],
+        argv=["bash", "-c", _EXPORT, "diff", "--binary", "--no-renames", "HEAD", "--"],
         wall_seconds=120,
         keep_changes=True,
     )
@@ -58,11 +60,17 @@ async def export_patch(services: Services, task: Task, files: Tree) -> bytes:
 
 
 async def git_diff(turn: Turn, files: Tree, request: GitDiff, room: int) -> Effect:
+    if len(request.paths) > _MAX_PATHS:
+        raise RefusedError(f"Give at most {_MAX_PATHS} paths, or name their directory.")
+    paths = [resolve_path(files, path, follow_last=False) for path in request.paths] or [""]
+    # git matches the paths, which may be globs. Files that cannot match stay out of the job.
+    prefixes = tuple(_WILDCARD.split(path)[0] for path in paths)
     text = ""
-    if changes := _chosen(_changes(turn.task, files), files, request.paths):
-        stat = ["--stat=120,90"] if request.stat_only else []
+    if changes := await asyncio.to_thread(_changes, turn.task, files, prefixes):
+        options = ["--find-renames", *(["--stat=120,90"] if request.stat_only else [])]
+        pathspecs = [f"./{printable(path)}" for path in paths]
         job = Job(
-            argv=["bash", "-c", _DIFF, "diff", "--find-renames", *stat],
+            argv=["bash", "-c", _DIFF, "diff", *options, "HEAD", "--", *pathspecs],
             wall_seconds=30,
             # The jail keeps the head and tail of long output. The head alone must fill the page.
             output_bytes=min(10 * room, _OUTPUT_BYTES),
@@ -77,34 +85,32 @@ async def git_diff(turn: Turn, files: Tree, request: GitDiff, room: int) -> Effe
     return Effect.answer(text)
 
 
-def _changes(task: Task, files: Tree) -> Changes:
-    differences = without_git(task.repo).differences(without_git(files))
-    return {path: new for path, _, new in differences if GIT not in path.lower().split("/")}
-
-
-def _chosen(changes: Changes, files: Tree, paths: Sequence[str]) -> Changes:
-    if not paths:
-        return changes
-    if len(paths) > _MAX_PATHS:
-        raise RefusedError(f"Give at most {_MAX_PATHS} paths, or name their directory.")
-    plain = [resolve_path(files, path, follow_last=False) or "." for path in paths]
-    patterns = tuple({form for path in plain for form in (path, escape(path))})
-    return {path: new for path, new in changes.items() if path_matches(path, patterns)}
+def _changes(task: Task, files: Tree, prefixes: tuple[str, ...]) -> Changes:
+    return {
+        path: new
+        for path, _, new in without_git(task.repo).differences(without_git(files))
+        if path.startswith(prefixes) and GIT not in path.lower().split("/")
+    }
 
 
 async def _compare(
     services: Services, task: Task, changes: Changes, job: Job
 ) -> tuple[JobResult, Tree] | None:
     """Runs a job on the changed files and the starting `.git`. None if it is beyond the jail."""
-    written = {path: new for path, new in changes.items() if new}
-    deleted = [path for path in changes if path not in written]
+    if sum(map(len, changes)) > _PATH_LIST_CHARS:
+        return None
     repository = await starting_repository(services, task)
-    lists = {"written": _listed(written), "deleted": _listed(deleted)}
-    tree = Tree.from_files({**written, GIT: repository.changed(lists)})
-    if not fits_workspace(tree):
+    if not fits_workspace(tree := await asyncio.to_thread(_job_files, changes, repository)):
         return None
     result, after = await services.run(job, tree)
     return (result, after) if succeeded(result) else None
+
+
+def _job_files(changes: Changes, repository: Tree) -> Tree:
+    written = {path: new for path, new in changes.items() if new}
+    deleted = [path for path in changes if path not in written]
+    lists = {"written": _listed(written), "deleted": _listed(deleted)}
+    return Tree.from_files({**written, GIT: repository.changed(lists)})
 
 
 def _listed(paths: Iterable[str]) -> bytes:

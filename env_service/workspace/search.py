@@ -43,14 +43,21 @@ def _search(files: Tree, request: SearchCodebase, room: int) -> str:
     within("max_results", most, 1, 1000)
     pattern, glob = _compiled(request), request.file_glob or "*.py"
     # `\C` alone can cross a line end, so with it every match may read to the end of the file.
-    budget = _WORK // (pattern.programsize * (most if "\\C" in request.query else 1))
+    work_per_byte = pattern.programsize * (most if "\\C" in request.query else 1)
     page, searched = _Page(context, most, max(room - _NOTE_CHARS, room // 2)), 0
-    for path, data in _text_files(files, glob):
-        if (budget := budget - len(data)) < 0:
+    wanted, work = _glob_pattern(glob), 0
+    for path, entry in without_git(files).files():
+        named = wanted.match(path) or wanted.match(path.rpartition("/")[2])
+        data = entry.node.data if named and not is_binary(entry.node.data) else None
+        work += len(path) * len(wanted.pattern) + len(data or b"") * work_per_byte
+        if work > _WORK:
             return page.text(
                 f"Stopped before {shown_path(path)}: too much to search with this query."
                 " Narrow file_glob, or use grep in run_shell."
             )
+        if data is None:
+            continue
+        data = data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")
         searched += 1
         if not page.add(shown_path(path), data, pattern):
             return page.text(
@@ -77,14 +84,6 @@ def _compiled(request: SearchCodebase) -> re2._Regexp:
             f"query is not a valid RE2 expression: {clipped(decoded(error.args[0]), 200)}."
             " Escape brackets with a backslash. Lookaround and backreferences are not supported."
         ) from None
-
-
-def _text_files(files: Tree, glob: str) -> Iterator[tuple[str, bytes]]:
-    wanted = _glob_pattern(glob)
-    for path, entry in without_git(files).files():
-        named = wanted.match(path) or wanted.match(path.rpartition("/")[2])
-        if named and not is_binary(data := entry.node.data):
-            yield path, data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")
 
 
 def _glob_pattern(glob: str) -> re.Pattern[str]:
