@@ -10,7 +10,8 @@ from collections.abc import Iterator
 MAX_CODE_CHARS = 200_000
 TOO_LONG = f"The code is over the limit of {MAX_CODE_CHARS:,} characters."
 
-_FENCE = re.compile(r"([ \t]*)(`{3,}+|~{3,}+)([^`]*)")
+_FENCE = re.compile(r"[ \t]*+(`{3,}+|~{3,}+)([^`]*)")
+_LONG_STRING = re.compile(r"""(?<!['"])("{3}|'{3}).*?\1""", re.DOTALL)
 _PYTHON_TAGS = ("", "py", "python", "python3")
 
 
@@ -39,17 +40,15 @@ def _fenced_blocks(text: str) -> Iterator[tuple[str, str]]:
     """Each block's language and content. A fence within a triple-quoted string is content."""
     opening: re.Match[str] | None = None
     lines: list[str] = []
-    quote = ""
-    for line in text.split("\n"):
-        fence = None if quote else _FENCE.fullmatch(line)
+    masked = _LONG_STRING.sub(lambda string: "\n" * string[0].count("\n"), text)
+    for line, unquoted in zip(text.split("\n"), masked.split("\n"), strict=True):
+        fence = _FENCE.fullmatch(unquoted)
         if fence and not opening:
             opening, lines = fence, []
-        elif fence and opening and fence[2].startswith(opening[2]) and not fence[3].strip():
-            yield opening[3].strip().lower(), "\n".join(lines)
+        elif fence and opening and fence[1].startswith(opening[1]) and not fence[2].strip():
+            yield opening[2].strip().lower(), "\n".join(lines)
             opening = None
         else:
             lines.append(line)
-            for mark in re.findall("\"\"\"|'''", line):
-                quote = "" if mark == quote else quote or mark
     if opening:
-        yield opening[3].strip().lower(), "\n".join(lines)
+        yield opening[2].strip().lower(), "\n".join(lines)
