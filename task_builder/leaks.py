@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from whetstone.tasks import Case, Task
+from whetstone.tasks import Task
 from whetstone.trees import Tree
 
 _TELL_TALE = re.compile(
@@ -29,9 +29,9 @@ def find_leaks(task: Task, reset_text: str) -> Iterator[str]:
         for what, secret in _secrets(task):
             if secret.strip() and _flat(secret) in flat:
                 yield f"{place} holds {what}"
-    visible = {_call(task, case) for case in task.scenario.cases}
+    visible = {case.call_text(task.scenario.function) for case in task.scenario.cases}
     for number, case in enumerate(task.truth.cases, 1):
-        if _call(task, case) in visible:
+        if case.call_text(task.scenario.function) in visible:
             yield f"hidden case {number} is also a visible one"
     yield from _tell_tale_comments(task, places)
 
@@ -46,7 +46,7 @@ def _secrets(task: Task) -> Iterator[tuple[str, str]]:
     for bug in task.truth.bugs:
         yield f"the description of {bug.id}", bug.description
     for number, case in enumerate(task.truth.cases, 1):
-        yield f"hidden case {number}", _call(task, case)
+        yield f"hidden case {number}", case.call_text(task.scenario.function)
     for pr_id, pull in task.truth.pull_requests.items():
         for finding in pull.findings:
             yield f"the explanation of {pr_id} line {finding.line}", finding.explanation
@@ -67,11 +67,6 @@ def _tell_tale_comments(task: Task, places: dict[str, str]) -> Iterator[str]:
         for number, line in enumerate(text.splitlines(), 1):
             if line not in native and _TELL_TALE.search(line):
                 yield f"{place} has a tell-tale comment on line {number}"
-
-
-def _call(task: Task, case: Case) -> str:
-    arguments = [*map(repr, case.args), *(f"{key}={value!r}" for key, value in case.kwargs.items())]
-    return f"{case.function or task.scenario.function}({', '.join(arguments)})"
 
 
 def _texts(files: Tree) -> dict[str, str]:

@@ -96,6 +96,8 @@ def _section(files: Tree, name: str, section: str) -> Mapping[str, Any]:
             table = tomllib.loads(text)
             for key in section.split("."):
                 table = table.get(key, {})
+                if not isinstance(table, dict):
+                    raise ValueError(f"{key} must be a table")
             return table
         parser = configparser.ConfigParser(interpolation=None, strict=False)
         parser.read_string(text, name)

@@ -28,7 +28,7 @@ def read_project(root: Path) -> Tree:
         size += (root / path).lstat().st_size
         if size > limits.TASK_BYTES or len(paths) > limits.TASK_ENTRIES:
             raise InvalidRequestError(
-                f"{root} holds over {limits.TASK_BYTES // limits.MIB} MiB or"
+                f"it holds over {limits.TASK_BYTES // limits.MIB} MiB or"
                 f" {limits.TASK_ENTRIES:,} files (reached at {path}). Have git ignore what the"
                 " tests do not need, or start from a copy without it."
             )
@@ -43,7 +43,7 @@ def _entry(file: Path) -> Entry:
 
 def _walk(root: Path, prefix: str, ignored: frozenset[str]) -> Iterator[str]:
     if prefix.count("/") >= limits.WORKSPACE_DEPTH:
-        raise InvalidRequestError(f"{root}: folders nest deeper than {limits.WORKSPACE_DEPTH}")
+        raise InvalidRequestError(f"its folders nest deeper than {limits.WORKSPACE_DEPTH}")
     for item in sorted((root / prefix).iterdir()):
         path = prefix + item.name
         if item.name in _NEVER or item.suffix == ".pyc" or (not prefix and _is_build_output(item)):
@@ -83,5 +83,5 @@ def _ignored_by_git(root: Path) -> frozenset[str]:
     )
     if listing.returncode and (root / ".git").exists():
         said = listing.stderr.decode(errors="replace").strip().partition("\n")[0]
-        raise InvalidRequestError(f"git cannot say which files {root} ignores: {said}")
+        raise InvalidRequestError(f"git cannot say which files it ignores: {said}")
     return frozenset(path.rstrip("/") for path in os.fsdecode(listing.stdout).split("\0"))

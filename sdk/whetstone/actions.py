@@ -6,7 +6,8 @@ import functools
 import json
 import re
 import reprlib
-from collections.abc import Mapping, MutableSequence
+from collections.abc import Mapping, MutableSequence, Sequence
+from contextlib import suppress
 from typing import Any, TypeAlias
 
 from google.protobuf.descriptor import FieldDescriptor
@@ -49,7 +50,14 @@ def action_to_json(action: ActionLike) -> dict[str, Any]:
 
 
 def _plain_fields(message: Message) -> dict[str, Any]:
-    return {field.name: _plain(field, value) for field, value in message.ListFields()}
+    """The fields that are set, and the needed ones even if they are empty."""
+    present = {field.name for field, _ in message.ListFields()}
+    fields: dict[str, Any] = dict(message.DESCRIPTOR.fields_by_name)
+    return {
+        name: _plain(field, getattr(message, name))
+        for name, field in fields.items()
+        if name in present or _option(field, options_pb2.needed)
+    }
 
 
 def _plain(field: FieldDescriptor, value: Any) -> Any:
@@ -155,13 +163,21 @@ def _fill(message: Message, params: dict[Any, object], owner: str) -> None:
 def _set(message: Message, field: FieldDescriptor, value: object) -> None:
     slot = getattr(message, field.name)
     if isinstance(slot, MutableSequence):
-        for item in value if isinstance(value, list | tuple) else [value]:
+        for item in _as_list(value):
             if item is not None:
                 slot.append(_converted(field, item))
     elif field.message_type:
         slot.CopyFrom(_converted(field, value))
     else:
         setattr(message, field.name, _converted(field, value))
+
+
+def _as_list(value: object) -> Sequence[object]:
+    """A list, the JSON text of one, or a lone item."""
+    if isinstance(value, str) and value.lstrip().startswith("["):
+        with suppress(ValueError, RecursionError):
+            value = json.loads(value, strict=False)
+    return value if isinstance(value, list | tuple) else [value]
 
 
 def _converted(field: FieldDescriptor, value: object) -> object:

@@ -110,9 +110,13 @@ class AsyncClient:
         handle = EpisodeHandle(state=build(EpisodeState, episode_id=episode_id))
         stored = AsyncEpisode(self._transport, handle)
         state, log = await stored.state(), await stored.steps()
-        return AsyncEpisode(
-            self._transport, EpisodeHandle(state=state, last=log[-1].result.message)
-        )
+        prompts = {
+            (kind.name, kind.system_prompt_version): kind.system_prompt
+            for kind in (await self.capabilities()).kinds
+        }
+        prompt = prompts.get((state.kind, state.system_prompt_version))
+        handle = EpisodeHandle(state=state, last=log[-1].result.message, system_prompt=prompt)
+        return AsyncEpisode(self._transport, handle)
 
     async def list_tasks(
         self, kind: str | None = None, difficulty: str | None = None, split: str | None = None

@@ -32,11 +32,17 @@ class Document(BaseModel):
     @classmethod
     def _fold_keys(cls, data: object) -> object:
         if not isinstance(data, dict):
-            return data
+            return {} if data is None else data
         folded = {_folded(key): value for key, value in data.items()}
         if len(folded) < len(data):
             raise ValueError("a key is given twice, in different letter case")
-        return folded
+        # A key left empty takes its default, unless null is a value that it can have.
+        nullable = {name for name, field in cls.model_fields.items() if field.default is None}
+        return {
+            key: value
+            for key, value in folded.items()
+            if value is not None or key in nullable or key not in cls.model_fields
+        }
 
 
 class _Loader(yaml.CSafeLoader):
@@ -79,7 +85,7 @@ def parse_document(model: type[Model], data: bytes, source: str) -> Model:
         content = yaml.load(data, Loader=_Loader)
     except (yaml.YAMLError, ValueError) as error:
         detail = " ".join(str(error).replace('in "<byte string>",', "at").split())
-        raise BrokenTaskError(f"{source}: not valid YAML: {detail}") from None
+        raise BrokenTaskError(f"{source}: not valid YAML: {detail}{_quote(data, error)}") from None
     if not isinstance(content, dict):
         raise BrokenTaskError(f"{source}: expected lines of `key: value`")
     try:
@@ -92,6 +98,18 @@ def parse_document(model: type[Model], data: bytes, source: str) -> Model:
         raise BrokenTaskError(f"{source}: {'; '.join(problems)}") from None
 
 
+def _quote(data: bytes, error: Exception) -> str:
+    """The lines at fault, escaped so that tabs and no-break spaces show."""
+    mark = getattr(error, "problem_mark", None)
+    lines = data.splitlines()[max(mark.line - 1, 0) : mark.line + 1] if mark else []
+    shown = [ascii(line.decode(errors="replace")[:60]) for line in lines]
+    return f", at {' then '.join(shown)}" if shown else ""
+
+
 def _plain(error_type: str, message: str) -> str:
-    wording = {"extra_forbidden": "unknown key", "missing": "this key is missing"}
+    wording = {
+        "extra_forbidden": "unknown key",
+        "missing": "this key is missing or empty",
+        "tuple_type": "expected a list, such as [a, b]",
+    }
     return wording.get(error_type, message.removeprefix("Value error, "))
