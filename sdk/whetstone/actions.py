@@ -56,7 +56,7 @@ def _plain_fields(message: Message) -> dict[str, Any]:
     return {
         name: _plain(field, getattr(message, name))
         for name, field in fields.items()
-        if name in present or _option(field, options_pb2.needed)
+        if name in present or field_option(field, options_pb2.needed)
     }
 
 
@@ -130,17 +130,17 @@ def _patch_object(value: object) -> dict[Any, object]:
 
 @functools.cache
 def _sibling_parameters(name: str) -> frozenset[str]:
-    kinds = _FLAT_KINDS.intersection(_option(_ACTIONS[name], options_pb2.kinds))
+    kinds = _FLAT_KINDS.intersection(field_option(_ACTIONS[name], options_pb2.kinds))
     shared = {
         parameter
         for field in _ACTIONS.values()
-        if kinds.intersection(_option(field, options_pb2.kinds))
+        if kinds.intersection(field_option(field, options_pb2.kinds))
         for parameter in getattr(Action(), field.name).DESCRIPTOR.fields_by_name
     }
     return frozenset(shared.difference(getattr(Action(), name).DESCRIPTOR.fields_by_name))
 
 
-def _option(field: FieldDescriptor, option: Any) -> Any:
+def field_option(field: FieldDescriptor, option: Any) -> Any:
     return field.GetOptions().Extensions[option]
 
 
@@ -156,8 +156,8 @@ def _fill(message: Message, params: dict[Any, object], owner: str) -> None:
         blank = isinstance(value, str) and not value and field.type != field.TYPE_STRING
         if value is not None and not blank:
             _set(message, field, value)
-        elif _option(field, options_pb2.needed):
-            raise _MalformedError(f"{owner} needs {name}. {_option(field, options_pb2.help)}")
+        elif field_option(field, options_pb2.needed):
+            raise _MalformedError(f"{owner} needs {name}. {field_option(field, options_pb2.help)}")
 
 
 def _set(message: Message, field: FieldDescriptor, value: object) -> None:
