@@ -114,7 +114,7 @@ class AsyncClient:
             (kind.name, kind.system_prompt_version): kind.system_prompt
             for kind in (await self.capabilities()).kinds
         }
-        prompt = prompts.get((state.kind, state.system_prompt_version))
+        prompt = prompts.get((state.kind, state.system_prompt_version), "")
         handle = EpisodeHandle(state=state, last=log[-1].result.message, system_prompt=prompt)
         return AsyncEpisode(self._transport, handle)
 

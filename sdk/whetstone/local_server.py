@@ -64,9 +64,12 @@ class LocalServer:
         self._settled.set()
 
     def wait_until_ready(self) -> None:
-        self._settled.wait()
+        try:
+            self._settled.wait()
+        finally:
+            if not self.ready:
+                self.stop()
         if not self.ready:
-            self.stop()
             said = "".join(line.removeprefix("whetstone: ") for line in self._early_output)
             raise InfrastructureError(f"the local server did not start: {said.strip()}")
 
