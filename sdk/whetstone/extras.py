@@ -29,6 +29,7 @@ def _install_arguments(extra: str) -> str:
     origin = json.loads(record or "{}")
     url = origin.get("url", "PATH_OR_GIT_URL")
     if vcs := origin.get("vcs_info"):
+        url = url.replace("file:///", "file://localhost/")  # Older pips insist on a host.
         url = f"{vcs['vcs']}+{url}@{vcs['commit_id']}"
     editable = "-e " if origin.get("dir_info", {}).get("editable") else ""
     return editable + shlex.quote(f"{DISTRIBUTION}[{extra}] @ {url}")

@@ -63,7 +63,7 @@ def wheel(repository, tmp_path_factory):
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_an_installed_server_plays_an_episode(source, wheel, repository, client, tmp_path):
-    url = wheel.as_uri() if source == "wheel" else f"git+{repository.as_uri()}"
+    url = wheel.as_uri() if source == "wheel" else f"git+file://localhost{repository}"
     programs = install(
         tmp_path, f"whetstone-rl[server] @ {url}", "-c", CHECKOUT / "constraints.txt"
     )
