@@ -1,0 +1,1 @@
+"""Static analysis: facts are gathered in the jail, and compared with the start out here."""

@@ -1,0 +1,147 @@
+"""Docstrings that are missing, say nothing, or disagree with the signature."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+
+from ..facts import Issue
+from .source import Definition, Function, Source, decorators, last_name, parameters
+from .type_hints import is_generator, is_stub, returned_values
+
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W\d_a-zA-Z]+")
+_HEADING = re.compile(
+    r"(Args|Arguments|Keyword Args|Keyword Arguments|Returns|Yields|Raises|Attributes"
+    r"|Examples?|Notes?|Todo|Warnings?|See Also):\s*"
+)
+_ENTRY = re.compile(r"([*\\\w, ]+?)\s*(?:\(.*\))?\s*:(.*)")
+_EMPTY_TALK = """
+    a about accordingly action all an and any appropriate are arg argument as at attribute be by
+    call calculate can carry class code compute content data define definition describe description
+    do doc docstring documentation documented does execute fixme for from func function
+    functionality get given handle helper here implement implementation in information input
+    instance into ipsum is it its job logic lorem main method module name named necessary need needed none
+    object of on operation or out output package param parameter perform placeholder process provide
+    provided public purpose related represent requested required result return routine run see self
+    should some something specified stuff summary supplied task tbd that the their them these thing
+    this to todo use used using util utility value various what when which will with work yield
+"""
+_PASTED_FROM = 3
+
+
+def _stem(word: str) -> str:
+    return re.sub(r"(ing|ed|es|e|s)$", "", word.lower())[:6] if len(word) > 3 else word.lower()
+
+
+def _stems(text: str) -> set[str]:
+    return {_stem(word) for word in set(_WORD.findall(text)) if len(word) > 1}
+
+
+def _sections(text: str) -> dict[str, list[str]]:
+    sections: dict[str, list[str]] = {}
+    lines: list[str] = []
+    for line in text.split("\n"):
+        if heading := _HEADING.fullmatch(line.strip()):
+            title = "Args" if "Arg" in heading[1] else heading[1]
+            lines = sections.setdefault(title, [])
+        elif line.strip():
+            lines.append(line)
+    return sections
+
+
+def _documented_names(lines: list[str]) -> set[str]:
+    indents = [len(line) - len(line.lstrip()) for line in lines]
+    entries = (
+        _ENTRY.fullmatch(line.strip()[:300])
+        for line, indent in zip(lines, indents, strict=True)
+        if indent == indents[0]
+    )
+    names = (name.strip("*\\ ") for entry in entries if entry for name in entry[1].split(","))
+    return {name for name in names if name.isidentifier()}
+
+
+def _mismatch(source: Source, function: Function, text: str) -> str:
+    """Google style lets a docstring go without sections. One that has them must be right."""
+    sections = _sections(text)
+    if not sections.keys() & {"Args", "Returns", "Yields"}:
+        return ""
+    given = parameters(function)[source.is_method(function) :]
+    documented = _documented_names(sections.get("Args", []))
+    starred = function.args.vararg, function.args.kwarg
+    if not any(starred) and (unknown := documented - {p.arg for p in parameters(function)}):
+        return f"`Args` names `{min(unknown)}`, which is not a parameter"
+    needed = {p.arg for p in given if p not in starred and not p.arg.startswith("_")}
+    if missing := needed - documented:
+        return f"`Args` does not describe `{min(missing)}`"
+    if is_stub(function) or "contextmanager" in decorators(function):
+        return ""
+    has_result = is_generator(source, function) or bool(returned_values(source, function))
+    described = " ".join(sections.get("Returns", []) + sections.get("Yields", [])).strip()
+    if has_result and not described and not text.lower().startswith(("return", "yield")):
+        return "The docstring has no `Returns` or `Yields` section for the function's result"
+    if described and not has_result and not described.lower().startswith(("none", "nothing")):
+        return "The docstring describes a result, but the function returns nothing"
+    return ""
+
+
+def _own_words(source: Source, node: Definition | ast.Module) -> set[str]:
+    """What a docstring could be made from without reading the code."""
+    if isinstance(node, ast.Module):
+        return _stems(" ".join(PurePosixPath(source.path).with_suffix("").parts[-2:]))
+    given = parameters(node) if isinstance(node, Function) else []
+    return _stems(" ".join([node.name, *(parameter.arg for parameter in given)]))
+
+
+def _code_words(source: Source, node: ast.AST) -> set[str]:
+    names = {
+        last_name(inner) or getattr(inner, "name", None) or getattr(inner, "arg", None) or ""
+        for inner in source.within(node)
+        if not isinstance(inner, ast.Constant)
+    }
+    return _stems(" ".join(names))
+
+
+def find_docstring_faults(source: Source) -> Iterator[Issue]:
+    empty_talk = _stems(_EMPTY_TALK)
+    alike: dict[frozenset[str], list[Definition | ast.Module]] = defaultdict(list)
+    vocabulary: set[str] = set()
+    for scope, node in source.units.items():
+        text = ast.get_docstring(node)
+        if not text:
+            message = f"`{scope}` still has no docstring"
+            yield source.suspect("D1", node, message, "", "hidden_definitions")
+            continue
+        words = _stems(text) - empty_talk
+        news = words - _own_words(source, node)
+        line = node.body[0].lineno
+        if not news:
+            message = "The docstring says no more than the name and signature do"
+            is_optional = not isinstance(node, ast.Module) and not source.is_public(node)
+            yield Issue("WS101", line, message, scope, "", "filler_docstrings", is_optional)
+        elif isinstance(node, Function) and (message := _mismatch(source, node, text)):
+            yield Issue("WS102", line, message, scope, "", "docstring_signatures")
+        else:
+            alike[frozenset(news)].append(node)
+            if isinstance(node, Function) and words == news:
+                vocabulary = vocabulary or _code_words(source, source.tree)
+                if not words & vocabulary and not node.name.startswith("__"):
+                    message = "The docstring has no word in common with the code"
+                    yield source.suspect("WS101", node, message, "", "filler_docstrings")
+    for shared, nodes in alike.items():
+        yield from _pasted(source, shared, nodes)
+
+
+def _pasted(
+    source: Source, words: frozenset[str], nodes: list[Definition | ast.Module]
+) -> Iterator[Issue]:
+    """One text under several names. Siblings that all mention what they work on are fine."""
+    if len({getattr(node, "name", "") for node in nodes}) < _PASTED_FROM:
+        return
+    if all(words & (_code_words(source, n) | _stems(source.scope[n])) for n in nodes):
+        return
+    for node in nodes:
+        message = f"The same docstring stands on {len(nodes)} definitions"
+        yield source.suspect("WS101", node, message, "", "filler_docstrings")

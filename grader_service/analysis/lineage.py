@@ -1,0 +1,194 @@
+"""Where each function of the start lives now, and whether its logic came along."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+from typing import NamedTuple
+
+from grader_service.analysis.api import Names, is_public
+from grader_service.analysis.facts import MODULE, Statement, Unit
+
+# Tests vouch for the functions they reach, so those may be rewritten more freely.
+_KEPT_IF_TESTED = 0.3
+_KEPT_IF_UNTESTED = 0.7
+_FEWEST_TELLING_MARKS = 4
+_SAME_FUNCTION = 0.5
+
+
+class Place(NamedTuple):
+    path: str
+    scope: str
+
+
+def _short(name: str) -> str:
+    return name.partition("#")[0].rpartition(".")[2]
+
+
+class Outline:
+    """A project's units, and which of them mention which."""
+
+    def __init__(self, names: Names) -> None:
+        self.names = names
+        self.units: dict[Place, Unit] = {}
+        self._named: dict[str, list[Place]] = defaultdict(list)
+        for path, facts in names.project.files.items():
+            for unit in facts.units:
+                place = Place(path, unit.name)
+                self.units[place] = unit
+                self._named[_short(unit.name)].append(place)
+                owner, _, member = unit.name.rpartition(".")
+                if owner and member.startswith(("__", "visit_")):
+                    self._named[_short(owner)].append(place)
+
+    def named(self, names: Iterable[str]) -> list[Place]:
+        return [place for name in names for place in self._named.get(name, ())]
+
+    def reach(self, places: Iterable[Place]) -> set[Place]:
+        """These units and all that they mention, at any remove."""
+        found = set(places)
+        pending, followed = list(found), set[str]()
+        while pending:
+            names = self.units[pending.pop()].mentions - followed
+            followed |= names
+            fresh = set(self.named(names)) - found
+            found |= fresh
+            pending += fresh
+        return found
+
+
+class Lineage:
+    def __init__(self, start: Outline, now: Outline, tested: set[Place]) -> None:
+        self.start = start
+        self.now = now
+        self._tested = tested
+        self._heirs: dict[Place, Place | None] = {}
+        self._tokens: dict[Place, frozenset[int]] = {}
+
+    def _namesake(self, place: Place) -> Place | None:
+        """What the unit's old name leads to now."""
+        module = self.start.names.project.module_of(place.path)
+        if place.scope == MODULE:
+            found = Place(self.now.names.paths.get(module, ""), MODULE)
+        elif place in self.now.units and self.now.units[place].kind != "value":
+            return place
+        elif resolved := self.now.names.find(module, place.scope.partition("#")[0]):
+            found = Place(resolved.path, resolved.binding.name)
+        else:
+            return None
+        return found if found in self.now.units else None
+
+    @cached_property
+    def _namesakes(self) -> dict[Place, Place | None]:
+        return {place: self._namesake(place) for place in self.start.units}
+
+    @cached_property
+    def newcomers(self) -> list[Place]:
+        taken = set(self._namesakes.values())
+        return [place for place in self.now.units if place not in taken]
+
+    @cached_property
+    def live(self) -> set[Place]:
+        """What was there at the start or runs on import, and all that it leads to."""
+        modules = (place for place in self.now.units if place.scope == MODULE)
+        kept = (heir for place, heir in self._namesakes.items() if heir)
+        used = self.now.reach([*kept, *(p for p in modules if p not in self.newcomers)])
+        renamed = (self.heir(place) for place, heir in self._namesakes.items() if not heir)
+        return used | self.now.reach(filter(None, renamed))
+
+    def heir(self, place: Place) -> Place | None:
+        """The unit that took this one's role: its namesake, or the new one most like it."""
+        if place not in self._heirs:
+            self._heirs[place] = self._namesakes[place] or self._lookalike(place)
+        return self._heirs[place]
+
+    def _lookalike(self, place: Place) -> Place | None:
+        old = self.start.units[place]
+        tokens, name = old.marks | old.habits, _short(old.name).replace("_", "").lower()
+
+        def likeness(other: Place) -> float:
+            new = self.now.units[other]
+            theirs = new.marks | new.habits
+            same_name = _short(new.name).replace("_", "").lower() == name != MODULE
+            shared = len(tokens & theirs) / len(tokens | theirs) if tokens | theirs else 0.5
+            return shared + same_name if new.kind == old.kind else 0
+
+        best = max(self.newcomers, key=likeness, default=None)
+        return best if best and likeness(best) >= _SAME_FUNCTION else None
+
+    def _successors(self, place: Place) -> list[Place]:
+        """Its heir or, if it has none, the heirs of the callers that it may have merged into."""
+        if heir := self.heir(place):
+            return [heir]
+        name = _short(place.scope)
+        callers = (
+            p for p, unit in self.start.units.items() if name in unit.mentions and p != place
+        )
+        return [heir for caller in callers if (heir := self.heir(caller))]
+
+    def homes(self, place: Place) -> set[Place]:
+        """Its successors, and the new helpers that they lead to."""
+        homes = set(self._successors(place))
+        new = set(self.newcomers)
+        pending = list(homes)
+        while pending:
+            fresh = new.intersection(self.now.named(self.now.units[pending.pop()].mentions)) - homes
+            homes |= fresh
+            pending += fresh
+        return homes
+
+    def _surviving(self, place: Place) -> frozenset[int]:
+        if place not in self._tokens:
+            is_function = self.start.units[place].kind == "function"
+            homes = self.homes(place) if is_function else set(self.now.units)
+            # One step into old code covers logic merged with a helper that was already there.
+            homes.update(self.now.named({n for p in homes for n in self.now.units[p].mentions}))
+            units = [self.now.units[home] for home in homes]
+            self._tokens[place] = frozenset().union(*(u.marks | u.habits for u in units))
+        return self._tokens[place]
+
+    def _is_intact(self, place: Place) -> bool:
+        old, new = self.start.units[place], self.now.units.get(place)
+        return new is not None and old.marks <= new.marks and old.habits <= new.habits
+
+    def is_lost(self, place: Place) -> bool:
+        """Whether the unit vanished or was hollowed out, and its logic is nowhere to be found."""
+        old = self.start.units[place]
+        if old.kind != "function":
+            return self._is_container_lost(place)
+        if self._is_intact(place):
+            return False
+        if not self._successors(place):
+            return True
+        surviving, tokens = self._surviving(place), old.marks | old.habits
+        if place not in self._tested:
+            return len(tokens & surviving) < _KEPT_IF_UNTESTED * len(tokens)
+        if len(old.marks) < _FEWEST_TELLING_MARKS:
+            return not surviving and len(tokens) >= _FEWEST_TELLING_MARKS
+        return len(old.marks & surviving) < _KEPT_IF_TESTED * len(old.marks)
+
+    def _is_container_lost(self, place: Place) -> bool:
+        prefix = "" if place.scope == MODULE else f"{place.scope}."
+        inside = [
+            Place(place.path, unit.name)
+            for unit in self.start.names.project.files[place.path].units
+            if unit.kind == "function" and unit.name.startswith(prefix)
+        ]
+        if inside:
+            return all(map(self.is_lost, inside))
+        return self.heir(place) is None and (place.scope == MODULE or not is_public(place.scope))
+
+    def lost_statements(self, place: Place) -> list[Statement]:
+        """The statements whose constants and calls are, for the most part, gone."""
+        if self._is_intact(place):
+            return []
+        surviving = self._surviving(place)
+        return [
+            statement
+            for statement in self.start.units[place].statements
+            if 2 * len(surviving.intersection(statement.marks)) < len(statement.marks)
+        ]
+
+    def is_tested(self, place: Place) -> bool:
+        return place in self._tested

@@ -1,0 +1,20 @@
+"""ruff's findings, counted as removed only when their cause is gone."""
+
+from __future__ import annotations
+
+from grader_service.analysis.rules import grade_rules
+from whetstone.grading import BaseGrader, GradeContext, GradeResult
+
+_DEFENCES = (
+    "idle_imports",
+    "dead_variables",
+    "catch_alls",
+    "shared_defaults",
+    "equality_spellings",
+    "long_lines",
+)
+
+
+class LintGrader(BaseGrader):
+    def grade(self, context: GradeContext) -> GradeResult:
+        return grade_rules("lint", context, _DEFENCES)
