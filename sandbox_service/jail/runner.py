@@ -7,6 +7,7 @@ import os
 import signal
 import socket
 import struct
+import time
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
@@ -19,6 +20,7 @@ from sandbox_service.jail.cgroups import Cgroup
 from sandbox_service.jail.runtime import RUNTIME
 
 _START_SECONDS = 120
+_BACK_TO_BACK_SECONDS = 0.01
 _LOG_DESCRIPTOR, _CONFIG_DESCRIPTOR = 4, 5
 _CLOSE_ON_EXEC_AND_SEALABLE, _ADD_SEALS, _NO_GROWTH_OR_WRITES = 0x3, 1033, 0xC
 _BOOT = f"import sys; sys.path[0] = '{RUNTIME}/runner'; from inside.runner import main; main()"
@@ -84,17 +86,21 @@ class Runner:
     def __init__(self, config: str, module: str, processes: int, cgroup: Cgroup | None) -> None:
         self.cgroup = cgroup
         self._resources = ExitStack()
+        self._next: socket.socket | None = None
+        self._idle_since = 0.0
         try:
             self._launch(config, module, processes)
-            self._next = self._order_cell()
-            self._resources.callback(lambda: self._next.close())
+            self._resources.callback(lambda: self._next and self._next.close())
+            self.rest()
         except BaseException:
             self.close()
             raise
 
     def start(self, descriptors: Sequence[int], cleanup: ExitStack) -> Cell:
-        """Hands a job to the waiting cell, and has the next one prepared meanwhile."""
-        channel = cleanup.enter_context(self._next)
+        """Hands a job to the waiting cell. Call `rest` once it is over."""
+        assert self._next
+        channel, self._next = cleanup.enter_context(self._next), None
+        in_demand = time.monotonic() - self._idle_since < _BACK_TO_BACK_SECONDS
         try:
             message, handles, _, _ = socket.recv_fds(channel, 16, 2)
             for handle in handles:
@@ -103,11 +109,16 @@ class Runner:
             if message == READY:
                 socket.send_fds(channel, [READY], descriptors)
                 if channel.recv(64) == STARTED:
-                    self._next = self._order_cell()
+                    # Forking now takes CPU from the job, so it pays only if the next is near.
+                    self._next = self._order_cell() if in_demand else None
                     return Cell(channel, *handles)
         except OSError as error:
             raise self._failure(f"the jail does not answer ({error})") from None
         raise self._failure("a job's namespaces could not be set up")
+
+    def rest(self) -> None:
+        self._next = self._next or self._order_cell()
+        self._idle_since = time.monotonic()
 
     def close(self) -> None:
         self._resources.close()

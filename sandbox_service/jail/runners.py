@@ -71,6 +71,7 @@ class Runners:
         except BaseException:
             warm.runner.close()
             raise
+        warm.runner.rest()
         with self._lock:
             self._idle.append(warm)
             surplus = self._idle.pop(0) if len(self._idle) > self._idle_limit else None
