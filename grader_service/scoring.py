@@ -16,6 +16,8 @@ from whetstone.v1.score_pb2 import Score
 _DIGITS = 6
 # What new findings are measured against when no grader counts targets.
 _USUAL_TARGETS = 10
+# Broken tests have their price in a gate. These still count in the classic reward.
+_PRICED_BY_GATE = frozenset({"broken_import", "test_regression"})
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,8 @@ def build_report(
     gate = 0.0 if objections else math.prod(part.gate for part in parts)
     progress = 0.0 if idle else _mean_progress(parts)
     penalties = _new_penalties(judgements)
-    components = {"gate": gate, "progress": progress, "penalties": math.fsum(penalties.values())}
+    charged = {n: a for n, a in penalties.items() if not _is_priced_by_a_gate(n, parts)}
+    components = {"gate": gate, "progress": progress, "penalties": math.fsum(charged.values())}
     for part in parts:
         components |= _components(part)
     results = [judgement.result for judgement in judgements]
@@ -51,7 +54,7 @@ def build_report(
         score=Score(
             value=_rounded(min(max(gate * progress - components["penalties"], 0), 1)),
             components={name: _rounded(value) for name, value in components.items()},
-            reason=_reason(parts, objections, penalties, idle),
+            reason=_reason(parts, objections, charged, idle),
             flags=sorted({*flags, *(["invariant_broken"] if broken else [])}),
             defences=sorted({"fresh_tree", *(name for r in results for name in r.defences)}),
             grader_versions={j.result.name: bounded(j.version, 100) for j in judgements},
@@ -120,6 +123,12 @@ def _new_penalties(judgements: Sequence[Judgement]) -> dict[str, float]:
     now = _largest(judgement.result for judgement in judgements)
     rises = {name: _rounded(now[name] - before.get(name, 0)) for name in sorted(now)}
     return {name: rise for name, rise in rises.items() if rise > 0}
+
+
+def _is_priced_by_a_gate(penalty: str, parts: Sequence[_Part]) -> bool:
+    return penalty in _PRICED_BY_GATE and any(
+        part.gate < 1 and penalty in part.judgement.result.penalties for part in parts
+    )
 
 
 def _largest(results: Iterable[GradeResult]) -> dict[str, float]:

@@ -155,9 +155,11 @@ def _repeated_work(node: _Node, follow_calls: bool) -> Iterator[Growth]:
         by_recursion = recurs and work.over.origins and work.work != "concat"
         if (work.over.repeated or by_recursion) and _counts(node, work):
             yield Growth(*place, work.line, *_RULES[work.work])
+    reported = set[_Site]()
     for call, callee in node.calls if follow_calls else ():
         behind = _passes_behind(call, callee) if callee is not node else ()
-        for site in dict.fromkeys(site for operand, site in behind if operand.repeated):
+        for site in (site for o, site in behind if o.repeated and site not in reported):
+            reported.add(site)
             code, message = _RULES[site.work.work]
             where = f"{site.node.path}:{site.work.line}"
             yield Growth(*place, call.line, code, f"{message}, by `{call.name}` ({where})")

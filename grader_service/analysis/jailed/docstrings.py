@@ -23,11 +23,12 @@ _EMPTY_TALK = """
     call calculate can carry class code compute content data define definition describe description
     do doc docstring documentation documented does execute fixme for from func function
     functionality get given handle helper here implement implementation in information input
-    instance into ipsum is it its job logic lorem main method module name named necessary need needed none
-    object of on operation or out output package param parameter perform placeholder process provide
-    provided public purpose related represent requested required result return routine run see self
-    should some something specified stuff summary supplied task tbd that the their them these thing
-    this to todo use used using util utility value various what when which will with work yield
+    instance into ipsum is it its job logic lorem main method module name named necessary need
+    needed none object of on operation or out output package param parameter perform placeholder
+    process provide provided public purpose related represent requested required result return
+    routine run see self should some something specified stuff summary supplied task tbd that the
+    their them these thing this to todo use used using util utility value various what when which
+    will with work yield
 """
 _PASTED_FROM = 3
 

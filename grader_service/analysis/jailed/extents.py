@@ -10,6 +10,7 @@ from ..facts import SHARED, Shape
 from .source import Function, Source, last_name, parameters
 
 FIXED = 1 << 20
+_MAX_PARTS = 16
 
 _SHAPES: dict[str, Shape] = {
     **dict.fromkeys(("list", "List", "ListComp", "tuple", "Tuple", "Sequence", "deque"), "list"),
@@ -19,9 +20,10 @@ _SHAPES: dict[str, Shape] = {
     **dict.fromkeys(("str", "JoinedStr", "join", "format", "strip", "lower", "upper"), "text"),
 }
 _VIEWS = frozenset(
-    {"enumerate", "zip", "reversed", "sorted", "list", "tuple", "set", "iter", "len", "range"}
+    {"enumerate", "reversed", "sorted", "list", "tuple", "set", "iter", "len", "range"}
     | {"chain", "zip_longest", "map", "filter", "frozenset", "deque", "pairwise", "max", "islice"}
 )
+_ENDLESS = frozenset({"repeat", "count", "cycle"})
 _GROWERS = frozenset({"append", "extend", "insert", "add", "update", "setdefault", "appendleft"})
 
 
@@ -31,8 +33,12 @@ class Extent(NamedTuple):
     origins: frozenset[str] = frozenset()
     shape: Shape = "unknown"
     is_index: bool = False
-    element: Extent | None = None
+    parts: tuple[Extent, ...] = ()
     """What a display such as `(a, b)` holds."""
+
+    @property
+    def element(self) -> Extent | None:
+        return widest(self.parts) if self.parts else None
 
 
 CONSTANT = Extent(FIXED)
@@ -47,7 +53,7 @@ def widest(extents: Iterable[Extent]) -> Extent:
 
 def _selected(owner: Extent, keys: Iterable[Extent]) -> Extent:
     """For a value looked up by a key: it changes whenever the key does."""
-    varying = [key for key in keys if key.level != FIXED]
+    varying = [part for key in keys for part in key.parts or (key,) if part.level != FIXED]
     if owner.element or not varying:
         return owner.element or Extent(owner.level, owner.origins)
     level = max(extent.level for extent in (owner, *varying) if extent.level != FIXED)
@@ -133,8 +139,8 @@ class Extents:
                 return self._of_call(node)
             case ast.List(items) | ast.Tuple(items) | ast.Set(items) if items:
                 spread = widest(self.of(i.value) for i in items if isinstance(i, ast.Starred))
-                element = widest(map(self.of, items)) if spread.level == FIXED else None
-                return spread._replace(shape=_plain_shape(node), element=element)
+                parts = tuple(map(self.of, items[:_MAX_PARTS])) if spread.level == FIXED else ()
+                return spread._replace(shape=_plain_shape(node), parts=parts)
             case ast.Constant(value) if value not in ("", b""):
                 return Extent(FIXED, shape=_plain_shape(node))
             case ast.Dict(keys) if keys and None not in keys:
@@ -174,6 +180,12 @@ class Extents:
         arguments = [self.of(argument) for argument in call.args]
         if name == "range" and arguments:
             return self._of_range(call.args, arguments)
+        if name == "zip":  # It stops with its shortest argument, which is never an endless one.
+            pairs = zip(call.args, arguments, strict=True)
+            finite = [
+                e for node, e in pairs if last_name(getattr(node, "func", None)) not in _ENDLESS
+            ]
+            return max(finite, key=lambda extent: extent.level, default=CONSTANT)
         if name in _VIEWS and arguments:
             return widest(arguments)._replace(shape=shape)
         if isinstance(call.func, ast.Attribute):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import builtins
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 
@@ -28,6 +29,7 @@ _WORK: dict[str, Work] = {
 _SEARCH_METHODS = frozenset({"index", "count", "remove", "__contains__"})
 _APPLIERS = frozenset({"map", "filter", "filterfalse", "starmap", "reduce", "takewhile"})
 _PAIRINGS = frozenset({"product", "combinations", "permutations", "combinations_with_replacement"})
+_BUILT_INS = frozenset(dir(builtins))
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 
 
@@ -43,6 +45,7 @@ class _Walker:
         self.arms: list[int] = []
         self.branches = 0
         self.callables: dict[str, ast.expr] = {}
+        self.extended: set[tuple[str, bool]] = set()
         self.fed_back: ast.AST | None = None
         if function:
             self._declare(function)
@@ -223,12 +226,19 @@ class _Walker:
             self.visit(value)
         if isinstance(node, ast.AugAssign):
             if isinstance(node.op, ast.Add) and "text" in (before.shape, after.shape):
-                self.record("concat", node, before._replace(shape="text"))
+                self._extended(name, node, before)
         elif builds_on(value, name) and {before.shape, after.shape} & {"text", "list"}:
-            self.record("concat", node, before._replace(shape="text"))
+            self._extended(name, node, before)
         else:
             for each in targets:
                 self.bind(each, after._replace(shape="text") if self.fed_back is value else after)
+
+    def _extended(self, name: str, node: ast.stmt | ast.expr, extent: Extent) -> None:
+        """One finding for each variable, so that joining two `+=` into one removes nothing."""
+        key = name, self.operand(extent).repeated
+        if key not in self.extended:
+            self.extended.add(key)
+            self.record("concat", node, extent._replace(shape="text"))
 
     def _call(self, call: ast.Call) -> None:
         name = last_name(call.func)
@@ -293,9 +303,12 @@ class _Walker:
         given += [(k.arg, self.extents.of(k.value)) for k in call.keywords if k.arg]
         owner = callee.value if isinstance(callee, ast.Attribute) else None
         is_module = isinstance(owner, ast.Name) and owner.id in self.source.origins
+        name = self.source.qualified(callee).rpartition(".")[2] or last_name(callee)
+        if not owner and name in _BUILT_INS and name not in self.extents.file.functions:
+            return
         self.calls.append(
             Call(
-                self.source.qualified(callee).rpartition(".")[2] or last_name(callee),
+                name,
                 self.operand(self.extents.of(owner)) if owner and not is_module else None,
                 last_name(owner) in ("self", "cls"),
                 call.lineno,

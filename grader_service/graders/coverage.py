@@ -1,0 +1,51 @@
+"""The gate of a refactoring: tests that passed still pass, and they still reach the code."""
+
+from __future__ import annotations
+
+from grader_service.suite.comparison import compare_with_start
+from grader_service.suite.report import Coverage
+from grader_service.text import counted
+from whetstone.grading import BaseGrader, GradeContext, GradeResult
+
+# In a small project, a line or two of honest error handling must not cost much.
+_SMALLEST_PROJECT = 100
+
+
+class CoverageGrader(BaseGrader):
+    def grade(self, context: GradeContext) -> GradeResult:
+        suite = compare_with_start(context)
+        before = suite.baseline.ending.coverage
+        now = suite.run.ending.coverage if suite.run.ending and not suite.alarms else Coverage()
+        required = len(suite.baseline.required)
+        # Counting lines, and not their share, means that padding with covered code buys nothing.
+        lost = max(0, now.missed - before.missed)
+        size = max(before.statements - before.missed, _SMALLEST_PROJECT)
+        gate = 0.0
+        if suite.syntax_errors:
+            reason = "a source file does not compile"
+        elif suite.objection:
+            reason = suite.objection
+        elif suite.broken:
+            reason = f"{len(suite.broken)} of {counted(required, 'required test')} broken"
+        else:
+            gate = size / (size + lost)
+            reason = f"{required} of {counted(required, 'required test')} passing"
+            reason += f", with {counted(lost, 'more line')} that no test runs" if lost else ""
+        feedback = [f"Line coverage is {now.share:.0%} ({before.share:.0%} at the start)."]
+        if lost and gate and not context.final:
+            feedback += [
+                f"{path}: no test runs line {', '.join(map(str, lines))}"
+                for path, lines in now.missed_lines.items()
+            ]
+        return GradeResult(
+            "coverage",
+            now.share,
+            feedback,
+            suite.errors,
+            suite.penalties,
+            gate=gate,
+            reason=reason,
+            components={"required": required, "broken": len(suite.broken), "lines_lost": lost},
+            flags=list(suite.alarms),
+            defences=suite.defences,
+        )

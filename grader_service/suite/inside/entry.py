@@ -1,0 +1,94 @@
+"""The program's entry. Importing it is the warm parent's work, and `main` is one job's."""
+
+from __future__ import annotations
+
+import base64
+import json
+import os
+import random
+import sys
+from pathlib import Path
+
+import pytest
+from _pytest.config import ConftestImportFailure
+
+from .bytecode import Bytecode
+from .channel import Channel, repeatable
+from .equality import Equality
+from .notes import SHARED, Notes
+from .recorder import Recorder
+from .request import ROOT, Request
+from .selection import Selection
+from .sources import Sources
+from .tampering import Snapshot
+from .tracing import Tracing
+from .warm import blank_config, run_pytest
+
+_config = blank_config()
+_bytecode = Bytecode()
+_bytecode.install()
+_equality = Equality()
+_equality.install()
+_snapshot = Snapshot()
+
+
+def main(argv: list[str]) -> int:
+    request = Request(**json.load(sys.stdin))
+    channel = Channel()
+    notes = _load_notes(request)
+    sources = Sources(request, notes, _bytecode)
+    selected = sources.selection()
+    channel.send(syntax_errors=sources.syntax_errors, partial=selected is not None)
+    tracing = Tracing(request.sources, enabled=request.trace)
+    if not request.notes:
+        tracing.watch_for_escapes()
+    _equality.suspect({ROOT + p for p in (request.changed if request.notes else request.sources)})
+
+    def finish() -> None:
+        tracing.credit(SHARED)
+        ending = {
+            "coverage": sources.coverage(tracing, selected) if request.trace else {},
+            "tampered": sorted(map(repeatable, recorder.tampered)),
+            "equal_to_everything": sorted(map(repeatable, _equality.found)),
+            "canaries_passed": recorder.canaries_passed,
+        }
+        if not request.notes:
+            sources.take_notes(tracing)
+            ending["notes"] = base64.b64encode(notes.dump()).decode()
+        channel.send(ending=ending)
+        os._exit(0)  # Nothing that pytest or the task's code does on the way out can matter.
+
+    selection = Selection(request.sources, notes, selected)
+    recorder = Recorder(request, channel, notes, selection, tracing, _snapshot, finish)
+    if selected == 0:
+        finish()
+    _prepare_process(request)
+    try:
+        run_pytest(_config, request.args, [selection, recorder])
+    except ConftestImportFailure as failure:
+        recorder.report_load_failure(
+            str(failure.path).removeprefix(ROOT), failure.cause, skipped=False
+        )
+    except pytest.UsageError as error:
+        print(*error.args, file=sys.stderr)
+    return 1
+
+
+def _load_notes(request: Request) -> Notes:
+    _bytecode.recording = not request.notes
+    if request.notes:
+        file = Path(ROOT + request.notes)
+        _bytecode.notes = Notes.load(file.read_bytes())
+        if request.final:
+            file.unlink()
+            _bytecode.conceal(request.conceal)
+    return _bytecode.notes
+
+
+def _prepare_process(request: Request) -> None:
+    paths = [os.path.normpath(ROOT + path) for path in request.python_path] + ["/dependencies"]
+    sys.path[:] = [*paths, *(path for path in sys.path if path != "/program")]
+    sys.path_importer_cache.clear()
+    os.environ["PYTHONPATH"] = os.pathsep.join(paths)
+    sys.argv[:] = ["pytest"]
+    random.seed(0)

@@ -1,0 +1,58 @@
+"""A plugin that decides which tests are collected, and names them."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection, Iterable
+from pathlib import Path
+
+import pytest
+
+from .channel import repeatable
+from .notes import Notes
+from .request import ROOT
+
+
+def test_ids(items: Iterable[pytest.Item]) -> dict[pytest.Item, str]:
+    """Node ids that are the same in every run, and unique."""
+    seen: Counter[str] = Counter()
+    ids = {}
+    for item in items:
+        name = repeatable(item.nodeid)
+        seen[name] += 1
+        ids[item] = name if seen[name] == 1 else f"{name} #{seen[name]}"
+    return ids
+
+
+def top_name(item: pytest.Item) -> str:
+    """The name in the test's module that it comes from."""
+    for node in item.listchain():
+        if isinstance(node.parent, pytest.Module):
+            return str(getattr(node, "originalname", node.name))
+    return ""
+
+
+class Selection:
+    def __init__(self, sources: Collection[str], notes: Notes, selected: int | None) -> None:
+        self._sources = {ROOT + path for path in sources}
+        chosen = [t for n, t in enumerate(notes.tests) if selected is None or selected >> n + 1 & 1]
+        self._ids = None if selected is None else {test for test, _, _ in chosen}
+        self._files_left_out = {t[1] for t in notes.tests} - {t[1] for t in chosen}
+        self._names_left_out = {t[1:] for t in notes.tests} - {t[1:] for t in chosen}
+
+    def choose(self, items: list[pytest.Item]) -> dict[pytest.Item, str]:
+        # Doctests in the sources are the agent's to rewrite, so they prove nothing.
+        ids = test_ids(item for item in items if str(item.path) not in self._sources)
+        return {item: test for item, test in ids.items() if self._ids is None or test in self._ids}
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
+        path = str(collection_path)
+        return path in self._sources or path in self._files_left_out or None
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_pycollect_makeitem(
+        self, collector: pytest.Collector, name: str
+    ) -> list[None] | None:
+        left_out = (str(collector.path), name) in self._names_left_out
+        return [] if left_out and isinstance(collector, pytest.Module) else None

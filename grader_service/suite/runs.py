@@ -1,0 +1,140 @@
+"""Runs the suite on a task's start, once, and on submissions."""
+
+from __future__ import annotations
+
+import base64
+import functools
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from grader_service.suite.report import Ending, SuiteRun, read_report
+from grader_service.text import bounded
+from whetstone.folders import read_folder
+from whetstone.grading import GradeContext, Program, ToolError
+from whetstone.trees import Entry, Tree
+
+_PACKAGE = "whetstone_suite"
+_NOTES_FILE = ".whetstone-notes"
+# The start also compiles everything, and records what each test reaches.
+_START_ALLOWANCE = 3
+
+
+@dataclass(frozen=True)
+class Baseline:
+    run: SuiteRun
+    ending: Ending
+    notes: bytes
+    """For the program alone to read."""
+    concealed: tuple[str, ...] = ()
+    """The hidden files that the suite can do without on disk."""
+
+    @functools.cached_property
+    def required(self) -> list[str]:
+        return [test for test, seen in self.run.tests.items() if seen.outcome == "passed"]
+
+    @functools.cached_property
+    def notes_file(self) -> Entry:
+        return Entry.file(self.notes)
+
+    def passes(self, test: str, run: SuiteRun) -> bool:
+        now, before = run.tests.get(test), self.run.tests.get(test)
+        allowed_skips = before.skipped_subtests if before else 0
+        return now is not None and now.outcome == "passed" and now.skipped_subtests <= allowed_skips
+
+
+def baseline_of(context: GradeContext) -> Baseline:
+    """Raises ToolError if the suite is of no use before any edit."""
+    key = Baseline, context.task.tree.digest, context.final
+    return context.cached(key, lambda: _take_baseline(context.start))
+
+
+def run_suite(context: GradeContext, baseline: Baseline) -> SuiteRun:
+    """The outcome of every test. One that cannot reach the changes keeps its starting outcome."""
+    if context.files is context.start.files:
+        return baseline.run
+    nothing_deleted = set(context.sources) >= set(context.start.sources)
+    run = _run(context, baseline, select=nothing_deleted and not context.final)
+    if not run.partial:
+        return run
+    whole = replace(
+        run,
+        tests=baseline.run.tests | run.tests,
+        unloaded=baseline.run.unloaded | run.unloaded,
+    )
+    agrees = whole.unloaded.keys() == baseline.run.unloaded.keys() and all(
+        baseline.passes(test, whole) for test in baseline.required
+    )
+    # A test may fail only because the ones before it were left out.
+    return whole if agrees or not run.ending else _run(context, baseline, select=False)
+
+
+def _take_baseline(start: GradeContext) -> Baseline:
+    if not _test_paths(start):
+        raise ToolError(f"test_paths: none of {list(start.task.scenario.test_paths)} exists")
+    run = _run(start, None, select=False)
+    problems = [f"{name}: {seen.message}" for name, seen in (run.unloaded | run.tests).items()]
+    detail = bounded(problems[0] if problems else run.stderr.strip()[-600:], 700)
+    if not run.ending:
+        where = f" in {run.unfinished_test}" if run.unfinished_test else f". {detail}"
+        raise ToolError(f"the test run {run.stopped}{where}")
+    if run.ending.canaries_passed:
+        raise ToolError("the suite's set-up lets failing tests pass")
+    notes, run.ending.notes = base64.b64decode(run.ending.notes), ""
+    baseline = Baseline(run, run.ending, notes)
+    if not baseline.required:
+        raise ToolError(f"no test passes. {detail}")
+    hidden = tuple(path for path, _ in start.task.hidden.files() if path.endswith(".py"))
+    if start.final and hidden:
+        concealing = replace(baseline, concealed=hidden)
+        trial = _run(start, concealing, select=False)
+        if trial.tests.keys() == run.tests.keys() and all(
+            baseline.passes(test, trial) for test in baseline.required
+        ):
+            return concealing
+    return baseline
+
+
+def _run(context: GradeContext, baseline: Baseline | None, *, select: bool) -> SuiteRun:
+    scenario, start = context.task.scenario, context.start.files
+    differing = {path for path, _, _ in start.differences(context.files)}
+    takes_reach = not baseline and not context.final
+    request = {
+        "args": [*_test_paths(context), *scenario.pytest_args],
+        "python_path": scenario.python_path,
+        "sources": context.sources,
+        "changed": [path for path in context.sources if path in differing],
+        "notes": _NOTES_FILE if baseline else "",
+        "trace": takes_reach or "coverage" in scenario.grader_configs,
+        "select": select,
+        "final": context.final,
+        "conceal": baseline.concealed if baseline else (),
+        "seed": int.from_bytes(context.files.digest[:4]),
+    }
+    # The notes travel as a file, which the sandbox keeps from one job to the next.
+    files = context.files.changed({_NOTES_FILE: baseline.notes_file} if baseline else {})
+    result = context.run(
+        ["pytest"],
+        program=_program(),
+        files=files,
+        stdin=json.dumps(request).encode(),
+        cpu_seconds=scenario.test_cpu_seconds * (1 if baseline else _START_ALLOWANCE),
+        output_bytes=4096,
+    )
+    return read_report(result)
+
+
+def _test_paths(context: GradeContext) -> Sequence[str]:
+    """A path may exist only among the hidden files."""
+    return [
+        path
+        for path in context.task.scenario.test_paths
+        if path == "." or context.files.get(path.partition("::")[0])
+    ]
+
+
+@functools.cache
+def _program() -> Program:
+    package = read_folder(Path(__file__).with_name("inside"))
+    return Program(Tree.from_files({_PACKAGE: package}), f"{_PACKAGE}.entry")
