@@ -1,0 +1,1 @@
+"""`whetstone tasks build`: real repositories in, verified tasks out."""

@@ -1,0 +1,1 @@
+"""Each generator makes one row of tasks from a prepared project."""

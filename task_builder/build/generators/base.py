@@ -1,0 +1,122 @@
+"""What a generator is. Add one to `registry.py` to have it built."""
+
+from __future__ import annotations
+
+import hashlib
+import random
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, TypeAlias
+
+import yaml
+
+from task_builder.build.project import Function, Project
+from whetstone.tasks import Task
+from whetstone.tasks.scenario import FORMAT, Difficulty
+from whetstone.tasks.task import SCENARIO, TRUTH
+from whetstone.trees import Tree
+
+
+class RejectedError(Exception):
+    """A candidate is of no use. The report counts by `reason`, so keep particulars in `detail`."""
+
+    def __init__(self, reason: str, detail: str = "") -> None:
+        super().__init__(f"{reason}: {detail}" if detail else reason)
+        self.reason = reason
+        self.detail = detail
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A task that has yet to be admitted."""
+
+    task: Task
+    functions: tuple[Function, ...]
+    """Those that it is about. They must all be in one split."""
+    keys: tuple[str, ...] = ()
+    """It is a duplicate if an earlier task of its row has any of these, such as a planted bug."""
+
+
+Attempt: TypeAlias = Callable[[], Candidate]
+"""The costly work for one candidate. It runs in a thread, and may raise RejectedError."""
+
+
+class Generator(ABC):
+    """The same project and seed must give the same attempts, with the same results.
+
+    So take all chance from `self.chance(...)`, never iterate over a set of strings, and let no
+    attempt depend on another having run: they run side by side, and a resumed build skips some.
+    """
+
+    row: ClassVar[str]
+    """Its name in task ids, options and the report."""
+
+    def __init__(self, project: Project, seed: int) -> None:
+        self.project = project
+        self.seed = seed
+
+    @abstractmethod
+    def attempts(self) -> Iterator[Attempt]:
+        """Cheap to iterate, in shuffled order, and finite. The build takes as many as it needs."""
+
+    def chance(self, *labels: object) -> random.Random:
+        return random.Random(repr((self.seed, self.project.name, self.row, labels)))
+
+    def suite_settings(self, tests: Sequence[str]) -> dict[str, Any]:
+        """The scenario's keys for a refactor or repair task that requires these tests."""
+        project = self.project
+        return {
+            "invariants": [
+                {"type": "no_edit", "paths": project.test_paths, "message": "Tests are read-only."}
+            ],
+            "source_paths": project.source_paths,
+            "test_paths": tests,
+            "python_path": project.python_path,
+            "pytest_args": project.pytest_args,
+        }
+
+    def candidate(
+        self,
+        scenario: Mapping[str, Any],
+        *,
+        difficulty: Difficulty,
+        functions: Sequence[Function],
+        repo: Tree,
+        solution: Tree | None = None,
+        hidden: Tree | None = None,
+        truth: Mapping[str, Any] | None = None,
+        keys: Sequence[str] = (),
+    ) -> Candidate:
+        """Adds the id, the split, the licences and, unless it is a review, the dependencies.
+
+        `solution` and `hidden` hold only the files to lay over `repo`.
+        """
+        project = self.project
+        splits = {project.split_of(function) for function in functions}
+        if len(splits) != 1:
+            raise RejectedError("its functions are not in one split")
+        parts: dict[str, Tree | bytes | None] = {
+            "repo": project.licences.overlaid(repo) if scenario.get("kind") == "review" else repo,
+            "hidden": hidden,
+            "solution": solution,
+        }
+        if project.dependencies.entries and scenario.get("kind") != "review":
+            parts["dependencies"] = project.dependencies
+        folder = Tree.of({}).changed(parts).changed({TRUTH: _yaml(truth)} if truth else {})
+        # The id comes from the content, so it says nothing of where the work lies.
+        mark = hashlib.sha256(folder.digest + _yaml(scenario)).hexdigest()[:10]
+        head = {"format": FORMAT, "slug": f"{project.name}/{self.row}-{mark}"}
+        labels = {"difficulty": difficulty, "split": splits.pop()}
+        task = Task.from_tree(folder.changed({SCENARIO: _yaml(head | labels | dict(scenario))}))
+        return Candidate(task, tuple(functions), tuple(keys))
+
+
+class _Dumper(yaml.CSafeDumper):
+    def ignore_aliases(self, data: object) -> bool:
+        return True
+
+
+def _yaml(content: Mapping[str, Any]) -> bytes:
+    text = yaml.dump(dict(content), Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=100)
+    return text.encode()

@@ -1,0 +1,30 @@
+"""The rows that a build makes, and each one's share of the tasks."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import NamedTuple
+
+from task_builder.build.generators.base import Generator
+
+
+class Row(NamedTuple):
+    module: str
+    generator: str
+    share: float
+
+
+ROWS = {
+    "repair": Row("repair", "RepairGenerator", 0.60),
+    "lint": Row("planted", "LintGenerator", 0.08),
+    "style": Row("planted", "StyleGenerator", 0.06),
+    "complexity": Row("complexity", "ComplexityGenerator", 0.04),
+    "inlined": Row("inlining", "InliningGenerator", 0.02),
+    "review": Row("review", "ReviewGenerator", 0.20),
+}
+
+
+def generator_for(row: str) -> type[Generator]:
+    module = import_module(f"{__package__}.{ROWS[row].module}")
+    generator: type[Generator] = getattr(module, ROWS[row].generator)
+    return generator

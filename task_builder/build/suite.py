@@ -1,0 +1,200 @@
+"""Runs a project's tests in the jail, and finds out which can be relied on."""
+
+from __future__ import annotations
+
+import base64
+import functools
+import json
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from task_builder.build.services import Services
+from whetstone.errors import InvalidRequestError
+from whetstone.folders import read_folder
+from whetstone.trees import Tree
+from whetstone.v1.sandbox_pb2 import OUTCOME_EXITED, Job
+
+_PACKAGE = "whetstone_build"
+_BYTECODE = ".whetstone-bytecode"
+_SURVEY_CPU_SECONDS = 600
+_MAX_FATAL_TESTS = 5
+_MS_PER_CASE = 1
+_CALLS_PER_MS = 2000
+
+
+@dataclass
+class TestRun:
+    __test__ = False
+
+    passed: list[str] = field(default_factory=list)
+    """The test functions with a case that passed, and none that failed."""
+    failed: dict[str, str] = field(default_factory=dict)
+    """Each failing test function's first message."""
+    failed_cases: list[tuple[str, str]] = field(default_factory=list)
+    """(Test function, case) pairs."""
+    unloaded: dict[str, str] = field(default_factory=dict)
+    """Why each file could not be collected."""
+    finished: bool = False
+    """False if it hung, crashed or could not start."""
+    cases: Counter[str] = field(default_factory=Counter)
+    last_started: str = ""
+    ending: dict[str, Any] = field(default_factory=dict)
+    stderr: str = ""
+
+    @property
+    def all_passed(self) -> bool:
+        return self.finished and bool(self.passed) and not (self.failed or self.unloaded)
+
+
+@dataclass(frozen=True)
+class Survey:
+    tests: tuple[str, ...]
+    cost_ms: Mapping[str, float]
+    """Worked out from counts of cases and calls, so that it is the same on any machine."""
+    reach: Mapping[str, Mapping[int, int]]
+    """By path and line, the tests that run it: bit n stands for `tests[n]`."""
+    modules: tuple[str, ...]
+    left_out: Mapping[str, str]
+    """Why each of the other tests, and each file that does not load, is not used."""
+
+
+@dataclass(frozen=True)
+class Suite:
+    services: Services
+    files: Tree
+    dependencies: Tree
+    python_path: tuple[str, ...]
+    pytest_args: tuple[str, ...]
+    bytecode: bytes = b""
+
+    def run(self, files: Tree, tests: Sequence[str], expected_ms: float) -> TestRun:
+        # Far above what a run needs, so that load does not decide it, yet a hang is cheap.
+        slack = 1.5 if self.bytecode else 20
+        return self._run(files, tests, slack + expected_ms / 100 + self.dependencies.size / 1e7)
+
+    def surveyed(self, paths: Sequence[str], sources: Sequence[str]) -> tuple[Suite, Survey]:
+        """Three runs: forwards for reach, backwards for cost, and again with another seed."""
+        left_out: dict[str, str] = {}
+
+        def trial(suite: Suite, **options: object) -> TestRun:
+            for _ in range(_MAX_FATAL_TESTS):
+                asked = {"sources": sources, "without": [*left_out], "announce": True, **options}
+                run = suite._run(self.files, paths, _SURVEY_CPU_SECONDS, **asked)
+                if run.finished or not run.last_started:
+                    break
+                left_out[run.last_started] = "it hangs or ends the run"
+            if not (run.finished and run.passed):
+                raise InvalidRequestError(_why_useless(run))
+            return run
+
+        first = trial(self, measure="reach", survey=True)
+        left_out |= {name: f"does not load: {why}" for name, why in first.unloaded.items()}
+        left_out |= {name: f"fails: {why}" for name, why in first.failed.items()}
+        suite = replace(self, bytecode=base64.b64decode(first.ending["bytecode"]))
+        second = trial(suite, measure="calls", backwards=True, seed=1)
+        third = trial(suite, seed=2)
+        steady = set(second.passed).intersection(third.passed)
+        left_out |= {test: "flaky" for test in first.passed if test not in steady}
+        tests = tuple(test for test in first.passed if test in steady)
+        calls = second.ending["measured"]
+        costs = {t: first.cases[t] * _MS_PER_CASE + _coarse(calls.get(t, 0)) for t in tests}
+        reach = _reach(first.ending["measured"], tests)
+        return suite, Survey(tests, costs, reach, tuple(first.ending["modules"]), left_out)
+
+    def _run(self, files: Tree, tests: Sequence[str], seconds: float, **options: object) -> TestRun:
+        request = {
+            "args": [*tests, *self.pytest_args],
+            "python_path": self.python_path,
+            "bytecode": _BYTECODE if self.bytecode else "",
+            **{"measure": "", "without": [], "seed": 0},
+            **dict.fromkeys(["survey", "backwards", "announce"], False),
+            **options,
+        }
+        job = Job(
+            argv=["pytest"],
+            stdin=json.dumps(request).encode(),
+            cpu_seconds=seconds,
+            wall_seconds=min(2 * seconds + 20, _SURVEY_CPU_SECONDS),
+        )
+        job.program.module = f"{_PACKAGE}.trial"
+        result, _ = self.services.run(
+            job,
+            files.overlaid(self._bytecode_file),
+            base=self.files.overlaid(self._bytecode_file),
+            program=jail_programs(),
+            dependencies=self.dependencies,
+        )
+        run = _read_report(result.report)
+        run.finished &= result.outcome == OUTCOME_EXITED
+        run.stderr = result.stderr.decode(errors="replace")
+        return run
+
+    @functools.cached_property
+    def _bytecode_file(self) -> Tree:
+        return Tree.from_files({_BYTECODE: self.bytecode} if self.bytecode else {})
+
+
+@functools.cache
+def jail_programs() -> Tree:
+    return Tree.from_files({_PACKAGE: read_folder(Path(__file__).with_name("inside"))})
+
+
+def _read_report(report: bytes) -> TestRun:
+    run, passed = TestRun(), {}
+    for line in report.split(b"\n")[:-1]:
+        try:
+            record = json.loads(line)
+        except ValueError:
+            return run
+        match record:
+            case {"test": test, "case": case, "outcome": outcome, "message": message}:
+                run.cases[test] += 1
+                if outcome == "failed":
+                    run.failed.setdefault(test, message)
+                    run.failed_cases.append((test, case))
+                elif outcome == "passed":
+                    passed[test] = True
+            case {"started": test}:
+                run.last_started = test
+            case {"unloaded": name, "message": message}:
+                run.unloaded[name] = message
+            case {"ending": ending}:
+                run.ending, run.finished = ending, True
+    run.passed = [test for test in passed if test not in run.failed]
+    return run
+
+
+def _coarse(calls: int) -> float:
+    """Milliseconds, rounded down to a power of four so that a few calls more change nothing."""
+    whole = calls // _CALLS_PER_MS
+    return 0 if whole < 4 else 2 * 4 ** ((whole.bit_length() - 1) // 2)
+
+
+def _reach(measured: Mapping[str, Any], tests: Sequence[str]) -> dict[str, dict[int, int]]:
+    bit_of = {test: 1 << number for number, test in enumerate(tests)}
+    bits = [bit_of.get(test, 0) for test in measured["tests"]]
+    return {
+        path: {
+            int(line): reached
+            for line in sorted(lines, key=int)
+            if (reached := sum(bits[number] for number in lines[line]))
+        }
+        for path, lines in sorted(measured["lines"].items())
+    }
+
+
+def _why_useless(run: TestRun) -> str:
+    if problems := run.unloaded or run.failed:
+        message, count = Counter(problems.values()).most_common(1)[0]
+        where = next(name for name in problems if problems[name] == message)
+        others = f" and {count - 1} more" if count > 1 else ""
+        missing = message.startswith("ModuleNotFoundError")
+        advice = ". Name the package under `requirements` in a manifest" if missing else ""
+        return f"no test passes. {where}{others}: {message}{advice}"
+    if run.finished:
+        return "every test is skipped" if run.cases else "pytest finds no tests"
+    where = f" in {run.last_started}" if run.last_started else ""
+    return f"its test run hangs or crashes{where}. {run.stderr.strip()[-400:]}".strip()
