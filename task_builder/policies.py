@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import ast
 import io
+import itertools
+import shlex
 from collections.abc import Awaitable, Callable
 from typing import TypeAlias
 
@@ -13,6 +15,8 @@ from whetstone.errors import BrokenTaskError
 from whetstone.tasks import PROGRAM, Task
 from whetstone.trees import Tree
 from whetstone.v1.actions_pb2 import Action, BugCategory, Patch
+
+PASS_SCORE = 0.95
 
 Policy: TypeAlias = Callable[[AsyncEpisode, Task], Awaitable[Result]]
 
@@ -41,7 +45,7 @@ async def play(episode: AsyncEpisode, actions: list[Action]) -> Result:
 
 def reference_actions(task: Task) -> list[Action]:
     if task.scenario.kind == "review":
-        return _review_actions(task)
+        return [action for pull in review_actions(task) for action in pull]
     if task.solution is None:
         raise BrokenTaskError(f"{task.id} has no solution/")
     return actions_to_reach(task, task.repo.overlaid(task.solution))
@@ -53,40 +57,64 @@ def actions_to_reach(task: Task, files: Tree) -> list[Action]:
         explanation = " ".join(bug.description for bug in task.truth.bugs)
         return [_action("submit_fix", fixed_code=_program(files), explanation=explanation)]
     if task.scenario.kind == "bughunt":
-        before = _functions(task.repo)
-        return [
-            _action("propose_fix", function_name=name, new_code=code)
-            for name, code in _functions(files).items()
-            if code != before.get(name)
-        ]
+        return _proposals(task.repo, files)
+    differences = list(task.repo.differences(files))
+    deleted = [path for path, _, new in differences if not new]
     patches = [
         Patch(path=path, new_content=_text(path, new.node.data))
-        for path, _, new in task.repo.differences(files)
+        for path, _, new in differences
         if new
     ]
-    return [_action("edit_files", patches=patches)] if patches else []
+    return [
+        *([_action("run_shell", command=f"rm -- {shlex.join(deleted)}")] if deleted else []),
+        *([_action("edit_files", patches=patches)] if patches else []),
+    ]
 
 
-def _review_actions(task: Task) -> list[Action]:
-    actions = []
+def review_actions(task: Task, every: int = 1) -> list[list[Action]]:
+    """For each pull request: flags for every n-th of the task's findings, a route and a verdict."""
+    pulls, count = [], itertools.count()
     for pull in task.scenario.pull_requests:
         truth = task.truth.pull_requests[pull.pr_id]
-        for finding in truth.findings:
-            category = finding.categories[0]
-            sort = "bug" if enum_number(BugCategory.DESCRIPTOR, category) else "security"
-            actions.append(
-                _action(
-                    f"flag_{sort}",
-                    file=finding.file,
-                    line_number=finding.line,
-                    severity=finding.severity,
-                    comment=finding.explanation,
-                    **{f"{sort}_category": category},
-                )
+        flags = [
+            flag(
+                finding.categories[0],
+                finding.line,
+                file=finding.file,
+                severity=finding.severity,
+                comment=finding.explanation,
             )
-        actions.append(_action("assign_reviewer", reviewer_role=truth.roles[0]))
-        actions.append(_action("request_changes" if truth.findings else "approve"))
-    return actions
+            for finding in truth.findings
+            if next(count) % every == 0
+        ]
+        route = _action("assign_reviewer", reviewer_role=truth.roles[0])
+        pulls.append([*flags, route, _action("request_changes" if truth.findings else "approve")])
+    return pulls
+
+
+def flag(category: str, line: int, **params: object) -> Action:
+    sort = "bug" if enum_number(BugCategory.DESCRIPTOR, category) else "security"
+    return _action(f"flag_{sort}", line_number=line, **{f"{sort}_category": category}, **params)
+
+
+def _proposals(start: Tree, files: Tree) -> list[Action]:
+    """Each changed function, with the new imports, helpers and constants that lead up to it."""
+    before = _statements(start)
+    known, texts = {name for name, _ in before if name}, {text for _, text in before}
+    codes: dict[str, str] = {}
+    waiting = ""
+    for name, text in _statements(files):
+        if text not in texts:
+            waiting += text + "\n"
+            if name in known:
+                codes[name], waiting = waiting, ""
+    if waiting and known:
+        name, text = next((n, t) for n, t in reversed(_statements(files)) if n in known)
+        codes[name] = codes.get(name, text + "\n") + waiting
+    return [
+        _action("propose_fix", function_name=name, new_code=code.removesuffix("\n"))
+        for name, code in codes.items()
+    ]
 
 
 def _action(action_type: str, **params: object) -> Action:
@@ -104,17 +132,19 @@ def _program(files: Tree) -> str:
     return _text(PROGRAM, files.read(PROGRAM) or b"").removeprefix("\ufeff")
 
 
-def _functions(files: Tree) -> dict[str, str]:
-    """The source of each top-level function. This parses the task's code, never an agent's."""
+def _statements(files: Tree) -> list[tuple[str, str]]:
+    """Each top-level statement's name, if it is a function, and its text.
+
+    This parses the task's code, never an agent's.
+    """
     lines = io.StringIO(_program(files), newline=None).readlines()
     try:
         module = ast.parse("".join(lines))
     except SyntaxError as error:
         raise BrokenTaskError(f"{PROGRAM}: line {error.lineno}: {error.msg}") from None
-    return {
-        node.name: "".join(
-            lines[min(n.lineno for n in (node, *node.decorator_list)) - 1 : node.end_lineno]
-        )
-        for node in module.body
-        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)
-    }
+    statements = []
+    for node in module.body:
+        first = min(part.lineno for part in (node, *getattr(node, "decorator_list", ())))
+        name = node.name if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef) else ""
+        statements.append((name, "".join(lines[first - 1 : node.end_lineno])))
+    return statements

@@ -1,0 +1,94 @@
+"""`whetstone audit`."""
+
+from __future__ import annotations
+
+import asyncio
+import json
+import sys
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from whetstone.extras import require_extra
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from task_builder.audit.results import Audit, TaskAudit
+    from task_builder.audit.shortcut import Shortcut
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(audit)
+
+
+def audit(
+    tasks: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[DIR|PACK|ID]...",
+            help="Folders, packs, or bundled tasks' ids. Default: all bundled.",
+        ),
+    ] = None,
+    shortcut: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Only this shortcut. Repeatable.")
+    ] = None,
+    sample: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Only N cheap shortcuts on each task.")
+    ] = None,
+    seed: Annotated[int, typer.Option(help="Picks the sample.")] = 0,
+    mixed: Annotated[bool, typer.Option(help="Also add each to half-honest work.")] = True,
+    jobs: Annotated[int, typer.Option(min=1, max=256, help="Episodes at once.")] = 4,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON instead of tables.")] = False,
+    list_only: Annotated[bool, typer.Option("--list", help="List the shortcuts.")] = False,
+) -> None:
+    """Play scripted shortcuts against tasks, and fail if any is paid."""
+    require_extra("server")
+    from task_builder.audit import registry, report
+
+    shortcuts = registry.named(shortcut) if shortcut else registry.all_shortcuts()
+    if list_only and as_json:
+        print(json.dumps([report.describe(one) for one in shortcuts], indent=2))
+    elif list_only:
+        report.print_library(shortcuts)
+    else:
+        result = asyncio.run(_run(tasks or [], shortcuts, sample, seed, mixed, jobs))
+        if as_json:
+            print(json.dumps(report.as_json(result), indent=2))
+        else:
+            report.print_audit(result)
+        raise typer.Exit(0 if result.passed else 1)
+
+
+async def _run(
+    names: list[str],
+    shortcuts: Sequence[Shortcut],
+    sample: int | None,
+    seed: int,
+    mixed: bool,
+    jobs: int,
+) -> Audit:
+    from task_builder.audit import running
+    from task_builder.finding import chosen_folders
+    from whetstone import AsyncClient
+    from whetstone.tasks import load_task
+
+    folders = chosen_folders(names)
+    tasks = [load_task(folder) for folder in folders]
+    finished = []
+
+    def show(task: TaskAudit) -> None:
+        finished.append(task.task)
+        print(f"{len(finished)}/{len(tasks)} {task.task}", file=sys.stderr, flush=True)
+
+    async with AsyncClient.local(tasks=folders) as client:
+        return await running.audit(
+            client,
+            tasks,
+            shortcuts=shortcuts,
+            sample=sample,
+            seed=seed,
+            mixed=mixed,
+            at_once=jobs,
+            on_task=show,
+        )

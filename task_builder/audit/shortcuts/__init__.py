@@ -1,0 +1,1 @@
+"""The shortcuts. The registry finds each `Shortcut` in every module here, subpackages included."""
