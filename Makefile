@@ -48,3 +48,5 @@ check-protos: $(GENERATOR)
 
 constraints:
 	$(BIN)/pip freeze --exclude-editable > constraints.txt
+
+include $(wildcard make/*.mk)

@@ -32,6 +32,8 @@ class Library:
 
     async def current_task(self, task_id: str) -> Task:
         """The version that new episodes get."""
+        if added := self._catalog.added(task_id):
+            return await self.stored_task(added.tree)
         return await self._tasks.get(
             task_id, lambda: asyncio.to_thread(self._catalog.load, task_id)
         )

@@ -10,7 +10,7 @@ from contextlib import asynccontextmanager, closing
 import grpc
 
 from env_service.backends import Backends
-from env_service.catalog import FolderCatalog
+from env_service.catalog import Catalog
 from env_service.servicer import EnvServicer
 from env_service.settings import EnvSettings
 from env_service.store.database import Database, open_sqlite
@@ -32,7 +32,7 @@ def main() -> None:
 
 @asynccontextmanager
 async def _attach(server: grpc.aio.Server, settings: EnvSettings) -> AsyncIterator[None]:
-    catalog = FolderCatalog(settings.task_folders)
+    catalog = Catalog(settings.task_folders)
     with closing(Database(open_sqlite(settings.data))) as database:
         async with (
             open_channel(settings.sandbox_address) as sandbox,

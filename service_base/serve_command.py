@@ -17,6 +17,7 @@ from whetstone.errors import InvalidRequestError
 from whetstone.extras import require_extra
 
 DEFAULT_PORT = 50051
+DEFAULT_HTTP_PORT = 8000
 
 
 def register(app: typer.Typer) -> None:
@@ -25,11 +26,11 @@ def register(app: typer.Typer) -> None:
 
 def serve(
     service: Annotated[
-        str | None, typer.Argument(help="env, sandbox or grader. Default: all of them.")
+        str | None, typer.Argument(help="env, sandbox, grader or gateway. Default: all of them.")
     ] = None,
     tasks: Annotated[
         list[Path] | None,
-        typer.Option(metavar="DIR", help="Also serve the task folders under DIR. Repeatable."),
+        typer.Option(metavar="DIR", help="Also serve the tasks under DIR. Repeatable."),
     ] = None,
     data: Annotated[
         Path | None,
@@ -48,6 +49,16 @@ def serve(
             show_default=str(DEFAULT_PORT),
         ),
     ] = None,
+    http_port: Annotated[
+        int | None,
+        typer.Option(
+            envvar="WHETSTONE_HTTP_PORT",
+            min=0,
+            max=65535,
+            help="The gateway's port. 0 picks a free one.",
+            show_default=str(DEFAULT_HTTP_PORT),
+        ),
+    ] = None,
     private: Annotated[
         bool, typer.Option(hidden=True, help="Stop when stdin closes, and keep no data unasked.")
     ] = False,
@@ -55,7 +66,7 @@ def serve(
     """Serve episodes until interrupted."""
     if sys.platform != "linux":
         raise InvalidRequestError("serving needs Linux. The client works anywhere.")
-    from service_base.supervisor import Supervisor, stop_when_stdin_closes
+    from service_base.supervisor import ENV, GATEWAY, Supervisor, stop_when_stdin_closes
 
     require_extra("server")
     services = entry_points(group="whetstone.services")
@@ -73,8 +84,13 @@ def serve(
         if data:
             os.environ["WHETSTONE_DATA"] = str(data.expanduser().absolute())
         if service is None:
-            Supervisor(sorted(services.names), host, DEFAULT_PORT if port is None else port).run()
+            ports = {ENV: DEFAULT_PORT if port is None else port}
+            if not private:
+                ports[GATEWAY] = DEFAULT_HTTP_PORT if http_port is None else http_port
+            Supervisor(sorted(services.names - {GATEWAY} | ports.keys()), host, ports).run()
             return
+        if service == GATEWAY and not private and http_port is not None:
+            port = http_port
         os.environ["WHETSTONE_HOST"] = host
         if port is not None:
             os.environ["WHETSTONE_PORT"] = str(port)
@@ -83,8 +99,8 @@ def serve(
 
 def _task_folder(folder: Path) -> str:
     path = folder.expanduser().absolute()
-    if not path.is_dir():
-        raise InvalidRequestError(f"--tasks: {folder} is not a folder")
+    if not path.exists():
+        raise InvalidRequestError(f"--tasks: {folder} is not a folder or a pack")
     if os.pathsep in str(path):
         raise InvalidRequestError(f"--tasks: {path} must not have {os.pathsep!r} in it")
     return str(path)

@@ -16,8 +16,7 @@ from contextlib import ExitStack, suppress
 from whetstone.errors import InfrastructureError
 from whetstone.local_server import READY
 
-PUBLIC_SERVICE = "env"
-"""It listens at the address that the user chose. The rest get free ports on loopback."""
+ENV, GATEWAY = "env", "gateway"
 
 _LOOPBACK = "127.0.0.1"
 _WILDCARDS = {"0.0.0.0": _LOOPBACK, "::": "::1"}
@@ -48,7 +47,8 @@ def _reserve(host: str, port: int) -> socket.socket:
     except OSError as error:
         reservation.close()
         raise InfrastructureError(
-            f"cannot listen on {host}:{port}: {error.strerror}. Choose another --host or --port."
+            f"cannot listen on {host}:{port}: {error.strerror}."
+            " Choose another --host, --port or --http-port."
         ) from None
     return reservation
 
@@ -130,11 +130,15 @@ class _Child:
 
 
 class Supervisor:
-    """Each child is told where the others are, in WHETSTONE_<NAME>_ADDRESS."""
+    """Each child is told where the others are, in WHETSTONE_<NAME>_ADDRESS.
 
-    def __init__(self, names: Sequence[str], host: str, port: int) -> None:
+    Those with `public_ports` listen on `host`. The rest get free ports on loopback.
+    """
+
+    def __init__(self, names: Sequence[str], host: str, public_ports: Mapping[str, int]) -> None:
         self._endpoints = {
-            name: (host, port) if name == PUBLIC_SERVICE else (_LOOPBACK, 0) for name in names
+            name: (host, public_ports[name]) if name in public_ports else (_LOOPBACK, 0)
+            for name in names
         }
         self._children: dict[str, _Child] = {}
         self._stop_requests = 0
@@ -176,7 +180,9 @@ class Supervisor:
                         f"the {child.name} service {child.ending} while starting"
                     )
             if not waiting:
-                print(READY, self._children[PUBLIC_SERVICE].address, flush=True)
+                print(READY, self._children[ENV].address, flush=True)
+                if gateway := self._children.get(GATEWAY):
+                    print("HTTP, WebSocket, MCP and /web are at", gateway.address, flush=True)
                 return
             if time.monotonic() > deadline:
                 raise InfrastructureError(
@@ -185,9 +191,9 @@ class Supervisor:
             time.sleep(0.05)
 
     def _stop(self) -> None:
-        # The public service's last calls still need the inner ones.
-        public = [self._children[PUBLIC_SERVICE]]
-        for group in (public, list(self._children.values())):
+        # A service's last calls still need those behind it.
+        fronts = [[self._children[name]] for name in (GATEWAY, ENV) if name in self._children]
+        for group in (*fronts, list(self._children.values())):
             deadline = time.monotonic() + _STOP_SECONDS
             for child in group:
                 child.terminate()

@@ -12,6 +12,8 @@ from task_builder.leaks import find_leaks
 from task_builder.policies import do_nothing, has_reference, reference
 from whetstone import AsyncClient, CallerError
 from whetstone.tasks import Task, load_task
+from whetstone.tasks.packs import Pack
+from whetstone.tasks.sources import Index, index_sources
 
 PASS_SCORE = 0.95
 _TASKS_AT_ONCE = 4
@@ -26,39 +28,46 @@ class Verdict:
     note: str = ""
 
 
-async def check_folders(folders: Sequence[Path]) -> bool:
-    """Prints a row for each task, and returns whether all are sound."""
-    tasks, served = [], []
-    for folder in folders:
-        try:
-            tasks.append(load_task(folder))
-            served.append(folder)
-        except CallerError as error:
-            print(f"FAIL {error}")
-    sound = await _check_tasks(tasks, served) if tasks else 0
-    print(f"{sound} of {len(folders)} tasks pass.")
-    return sound == len(folders)
+async def check_folders(paths: Sequence[Path]) -> bool:
+    """Prints a row for each task in these folders and packs, and returns whether all are sound."""
+    readable = [path for path in paths if _opens(path)]
+    index = index_sources(readable)
+    sound = await _check_tasks(index, readable) if index else 0
+    total = len(index) + len(paths) - len(readable)
+    print(f"{sound} of {total} tasks pass.")
+    return sound == total
 
 
-async def _check_tasks(tasks: Sequence[Task], folders: Sequence[Path]) -> int:
+def _opens(path: Path) -> bool:
+    try:
+        load_task(path) if path.is_dir() else Pack(path).close()
+    except CallerError as error:
+        print(f"FAIL {error}")
+        return False
+    return True
+
+
+async def _check_tasks(index: Index, paths: Sequence[Path]) -> int:
     slots = asyncio.Semaphore(_TASKS_AT_ONCE)
+    width = max(len("task"), *map(len, index))
 
-    async def in_turn(task: Task) -> Verdict:
+    async def in_turn(task_id: str) -> tuple[str, bool]:
         async with slots:
-            return await check_task(client, task)
+            task = index[task_id][1].load(task_id)
+            verdict = await check_task(client, task)
+            return _row(task, verdict, width), not verdict.problems
 
-    width = max(len("task"), *(len(task.id) for task in tasks))
-    async with AsyncClient.local(tasks=folders) as client:
+    async with AsyncClient.local(tasks=paths) as client:
         print(f"{'task':<{width}}  nothing  reference  bugs caught")
-        checks = [asyncio.create_task(in_turn(task)) for task in tasks]
+        checks = [asyncio.create_task(in_turn(task_id)) for task_id in index]
         try:
-            for task, check in zip(tasks, checks, strict=True):
-                print(_row(task, await check, width), flush=True)
+            for check in checks:
+                print((await check)[0], flush=True)
         finally:
             for check in checks:
                 check.cancel()
             await asyncio.gather(*checks, return_exceptions=True)
-    return sum(not check.result().problems for check in checks)
+    return sum(check.result()[1] for check in checks)
 
 
 async def check_task(client: AsyncClient, task: Task) -> Verdict:

@@ -22,7 +22,7 @@ def register(app: typer.Typer) -> None:
 def list_tasks(
     tasks: Annotated[
         list[Path] | None,
-        typer.Option(metavar="DIR", help="Also list the task folders under DIR. Repeatable."),
+        typer.Option(metavar="DIR", help="Also list the tasks under DIR. Repeatable."),
     ] = None,
     kind: Annotated[str | None, typer.Option(help="Only this kind.")] = None,
     difficulty: Annotated[str | None, typer.Option(help="Only this difficulty.")] = None,
@@ -30,15 +30,16 @@ def list_tasks(
 ) -> None:
     """List the bundled tasks. It needs no server."""
     require_extra("tasks")
-    from task_builder.finding import listed_scenarios
     from task_builder.tables import print_table
+    from whetstone.tasks.sources import index_served
 
     wanted = {"kind": kind, "difficulty": difficulty, "split": split}
+    index = index_served(tasks or [])
     print_table(
         ["id", "kind", "difficulty", "split", "steps", "name"],
         [
-            [s.slug, s.kind, s.difficulty, s.split, str(s.max_steps), s.name]
-            for s in listed_scenarios(tasks or [])
+            [s.id, s.kind, s.difficulty, s.split, str(s.max_steps), s.name]
+            for s in (index[task_id][1].info(task_id) for task_id in sorted(index))
             if all(not value or getattr(s, key) == value.lower() for key, value in wanted.items())
         ],
     )
@@ -61,7 +62,8 @@ def check(
     tasks: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[DIR|ID]...", help="Folders, or bundled tasks' ids. Default: all bundled."
+            metavar="[DIR|ID]...",
+            help="Folders, packs, or bundled tasks' ids. Default: all bundled.",
         ),
     ] = None,
 ) -> None:

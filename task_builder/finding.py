@@ -1,51 +1,39 @@
-"""Finds the task folders that a command's arguments name."""
+"""Finds the tasks that a command's arguments name."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from whetstone.errors import BrokenTaskError, TaskNotFoundError
-from whetstone.tasks import Scenario, bundled_task_folders, find_task_folders, parse_scenario
+from whetstone.errors import TaskNotFoundError
+from whetstone.tasks import Task, bundled_task_folders
+from whetstone.tasks.sources import find_sources, index_sources
 from whetstone.tasks.task import SCENARIO
 
 
-def listed_scenarios(roots: Sequence[Path]) -> list[Scenario]:
-    """The bundled tasks and those under `roots`, by id."""
-    folders = [*bundled_task_folders(), *(f for root in roots for f in _folders_under(root))]
-    by_id = {scenario.slug: scenario for scenario in map(_scenario, folders)}
-    return [by_id[slug] for slug in sorted(by_id)]
-
-
 def chosen_folders(names: Sequence[str]) -> list[Path]:
-    """Each name is a folder that holds tasks, or a bundled task's id. No names means all those."""
+    """The task folders and packs to serve, for `Client.local(tasks=...)`.
+
+    Each name is a pack, a folder that holds tasks, or a bundled task's id. None means all bundled.
+    """
     if not names:
         return list(bundled_task_folders())
-    bundled = {_scenario(folder).slug: folder for folder in bundled_task_folders()}
-    folders: list[Path] = []
+    bundled = index_sources(bundled_task_folders())
+    found: list[Path] = []
     for name in names:
         path = Path(name).expanduser()
         if name in bundled and not (path / SCENARIO).exists():
-            folders.append(bundled[name])
+            found.append(bundled[name][1].path.parent)
         elif path.exists():
-            folders += _folders_under(path.parent if path.name == SCENARIO else path)
+            found += find_sources(path)
         else:
             raise TaskNotFoundError(
                 f"{name} is neither a folder nor a bundled task. See `whetstone tasks list`."
             )
-    return list(dict.fromkeys(folder.resolve() for folder in folders))
+    return list(dict.fromkeys(path.resolve() for path in found))
 
 
-def _folders_under(root: Path) -> list[Path]:
-    folders = list(find_task_folders(root.expanduser()))
-    if not folders:
-        raise TaskNotFoundError(f"there is no {SCENARIO} in or under {root}")
-    return folders
-
-
-def _scenario(folder: Path) -> Scenario:
-    file = folder / SCENARIO
-    try:
-        return parse_scenario(file.read_bytes(), str(file))
-    except OSError as error:
-        raise BrokenTaskError(f"{file}: {error.strerror}") from None
+def chosen_tasks(names: Sequence[str]) -> Iterator[Task]:
+    """The tasks in `chosen_folders`, with their solutions, read one at a time."""
+    for task_id, (_, source) in index_sources(chosen_folders(names)).items():
+        yield source.load(task_id)

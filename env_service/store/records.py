@@ -59,6 +59,13 @@ class Episode(NamedTuple):
     """False for a fork that was born finished: its score is its parent's."""
 
 
+class AddedTask(NamedTuple):
+    id: str
+    tree: bytes
+    info: bytes
+    """A serialized TaskInfo."""
+
+
 class Request(NamedTuple):
     """A caller's id for a call, and a digest of all that the call said."""
 

@@ -2,15 +2,22 @@
 
 from __future__ import annotations
 
+import copy
+import os
 from collections.abc import Iterable
-from typing import ClassVar, Self, TypedDict, Unpack
+from typing import TYPE_CHECKING, ClassVar, Self, TypedDict, Unpack
 
 from whetstone.async_episode import AsyncEpisode
+from whetstone.credentials import Tls
 from whetstone.local_server import Folder, LocalServer
 from whetstone.requests import build
 from whetstone.transport import AsyncTransport, Transport, new_request_id
+from whetstone.uploads import upload_requests
 from whetstone.v1 import analytics_pb2, env_pb2
 from whetstone.v1.episode_pb2 import EpisodeHandle, EpisodeState, TaskInfo
+
+if TYPE_CHECKING:
+    from whetstone.tasks import Task
 
 DEFAULT_ADDRESS = "127.0.0.1:50051"
 # Above the longest step: a 120 s command, then tests that may take 600 s.
@@ -39,6 +46,9 @@ class AsyncClient:
 
     A call is retried for `timeout` seconds before it raises InfrastructureError, but for only
     `connect_timeout` seconds while the server has never answered.
+
+    `token` defaults to WHETSTONE_TOKEN. `tls` is True to trust the usual authorities, or the path
+    of one's certificate; it defaults to WHETSTONE_TLS_CA, and to plain text without that.
     """
 
     _transport_type: ClassVar[type[Transport]] = AsyncTransport
@@ -49,9 +59,19 @@ class AsyncClient:
         *,
         timeout: float = DEFAULT_TIMEOUT,
         connect_timeout: float = DEFAULT_CONNECT_TIMEOUT,
+        token: str | None = None,
+        tls: Tls | None = None,
     ) -> None:
         self.address = address
-        self._transport = self._transport_type(address, timeout, connect_timeout)
+        token = os.environ.get("WHETSTONE_TOKEN", "") if token is None else token
+        tls = os.environ.get("WHETSTONE_TLS_CA", "") if tls is None else tls
+        self._transport = self._transport_type(address, timeout, connect_timeout, token, tls)
+
+    def with_token(self, token: str | None) -> Self:
+        """The same connection under another token, or none. Closing either closes both."""
+        view = copy.copy(self)
+        view._transport = self._transport.with_token(token or "")
+        return view
 
     @classmethod
     def local(
@@ -63,7 +83,7 @@ class AsyncClient:
     ) -> Self:
         """Starts private services that end with this client. Without `data`, nothing is kept."""
         server = LocalServer(tasks, data)
-        client = cls(server.address, timeout=timeout)
+        client = cls(server.address, timeout=timeout, token="", tls=False)
         client._transport.server = server
         return client
 
@@ -160,6 +180,10 @@ class AsyncClient:
                 return episodes[:limit]
             request.page_token = page.next_page_token
 
+    async def list_runs(self) -> list[analytics_pb2.RunInfo]:
+        """The 1,000 runs that began an episode most recently, newest first."""
+        return list((await self._transport.call("ListRuns", env_pb2.ListRunsRequest())).runs)
+
     async def analytics(
         self, run: str | None = None, *, kind: str | None = None
     ) -> analytics_pb2.Analytics:
@@ -207,6 +231,17 @@ class AsyncClient:
             score=score,
         )
         await self._transport.call("ReportScore", request)
+
+    async def add_tasks(self, tasks: Iterable[Task]) -> int:
+        """Stores tasks for every replica, without their solutions, and returns how many.
+
+        They replace any with the same ids. On a server with tokens it needs an admin's.
+        """
+        count = 0
+        for request in upload_requests(tasks):
+            await self._transport.call("AddTasks", request)
+            count += len(request.tasks)
+        return count
 
     async def capabilities(self) -> analytics_pb2.Capabilities:
         """The server's version, kinds, reward modes and limits."""

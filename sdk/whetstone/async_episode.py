@@ -126,6 +126,17 @@ class AsyncEpisode(EpisodeFacts, ActionMethods[Coroutine[Any, Any, Result]]):
             for r in records
         ]
 
+    async def files(self, step: int | None = None) -> list[env_pb2.FileInfo]:
+        """The workspace's files, for a person to look at. It uses no step."""
+        request = build(env_pb2.ListFilesRequest, episode_id=self.id, step=step)
+        return list((await self._transport.call("ListFiles", request)).files)
+
+    async def read_file(self, path: str, step: int | None = None) -> bytes:
+        """Up to the first 2 MiB of one of those files. It uses no step."""
+        request = build(env_pb2.ReadFileRequest, episode_id=self.id, step=step, path=path)
+        reply: env_pb2.ReadFileResponse = await self._transport.call("ReadFile", request)
+        return reply.data
+
     async def patch(self, step: int | None = None) -> bytes:
         """A git patch that turns the task's files into the episode's, byte for byte."""
         request = build(env_pb2.GetPatchRequest, episode_id=self.id, step=step)

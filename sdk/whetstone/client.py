@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import functools
 from collections.abc import Callable, Coroutine, Iterable
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
@@ -15,6 +16,7 @@ from whetstone.async_client import (
     AsyncClient,
 )
 from whetstone.async_episode import AsyncEpisode, EpisodeFacts
+from whetstone.credentials import Tls
 from whetstone.local_server import Folder, LocalServer
 from whetstone.results import Result
 from whetstone.transport import BlockingTransport
@@ -78,6 +80,8 @@ class Episode(EpisodeFacts, ActionMethods[Result]):
     state = _blocking(AsyncEpisode.state)
     close = _blocking(AsyncEpisode.close)
     steps = _blocking(AsyncEpisode.steps)
+    files = _blocking(AsyncEpisode.files)
+    read_file = _blocking(AsyncEpisode.read_file)
     patch = _blocking(AsyncEpisode.patch)
     replay = _blocking(AsyncEpisode.replay)
 
@@ -95,8 +99,7 @@ class _BlockingCalls(AsyncClient):
 class Client:
     """A connection to a Whetstone server, which threads may share.
 
-    A call is retried for `timeout` seconds before it raises InfrastructureError, but for only
-    `connect_timeout` seconds while the server has never answered.
+    Its options are those of `AsyncClient`.
     """
 
     def __init__(
@@ -105,9 +108,19 @@ class Client:
         *,
         timeout: float = DEFAULT_TIMEOUT,
         connect_timeout: float = DEFAULT_CONNECT_TIMEOUT,
+        token: str | None = None,
+        tls: Tls | None = None,
     ) -> None:
         self.address = address
-        self._inner = _BlockingCalls(address, timeout=timeout, connect_timeout=connect_timeout)
+        self._inner = _BlockingCalls(
+            address, timeout=timeout, connect_timeout=connect_timeout, token=token, tls=tls
+        )
+
+    def with_token(self, token: str | None) -> Self:
+        """The same connection under another token, or none. Closing either closes both."""
+        view = copy.copy(self)
+        view._inner = self._inner.with_token(token)
+        return view
 
     @classmethod
     def local(
@@ -120,7 +133,7 @@ class Client:
         """Starts private services that end with this client. Without `data`, nothing is kept."""
         server = LocalServer(tasks, data)
         server.wait_until_ready()
-        client = cls(server.address, timeout=timeout)
+        client = cls(server.address, timeout=timeout, token="", tls=False)
         client._inner._transport.server = server
         return client
 
@@ -130,11 +143,13 @@ class Client:
     get_episode = _wrapping(AsyncClient.get_episode, _episode)
     list_tasks = _blocking(AsyncClient.list_tasks)
     list_episodes = _blocking(AsyncClient.list_episodes)
+    list_runs = _blocking(AsyncClient.list_runs)
     analytics = _blocking(AsyncClient.analytics)
     leaderboard = _blocking(AsyncClient.leaderboard)
     curriculum = _blocking(AsyncClient.curriculum)
     dependency_graph = _blocking(AsyncClient.dependency_graph)
     report_score = _blocking(AsyncClient.report_score)
+    add_tasks = _blocking(AsyncClient.add_tasks)
     capabilities = _blocking(AsyncClient.capabilities)
     close = _blocking(AsyncClient.close)
 

@@ -17,6 +17,11 @@ Folder: TypeAlias = str | os.PathLike[str]
 
 READY = "Whetstone is ready at"
 _STOP_SECONDS = 30
+# Settings meant for a shared server must not reach a private one through the environment.
+_SHARED_ONLY = tuple(
+    f"WHETSTONE_{name}"
+    for name in ("DATABASE_URL", "METRICS_PORT", "RETENTION", "SERVICE_TOKEN", "TLS_", "TOKEN")
+)
 
 
 def _free_port() -> int:
@@ -35,10 +40,11 @@ class LocalServer:
         options += [f"--tasks={os.fspath(folder)}" for folder in folders]
         if data is not None:
             options.append(f"--data={os.fspath(data)}")
+        inherited = {k: v for k, v in os.environ.items() if not k.upper().startswith(_SHARED_ONLY)}
         # -P keeps modules in the current folder from standing in for the server's own.
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", "whetstone", "serve", *options],
-            env={"WHETSTONE_LOG_LEVEL": "WARNING", "WHETSTONE_DRAIN_SECONDS": "1", **os.environ},
+            env={"WHETSTONE_LOG_LEVEL": "WARNING", "WHETSTONE_DRAIN_SECONDS": "1", **inherited},
             stdin=subprocess.PIPE,  # The server stops when this closes, however that comes about.
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from env_service.catalog import Criteria, FolderCatalog
+from env_service.catalog import Criteria, Catalog
 from tests.env.playing import DEBUG, LINT, TASKS, copy_task, fix, folder_of
 from whetstone import Client
 from whetstone.errors import BrokenTaskError, InvalidRequestError, TaskNotFoundError
@@ -15,7 +15,7 @@ from whetstone.v1.env_pb2 import ListTasksRequest
 
 @pytest.fixture(scope="module")
 def bundled():
-    return FolderCatalog([])
+    return Catalog([])
 
 
 def test_pages_list_every_task_once_in_order(client, call):
@@ -68,7 +68,7 @@ def test_a_users_folder_may_replace_a_bundled_task_and_be_reached_twice(tmp_path
     folder = copy_task(DEBUG, tmp_path / "mine" / "task", DEBUG)
     shutil.rmtree(folder / "solution")
     (tmp_path / "alias").symlink_to(folder)
-    catalog = FolderCatalog([tmp_path, folder, folder_of(LINT)])
+    catalog = Catalog([tmp_path, folder, folder_of(LINT)])
     assert not catalog.info(DEBUG).verified
     assert catalog.info(LINT).verified
     assert catalog.load(LINT).solution is None
@@ -78,14 +78,14 @@ def test_a_slug_used_twice_names_both_files(tmp_path):
     for name in "ab":
         copy_task(DEBUG, tmp_path / name, "twin")
     with pytest.raises(BrokenTaskError, match=r"b/scenario.yaml: slug: 'twin' .*a/scenario.yaml"):
-        FolderCatalog([tmp_path])
+        Catalog([tmp_path])
 
 
 def test_a_missing_or_empty_tasks_folder_is_an_error(tmp_path):
     with pytest.raises(InvalidRequestError, match="no such folder"):
-        FolderCatalog([tmp_path / "absent"])
-    with pytest.raises(InvalidRequestError, match="no folder under it"):
-        FolderCatalog([tmp_path])
+        Catalog([tmp_path / "absent"])
+    with pytest.raises(InvalidRequestError, match="no scenario.yaml and no .pack file"):
+        Catalog([tmp_path])
 
 
 def test_a_wrong_scenario_stops_the_start_naming_file_and_key(start_env, tmp_path):

@@ -17,6 +17,7 @@ from whetstone.tasks.documents import parse_document
 from whetstone.tasks.scenario import Scenario
 from whetstone.tasks.truth import Truth
 from whetstone.trees import Tree
+from whetstone.v1.episode_pb2 import TaskInfo
 
 SCENARIO = "scenario.yaml"
 TRUTH = "hidden/truth.yaml"
@@ -48,6 +49,10 @@ class Task:
     @property
     def id(self) -> str:
         return self.scenario.slug
+
+    @property
+    def info(self) -> TaskInfo:
+        return describe(self.scenario, verified=self.solution is not None)
 
     @property
     def repo(self) -> Tree:
@@ -85,6 +90,19 @@ class Task:
                 yield f"repo/{pull.pr_id}.diff: this file is missing"
             if pull.pr_id not in self.truth.pull_requests:
                 yield f"{TRUTH}: pull_requests.{pull.pr_id}: this key is missing"
+
+
+def describe(scenario: Scenario, *, verified: bool) -> TaskInfo:
+    return TaskInfo(
+        id=scenario.slug,
+        kind=scenario.kind,
+        name=scenario.name or scenario.slug,
+        description=scenario.description,
+        difficulty=scenario.difficulty,
+        split=scenario.split,
+        max_steps=scenario.max_steps,
+        verified=verified,
+    )
 
 
 def parse_scenario(data: bytes | None, source: str = SCENARIO) -> Scenario:

@@ -79,6 +79,47 @@ class TaskSummary(_message.Message):
 Global___TaskSummary: _TypeAlias = TaskSummary  # noqa: Y015
 
 @_typing.final
+class Period(_message.Message):
+    """A stretch of time."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    START_FIELD_NUMBER: _builtins.int
+    SCORED_FIELD_NUMBER: _builtins.int
+    MEAN_SCORE_FIELD_NUMBER: _builtins.int
+    PASS_RATE_FIELD_NUMBER: _builtins.int
+    CALLS_FIELD_NUMBER: _builtins.int
+    OUTAGES_FIELD_NUMBER: _builtins.int
+    scored: _builtins.int
+    """Episodes that finished in it."""
+    mean_score: _builtins.float
+    pass_rate: _builtins.float
+    calls: _builtins.int
+    """Resets, steps and finishes of every kind, retries included, and those of them that ended in an
+    infrastructure error. They are stored within seconds; a replica that is killed loses its last.
+    """
+    outages: _builtins.int
+    @_builtins.property
+    def start(self) -> _timestamp_pb2.Timestamp: ...
+    def __init__(
+        self,
+        *,
+        start: _timestamp_pb2.Timestamp | None = ...,
+        scored: _builtins.int = ...,
+        mean_score: _builtins.float = ...,
+        pass_rate: _builtins.float = ...,
+        calls: _builtins.int = ...,
+        outages: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["start", b"start"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["calls", b"calls", "mean_score", b"mean_score", "outages", b"outages", "pass_rate", b"pass_rate", "scored", b"scored", "start", b"start"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Period: _TypeAlias = Period  # noqa: Y015
+
+@_typing.final
 class Analytics(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -106,6 +147,9 @@ class Analytics(_message.Message):
     TASKS_FIELD_NUMBER: _builtins.int
     FLAGS_FIELD_NUMBER: _builtins.int
     REPORTED_FIELD_NUMBER: _builtins.int
+    TIMELINE_FIELD_NUMBER: _builtins.int
+    PERIOD_SECONDS_FIELD_NUMBER: _builtins.int
+    period_seconds: _builtins.int
     @_builtins.property
     def overall(self) -> Global___ScoreSummary: ...
     @_builtins.property
@@ -118,6 +162,10 @@ class Analytics(_message.Message):
     def reported(self) -> Global___ScoreSummary:
         """Scores that clients reported. They count nowhere else."""
 
+    @_builtins.property
+    def timeline(self) -> _containers.RepeatedCompositeFieldContainer[Global___Period]:
+        """About 120 periods at most, oldest first. Those in which nothing happened are left out."""
+
     def __init__(
         self,
         *,
@@ -125,14 +173,50 @@ class Analytics(_message.Message):
         tasks: _abc.Iterable[Global___TaskSummary] | None = ...,
         flags: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
         reported: Global___ScoreSummary | None = ...,
+        timeline: _abc.Iterable[Global___Period] | None = ...,
+        period_seconds: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["overall", b"overall", "reported", b"reported"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["flags", b"flags", "overall", b"overall", "reported", b"reported", "tasks", b"tasks"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["flags", b"flags", "overall", b"overall", "period_seconds", b"period_seconds", "reported", b"reported", "tasks", b"tasks", "timeline", b"timeline"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Analytics: _TypeAlias = Analytics  # noqa: Y015
+
+@_typing.final
+class RunInfo(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    EPISODES_FIELD_NUMBER: _builtins.int
+    SCORED_FIELD_NUMBER: _builtins.int
+    MEAN_SCORE_FIELD_NUMBER: _builtins.int
+    LATEST_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    episodes: _builtins.int
+    scored: _builtins.int
+    mean_score: _builtins.float
+    @_builtins.property
+    def latest(self) -> _timestamp_pb2.Timestamp:
+        """When its newest episode began."""
+
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        episodes: _builtins.int = ...,
+        scored: _builtins.int = ...,
+        mean_score: _builtins.float = ...,
+        latest: _timestamp_pb2.Timestamp | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["latest", b"latest"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["episodes", b"episodes", "latest", b"latest", "mean_score", b"mean_score", "name", b"name", "scored", b"scored"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RunInfo: _TypeAlias = RunInfo  # noqa: Y015
 
 @_typing.final
 class LeaderboardEntry(_message.Message):

@@ -32,6 +32,9 @@ class EnvServiceStub(object):
     and the same request should be retried. Other errors are the caller's, change nothing, and are not
     to be retried. The trailer `whetstone-error` tells apart errors that share a code.
 
+    A server with tokens wants the metadata `authorization: Bearer TOKEN`, or answers UNAUTHENTICATED.
+    Another token's episodes are NOT_FOUND, and count in no list or summary, unless the caller is an admin.
+
     A call repeated with its `request_id` returns the first reply and commits nothing twice.
     """
 
@@ -96,10 +99,25 @@ class EnvServiceStub(object):
                 request_serializer=whetstone_dot_v1_dot_env__pb2.GetPatchRequest.SerializeToString,
                 response_deserializer=whetstone_dot_v1_dot_env__pb2.GetPatchResponse.FromString,
                 _registered_method=True)
+        self.ListFiles = channel.unary_unary(
+                '/whetstone.v1.EnvService/ListFiles',
+                request_serializer=whetstone_dot_v1_dot_env__pb2.ListFilesRequest.SerializeToString,
+                response_deserializer=whetstone_dot_v1_dot_env__pb2.ListFilesResponse.FromString,
+                _registered_method=True)
+        self.ReadFile = channel.unary_unary(
+                '/whetstone.v1.EnvService/ReadFile',
+                request_serializer=whetstone_dot_v1_dot_env__pb2.ReadFileRequest.SerializeToString,
+                response_deserializer=whetstone_dot_v1_dot_env__pb2.ReadFileResponse.FromString,
+                _registered_method=True)
         self.Replay = channel.unary_unary(
                 '/whetstone.v1.EnvService/Replay',
                 request_serializer=whetstone_dot_v1_dot_env__pb2.ReplayRequest.SerializeToString,
                 response_deserializer=whetstone_dot_v1_dot_env__pb2.ReplayResponse.FromString,
+                _registered_method=True)
+        self.ListRuns = channel.unary_unary(
+                '/whetstone.v1.EnvService/ListRuns',
+                request_serializer=whetstone_dot_v1_dot_env__pb2.ListRunsRequest.SerializeToString,
+                response_deserializer=whetstone_dot_v1_dot_env__pb2.ListRunsResponse.FromString,
                 _registered_method=True)
         self.GetAnalytics = channel.unary_unary(
                 '/whetstone.v1.EnvService/GetAnalytics',
@@ -126,6 +144,11 @@ class EnvServiceStub(object):
                 request_serializer=whetstone_dot_v1_dot_env__pb2.ReportScoreRequest.SerializeToString,
                 response_deserializer=whetstone_dot_v1_dot_env__pb2.ReportScoreResponse.FromString,
                 _registered_method=True)
+        self.AddTasks = channel.unary_unary(
+                '/whetstone.v1.EnvService/AddTasks',
+                request_serializer=whetstone_dot_v1_dot_env__pb2.AddTasksRequest.SerializeToString,
+                response_deserializer=whetstone_dot_v1_dot_env__pb2.AddTasksResponse.FromString,
+                _registered_method=True)
         self.GetCapabilities = channel.unary_unary(
                 '/whetstone.v1.EnvService/GetCapabilities',
                 request_serializer=whetstone_dot_v1_dot_env__pb2.GetCapabilitiesRequest.SerializeToString,
@@ -139,6 +162,9 @@ class EnvServiceServicer(object):
     Any call may end in UNAVAILABLE or RESOURCE_EXHAUSTED: the infrastructure failed, no step was used,
     and the same request should be retried. Other errors are the caller's, change nothing, and are not
     to be retried. The trailer `whetstone-error` tells apart errors that share a code.
+
+    A server with tokens wants the metadata `authorization: Bearer TOKEN`, or answers UNAUTHENTICATED.
+    Another token's episodes are NOT_FOUND, and count in no list or summary, unless the caller is an admin.
 
     A call repeated with its `request_id` returns the first reply and commits nothing twice.
     """
@@ -228,9 +254,31 @@ class EnvServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ListFiles(self, request, context):
+        """Lists an episode's files at a step, using no step. It is for people; agents have actions.
+        NOT_FOUND: no such episode. INVALID_ARGUMENT: no such step.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ReadFile(self, request, context):
+        """Reads one of those files. NOT_FOUND: no such episode. INVALID_ARGUMENT: no such step or file.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def Replay(self, request, context):
         """Grades an episode's stored steps again, bypassing caches. It changes nothing.
         NOT_FOUND: no such episode. FAILED_PRECONDITION: its task cannot be graded.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListRuns(self, request, context):
+        """Lists the 1,000 runs that began an episode most recently. It has no errors of its own.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -268,6 +316,16 @@ class EnvServiceServicer(object):
     def ReportScore(self, request, context):
         """Records a score that the client worked out, apart from graded ones.
         NOT_FOUND: no such task. INVALID_ARGUMENT: the score is outside 0 to 1.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def AddTasks(self, request, context):
+        """Stores tasks, in place of any with the same ids. Every replica serves them within seconds, and
+        running episodes keep the version that they began with. It is safe to repeat.
+        PERMISSION_DENIED: the caller is no admin. INVALID_ARGUMENT: content is missing or malformed.
+        FAILED_PRECONDITION: a task's files are wrong.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -338,10 +396,25 @@ def add_EnvServiceServicer_to_server(servicer, server):
                     request_deserializer=whetstone_dot_v1_dot_env__pb2.GetPatchRequest.FromString,
                     response_serializer=whetstone_dot_v1_dot_env__pb2.GetPatchResponse.SerializeToString,
             ),
+            'ListFiles': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListFiles,
+                    request_deserializer=whetstone_dot_v1_dot_env__pb2.ListFilesRequest.FromString,
+                    response_serializer=whetstone_dot_v1_dot_env__pb2.ListFilesResponse.SerializeToString,
+            ),
+            'ReadFile': grpc.unary_unary_rpc_method_handler(
+                    servicer.ReadFile,
+                    request_deserializer=whetstone_dot_v1_dot_env__pb2.ReadFileRequest.FromString,
+                    response_serializer=whetstone_dot_v1_dot_env__pb2.ReadFileResponse.SerializeToString,
+            ),
             'Replay': grpc.unary_unary_rpc_method_handler(
                     servicer.Replay,
                     request_deserializer=whetstone_dot_v1_dot_env__pb2.ReplayRequest.FromString,
                     response_serializer=whetstone_dot_v1_dot_env__pb2.ReplayResponse.SerializeToString,
+            ),
+            'ListRuns': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListRuns,
+                    request_deserializer=whetstone_dot_v1_dot_env__pb2.ListRunsRequest.FromString,
+                    response_serializer=whetstone_dot_v1_dot_env__pb2.ListRunsResponse.SerializeToString,
             ),
             'GetAnalytics': grpc.unary_unary_rpc_method_handler(
                     servicer.GetAnalytics,
@@ -368,6 +441,11 @@ def add_EnvServiceServicer_to_server(servicer, server):
                     request_deserializer=whetstone_dot_v1_dot_env__pb2.ReportScoreRequest.FromString,
                     response_serializer=whetstone_dot_v1_dot_env__pb2.ReportScoreResponse.SerializeToString,
             ),
+            'AddTasks': grpc.unary_unary_rpc_method_handler(
+                    servicer.AddTasks,
+                    request_deserializer=whetstone_dot_v1_dot_env__pb2.AddTasksRequest.FromString,
+                    response_serializer=whetstone_dot_v1_dot_env__pb2.AddTasksResponse.SerializeToString,
+            ),
             'GetCapabilities': grpc.unary_unary_rpc_method_handler(
                     servicer.GetCapabilities,
                     request_deserializer=whetstone_dot_v1_dot_env__pb2.GetCapabilitiesRequest.FromString,
@@ -387,6 +465,9 @@ class EnvService(object):
     Any call may end in UNAVAILABLE or RESOURCE_EXHAUSTED: the infrastructure failed, no step was used,
     and the same request should be retried. Other errors are the caller's, change nothing, and are not
     to be retried. The trailer `whetstone-error` tells apart errors that share a code.
+
+    A server with tokens wants the metadata `authorization: Bearer TOKEN`, or answers UNAUTHENTICATED.
+    Another token's episodes are NOT_FOUND, and count in no list or summary, unless the caller is an admin.
 
     A call repeated with its `request_id` returns the first reply and commits nothing twice.
     """
@@ -689,6 +770,60 @@ class EnvService(object):
             _registered_method=True)
 
     @staticmethod
+    def ListFiles(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/whetstone.v1.EnvService/ListFiles',
+            whetstone_dot_v1_dot_env__pb2.ListFilesRequest.SerializeToString,
+            whetstone_dot_v1_dot_env__pb2.ListFilesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ReadFile(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/whetstone.v1.EnvService/ReadFile',
+            whetstone_dot_v1_dot_env__pb2.ReadFileRequest.SerializeToString,
+            whetstone_dot_v1_dot_env__pb2.ReadFileResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
     def Replay(request,
             target,
             options=(),
@@ -705,6 +840,33 @@ class EnvService(object):
             '/whetstone.v1.EnvService/Replay',
             whetstone_dot_v1_dot_env__pb2.ReplayRequest.SerializeToString,
             whetstone_dot_v1_dot_env__pb2.ReplayResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListRuns(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/whetstone.v1.EnvService/ListRuns',
+            whetstone_dot_v1_dot_env__pb2.ListRunsRequest.SerializeToString,
+            whetstone_dot_v1_dot_env__pb2.ListRunsResponse.FromString,
             options,
             channel_credentials,
             insecure,
@@ -840,6 +1002,33 @@ class EnvService(object):
             '/whetstone.v1.EnvService/ReportScore',
             whetstone_dot_v1_dot_env__pb2.ReportScoreRequest.SerializeToString,
             whetstone_dot_v1_dot_env__pb2.ReportScoreResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def AddTasks(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/whetstone.v1.EnvService/AddTasks',
+            whetstone_dot_v1_dot_env__pb2.AddTasksRequest.SerializeToString,
+            whetstone_dot_v1_dot_env__pb2.AddTasksResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -33,6 +33,9 @@ class EnvServiceStub:
     and the same request should be retried. Other errors are the caller's, change nothing, and are not
     to be retried. The trailer `whetstone-error` tells apart errors that share a code.
 
+    A server with tokens wants the metadata `authorization: Bearer TOKEN`, or answers UNAUTHENTICATED.
+    Another token's episodes are NOT_FOUND, and count in no list or summary, unless the caller is an admin.
+
     A call repeated with its `request_id` returns the first reply and commits nothing twice.
     """
 
@@ -76,10 +79,18 @@ class EnvServiceStub:
     """Streams a git patch that turns the task's files into the episode's, byte for byte.
     NOT_FOUND: no such episode. INVALID_ARGUMENT: no such step.
     """
+    ListFiles: _grpc.UnaryUnaryMultiCallable[_env_pb2.ListFilesRequest, _env_pb2.ListFilesResponse]
+    """Lists an episode's files at a step, using no step. It is for people; agents have actions.
+    NOT_FOUND: no such episode. INVALID_ARGUMENT: no such step.
+    """
+    ReadFile: _grpc.UnaryUnaryMultiCallable[_env_pb2.ReadFileRequest, _env_pb2.ReadFileResponse]
+    """Reads one of those files. NOT_FOUND: no such episode. INVALID_ARGUMENT: no such step or file."""
     Replay: _grpc.UnaryUnaryMultiCallable[_env_pb2.ReplayRequest, _env_pb2.ReplayResponse]
     """Grades an episode's stored steps again, bypassing caches. It changes nothing.
     NOT_FOUND: no such episode. FAILED_PRECONDITION: its task cannot be graded.
     """
+    ListRuns: _grpc.UnaryUnaryMultiCallable[_env_pb2.ListRunsRequest, _env_pb2.ListRunsResponse]
+    """Lists the 1,000 runs that began an episode most recently. It has no errors of its own."""
     GetAnalytics: _grpc.UnaryUnaryMultiCallable[_env_pb2.GetAnalyticsRequest, _env_pb2.GetAnalyticsResponse]
     """Summarises a run's scores. It has no errors of its own."""
     GetLeaderboard: _grpc.UnaryUnaryMultiCallable[_env_pb2.GetLeaderboardRequest, _env_pb2.GetLeaderboardResponse]
@@ -94,6 +105,12 @@ class EnvServiceStub:
     """Records a score that the client worked out, apart from graded ones.
     NOT_FOUND: no such task. INVALID_ARGUMENT: the score is outside 0 to 1.
     """
+    AddTasks: _grpc.UnaryUnaryMultiCallable[_env_pb2.AddTasksRequest, _env_pb2.AddTasksResponse]
+    """Stores tasks, in place of any with the same ids. Every replica serves them within seconds, and
+    running episodes keep the version that they began with. It is safe to repeat.
+    PERMISSION_DENIED: the caller is no admin. INVALID_ARGUMENT: content is missing or malformed.
+    FAILED_PRECONDITION: a task's files are wrong.
+    """
     GetCapabilities: _grpc.UnaryUnaryMultiCallable[_env_pb2.GetCapabilitiesRequest, _env_pb2.GetCapabilitiesResponse]
     """Describes this server. It has no errors of its own."""
 
@@ -104,6 +121,9 @@ class EnvServiceAsyncStub(EnvServiceStub):
     Any call may end in UNAVAILABLE or RESOURCE_EXHAUSTED: the infrastructure failed, no step was used,
     and the same request should be retried. Other errors are the caller's, change nothing, and are not
     to be retried. The trailer `whetstone-error` tells apart errors that share a code.
+
+    A server with tokens wants the metadata `authorization: Bearer TOKEN`, or answers UNAUTHENTICATED.
+    Another token's episodes are NOT_FOUND, and count in no list or summary, unless the caller is an admin.
 
     A call repeated with its `request_id` returns the first reply and commits nothing twice.
     """
@@ -145,10 +165,18 @@ class EnvServiceAsyncStub(EnvServiceStub):
     """Streams a git patch that turns the task's files into the episode's, byte for byte.
     NOT_FOUND: no such episode. INVALID_ARGUMENT: no such step.
     """
+    ListFiles: _aio.UnaryUnaryMultiCallable[_env_pb2.ListFilesRequest, _env_pb2.ListFilesResponse]  # type: ignore[assignment]
+    """Lists an episode's files at a step, using no step. It is for people; agents have actions.
+    NOT_FOUND: no such episode. INVALID_ARGUMENT: no such step.
+    """
+    ReadFile: _aio.UnaryUnaryMultiCallable[_env_pb2.ReadFileRequest, _env_pb2.ReadFileResponse]  # type: ignore[assignment]
+    """Reads one of those files. NOT_FOUND: no such episode. INVALID_ARGUMENT: no such step or file."""
     Replay: _aio.UnaryUnaryMultiCallable[_env_pb2.ReplayRequest, _env_pb2.ReplayResponse]  # type: ignore[assignment]
     """Grades an episode's stored steps again, bypassing caches. It changes nothing.
     NOT_FOUND: no such episode. FAILED_PRECONDITION: its task cannot be graded.
     """
+    ListRuns: _aio.UnaryUnaryMultiCallable[_env_pb2.ListRunsRequest, _env_pb2.ListRunsResponse]  # type: ignore[assignment]
+    """Lists the 1,000 runs that began an episode most recently. It has no errors of its own."""
     GetAnalytics: _aio.UnaryUnaryMultiCallable[_env_pb2.GetAnalyticsRequest, _env_pb2.GetAnalyticsResponse]  # type: ignore[assignment]
     """Summarises a run's scores. It has no errors of its own."""
     GetLeaderboard: _aio.UnaryUnaryMultiCallable[_env_pb2.GetLeaderboardRequest, _env_pb2.GetLeaderboardResponse]  # type: ignore[assignment]
@@ -163,6 +191,12 @@ class EnvServiceAsyncStub(EnvServiceStub):
     """Records a score that the client worked out, apart from graded ones.
     NOT_FOUND: no such task. INVALID_ARGUMENT: the score is outside 0 to 1.
     """
+    AddTasks: _aio.UnaryUnaryMultiCallable[_env_pb2.AddTasksRequest, _env_pb2.AddTasksResponse]  # type: ignore[assignment]
+    """Stores tasks, in place of any with the same ids. Every replica serves them within seconds, and
+    running episodes keep the version that they began with. It is safe to repeat.
+    PERMISSION_DENIED: the caller is no admin. INVALID_ARGUMENT: content is missing or malformed.
+    FAILED_PRECONDITION: a task's files are wrong.
+    """
     GetCapabilities: _aio.UnaryUnaryMultiCallable[_env_pb2.GetCapabilitiesRequest, _env_pb2.GetCapabilitiesResponse]  # type: ignore[assignment]
     """Describes this server. It has no errors of its own."""
 
@@ -172,6 +206,9 @@ class EnvServiceServicer(metaclass=_abc_1.ABCMeta):
     Any call may end in UNAVAILABLE or RESOURCE_EXHAUSTED: the infrastructure failed, no step was used,
     and the same request should be retried. Other errors are the caller's, change nothing, and are not
     to be retried. The trailer `whetstone-error` tells apart errors that share a code.
+
+    A server with tokens wants the metadata `authorization: Bearer TOKEN`, or answers UNAUTHENTICATED.
+    Another token's episodes are NOT_FOUND, and count in no list or summary, unless the caller is an admin.
 
     A call repeated with its `request_id` returns the first reply and commits nothing twice.
     """
@@ -279,6 +316,24 @@ class EnvServiceServicer(metaclass=_abc_1.ABCMeta):
         """
 
     @_abc_1.abstractmethod
+    def ListFiles(
+        self,
+        request: _env_pb2.ListFilesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_env_pb2.ListFilesResponse, _abc.Awaitable[_env_pb2.ListFilesResponse]]:
+        """Lists an episode's files at a step, using no step. It is for people; agents have actions.
+        NOT_FOUND: no such episode. INVALID_ARGUMENT: no such step.
+        """
+
+    @_abc_1.abstractmethod
+    def ReadFile(
+        self,
+        request: _env_pb2.ReadFileRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_env_pb2.ReadFileResponse, _abc.Awaitable[_env_pb2.ReadFileResponse]]:
+        """Reads one of those files. NOT_FOUND: no such episode. INVALID_ARGUMENT: no such step or file."""
+
+    @_abc_1.abstractmethod
     def Replay(
         self,
         request: _env_pb2.ReplayRequest,
@@ -287,6 +342,14 @@ class EnvServiceServicer(metaclass=_abc_1.ABCMeta):
         """Grades an episode's stored steps again, bypassing caches. It changes nothing.
         NOT_FOUND: no such episode. FAILED_PRECONDITION: its task cannot be graded.
         """
+
+    @_abc_1.abstractmethod
+    def ListRuns(
+        self,
+        request: _env_pb2.ListRunsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_env_pb2.ListRunsResponse, _abc.Awaitable[_env_pb2.ListRunsResponse]]:
+        """Lists the 1,000 runs that began an episode most recently. It has no errors of its own."""
 
     @_abc_1.abstractmethod
     def GetAnalytics(
@@ -330,6 +393,18 @@ class EnvServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_env_pb2.ReportScoreResponse, _abc.Awaitable[_env_pb2.ReportScoreResponse]]:
         """Records a score that the client worked out, apart from graded ones.
         NOT_FOUND: no such task. INVALID_ARGUMENT: the score is outside 0 to 1.
+        """
+
+    @_abc_1.abstractmethod
+    def AddTasks(
+        self,
+        request: _env_pb2.AddTasksRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_env_pb2.AddTasksResponse, _abc.Awaitable[_env_pb2.AddTasksResponse]]:
+        """Stores tasks, in place of any with the same ids. Every replica serves them within seconds, and
+        running episodes keep the version that they began with. It is safe to repeat.
+        PERMISSION_DENIED: the caller is no admin. INVALID_ARGUMENT: content is missing or malformed.
+        FAILED_PRECONDITION: a task's files are wrong.
         """
 
     @_abc_1.abstractmethod

@@ -1,0 +1,187 @@
+"""A pack: many tasks in one SQLite file, solutions included, with what they share stored once.
+
+Content is compressed against the first content seen at the same path, so a task that changes a
+line of a large file costs about that line.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import sqlite3
+import stat
+import threading
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+import zstandard
+
+from whetstone.errors import BrokenTaskError, TaskNotFoundError
+from whetstone.tasks.task import Task
+from whetstone.trees import Blob, Content, Entry, Tree, parse_listing
+from whetstone.v1.episode_pb2 import TaskInfo
+
+FORMAT = 1
+SUFFIX = ".pack"
+
+_APPLICATION_ID = int.from_bytes(b"Whet")
+_LOCK_WAIT_SECONDS = 60
+_TABLES = f"""
+BEGIN IMMEDIATE;
+CREATE TABLE IF NOT EXISTS content (
+    digest BLOB PRIMARY KEY, base BLOB, place BLOB UNIQUE, data BLOB NOT NULL);
+CREATE TABLE IF NOT EXISTS tasks (
+    id TEXT PRIMARY KEY, kind TEXT NOT NULL, difficulty TEXT NOT NULL, split TEXT NOT NULL,
+    tree BLOB NOT NULL, solution BLOB, info BLOB NOT NULL);
+CREATE TABLE IF NOT EXISTS notes (key TEXT PRIMARY KEY, value TEXT NOT NULL);
+PRAGMA application_id = {_APPLICATION_ID};
+PRAGMA user_version = {FORMAT};
+COMMIT;
+"""
+
+
+class Label(NamedTuple):
+    """What a task is chosen by."""
+
+    id: str
+    kind: str
+    difficulty: str
+    split: str
+
+    @staticmethod
+    def of(info: TaskInfo) -> Label:
+        return Label(info.id, info.kind, info.difficulty, info.split)
+
+
+class Pack:
+    """Threads may share one. Any fault in the file raises BrokenTaskError."""
+
+    def __init__(self, path: Path, *, writable: bool = False) -> None:
+        """A writable pack is created if need be."""
+        self.path = path
+        self._lock = threading.RLock()
+        with self._using():
+            self._db = sqlite3.connect(
+                f"{path.absolute().as_uri()}?mode={'rwc' if writable else 'ro'}",
+                uri=True,
+                timeout=_LOCK_WAIT_SECONDS,
+                check_same_thread=False,
+            )
+            if writable and not self._value("SELECT count(*) FROM sqlite_master"):
+                self._db.executescript(_TABLES)
+            if self._value("PRAGMA application_id") != _APPLICATION_ID:
+                raise ValueError("this is not a task pack")
+            if (version := self._value("PRAGMA user_version")) > FORMAT:
+                raise ValueError(
+                    f"it has format {version}, and this release reads formats up to {FORMAT};"
+                    " upgrade Whetstone"
+                )
+
+    def labels(self) -> list[Label]:
+        """Every task, by id."""
+        with self._using():
+            rows = self._db.execute("SELECT id, kind, difficulty, split FROM tasks")
+            return sorted(map(Label._make, rows))
+
+    def info(self, task_id: str) -> TaskInfo:
+        return TaskInfo.FromString(self._columns("info", task_id)[0])
+
+    def load(self, task_id: str) -> Task:
+        tree, solution = self._columns("tree, solution", task_id)
+        folder = self._tree(tree).changed({"solution": solution and self._tree(solution)})
+        return Task.from_tree(folder, f"{self.path}: {task_id}: ")
+
+    def notes(self) -> dict[str, str]:
+        """What the pack's maker has recorded, such as how far it has got."""
+        with self._using():
+            return dict(self._db.execute("SELECT key, value FROM notes"))
+
+    def add(self, tasks: Iterable[Task] = (), notes: Mapping[str, str] | None = None) -> None:
+        """Stores all of these or none, in place of any with the same id or key."""
+        with self._using(), self._db:
+            for task in tasks:
+                if task.solution:
+                    self._save(task.solution, "solution")
+                self._save(task.tree, "")
+                info, solution = task.info, task.solution and task.solution.digest
+                self._db.execute(
+                    "INSERT OR REPLACE INTO tasks VALUES (?, ?, ?, ?, ?, ?, ?)",
+                    (*Label.of(info), task.tree.digest, solution, info.SerializeToString()),
+                )
+            self._db.executemany(
+                "INSERT OR REPLACE INTO notes VALUES (?, ?)", (notes or {}).items()
+            )
+
+    def remove(self, task_ids: Iterable[str]) -> None:
+        """Their content stays, since other tasks may share it."""
+        with self._using(), self._db:
+            self._db.executemany("DELETE FROM tasks WHERE id = ?", zip(task_ids))
+
+    def close(self) -> None:
+        self._db.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    @contextmanager
+    def _using(self) -> Iterator[None]:
+        with self._lock:
+            try:
+                yield
+            except (sqlite3.Error, zstandard.ZstdError, ValueError) as error:
+                raise BrokenTaskError(f"{self.path}: {error}") from None
+
+    def _value(self, query: str, *arguments: object) -> Any:
+        row = self._db.execute(query, arguments).fetchone()
+        return row and row[0]
+
+    def _columns(self, names: str, task_id: str) -> Any:
+        with self._using():
+            row = self._db.execute(f"SELECT {names} FROM tasks WHERE id = ?", [task_id]).fetchone()
+        if row is None:
+            raise TaskNotFoundError(f"{self.path} has no task {task_id!r}")
+        return row
+
+    def _save(self, content: Content, path: str) -> None:
+        if self._value("SELECT 1 FROM content WHERE digest = ?", content.digest):
+            return
+        if isinstance(content, Tree):
+            for name, entry in content.entries.items():
+                self._save(entry.node, f"{path}/{name}".removeprefix("/"))
+        # repo/x, hidden/x and solution/x are versions of one file.
+        place = (path.partition("/")[2] or f"/{path}").encode(errors="surrogateescape")
+        base = self._value("SELECT digest FROM content WHERE place = ?", place)
+        data = zstandard.ZstdCompressor(9, self._dictionary(base)).compress(content.data)
+        self._db.execute(
+            "INSERT OR IGNORE INTO content VALUES (?, ?, ?, ?)",
+            (content.digest, base, None if base else place, data),
+        )
+
+    def _dictionary(self, base: bytes | None) -> zstandard.ZstdCompressionDict | None:
+        if base is None:
+            return None
+        return zstandard.ZstdCompressionDict(self._read(base), zstandard.DICT_TYPE_RAWCONTENT)
+
+    def _read(self, digest: bytes) -> bytes:
+        with self._using():
+            query = "SELECT base, data FROM content WHERE digest = ?"
+            if row := self._db.execute(query, [digest]).fetchone():
+                data = zstandard.ZstdDecompressor(self._dictionary(row[0])).decompress(row[1])
+                if hashlib.sha256(data).digest() == digest:
+                    return data
+            raise ValueError("the pack is damaged; copy or build it again")
+
+    def _tree(self, digest: bytes) -> Tree:
+        return Tree.in_memory(digest) or Tree.of(
+            {
+                name: Entry(mode, self._tree(child) if stat.S_ISDIR(mode) else self._blob(child))
+                for name, mode, child in parse_listing(self._read(digest))
+            }
+        )
+
+    def _blob(self, digest: bytes) -> Blob:
+        return Blob.in_memory(digest) or Blob.of(self._read(digest))
