@@ -33,13 +33,20 @@ class Graders:
     """Asks the grader service, and reuses its repeatable reports for up to `cache_seconds`."""
 
     def __init__(
-        self, stub: GraderServiceStub, cache_seconds: float, *, bypass_cache: bool = False
+        self,
+        stub: GraderServiceStub,
+        token: str,
+        cache_seconds: float,
+        *,
+        bypass_cache: bool = False,
     ) -> None:
         self._stub = stub
+        self._token = token
         self._cache_seconds = cache_seconds
         self._bypass_cache = bypass_cache
         self._reports: SharedResults[GradeReport] = SharedResults(
             _REPORT_CACHE_BYTES,
+            name="" if bypass_cache else "reports",
             weigh=lambda report: _REPORT_OVERHEAD + report.ByteSize(),
             worth_keeping=lambda report: report.repeatable,
         )
@@ -51,7 +58,7 @@ class Graders:
 
     def afresh(self) -> Graders:
         """Graders that take nothing from earlier grades, here or in the grader service."""
-        return Graders(self._stub, float("inf"), bypass_cache=True)
+        return Graders(self._stub, self._token, float("inf"), bypass_cache=True)
 
     async def grade(self, task: Task, files: Tree, submission: Submission) -> GradeReport:
         submission.task, submission.files = task.tree.digest, files.digest
@@ -65,6 +72,7 @@ class Graders:
                 [task.tree, files],
                 offer=files.content_since(task.repo),
                 deadline_seconds=_QUEUE_SECONDS + _STRETCH * task.scenario.test_cpu_seconds,
+                token=self._token,
             )
             report: GradeReport = reply.result
             return report
@@ -79,8 +87,12 @@ class Backends:
     graders: Graders
 
     @staticmethod
-    def over(sandbox: grpc.aio.Channel, grader: grpc.aio.Channel, cache_seconds: float) -> Backends:
-        return Backends(SandboxClient(sandbox), Graders(GraderServiceStub(grader), cache_seconds))
+    def over(
+        sandbox: grpc.aio.Channel, grader: grpc.aio.Channel, token: str, cache_seconds: float
+    ) -> Backends:
+        return Backends(
+            SandboxClient(sandbox, token), Graders(GraderServiceStub(grader), token, cache_seconds)
+        )
 
 
 @dataclass(frozen=True)

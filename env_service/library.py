@@ -27,7 +27,7 @@ class Library:
         self._workspaces = ContentCache(max_bytes)
         # Tasks count toward the workspaces' budget too, so they may take only half of it.
         self._tasks: SharedResults[Task] = SharedResults(
-            max_bytes // 2, weigh=lambda task: min(_weigh(task), max_bytes // 8)
+            max_bytes // 2, name="tasks", weigh=lambda task: min(_weigh(task), max_bytes // 8)
         )
 
     async def current_task(self, task_id: str) -> Task:

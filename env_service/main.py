@@ -15,6 +15,7 @@ from env_service.servicer import EnvServicer
 from env_service.settings import EnvSettings
 from env_service.store.database import Database, open_sqlite
 from env_service.store.episodes import EpisodeStore
+from service_base.access import service_token
 from service_base.channels import open_channel
 from service_base.server import run_service
 from whetstone.errors import InfrastructureError
@@ -35,10 +36,12 @@ async def _attach(server: grpc.aio.Server, settings: EnvSettings) -> AsyncIterat
     catalog = Catalog(settings.task_folders)
     with closing(Database(open_sqlite(settings.data))) as database:
         async with (
-            open_channel(settings.sandbox_address) as sandbox,
-            open_channel(settings.grader_address) as grader,
+            open_channel(settings.sandbox_address, settings.tls_ca) as sandbox,
+            open_channel(settings.grader_address, settings.tls_ca) as grader,
         ):
-            backends = Backends.over(sandbox, grader, settings.grade_cache_seconds)
+            backends = Backends.over(
+                sandbox, grader, service_token(settings), settings.grade_cache_seconds
+            )
             servicer = EnvServicer(settings, catalog, database, backends)
             add_EnvServiceServicer_to_server(servicer, server)
             expiry = asyncio.create_task(

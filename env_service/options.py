@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
@@ -10,6 +9,7 @@ from env_service.catalog import Criteria
 from env_service.curriculum import LEVELS
 from env_service.messages import REWARD_MODES
 from env_service.results import PROGRESS
+from service_base.calls import EPISODE_ID
 from whetstone import limits
 from whetstone.errors import EpisodeNotFoundError, InvalidRequestError
 from whetstone.v1.env_pb2 import ResetRequest, TaskFilter
@@ -21,8 +21,6 @@ MAX_GROUP_SIZE = 1024
 MAX_NAME_CHARS = 200
 DEFAULT_PAGE_SIZE = 100
 MAX_PAGE_SIZE = 1000
-
-EPISODE_ID = re.compile("[0-9a-f]{32}")
 
 
 class PlayOptions(NamedTuple):

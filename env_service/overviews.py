@@ -12,6 +12,7 @@ from env_service.kinds.registry import Kinds
 from env_service.messages import STATUSES, episode_state, timestamp
 from env_service.results import MODES
 from env_service.store.analytics import AnalyticsStore, Selection, Tally
+from service_base.calls import EPISODE_ID
 from whetstone import limits
 from whetstone.errors import InvalidRequestError, TaskNotFoundError
 from whetstone.tasks import Bug
@@ -51,7 +52,7 @@ class Overviews:
         return response
 
     async def episodes(self, call: env_pb2.ListEpisodesRequest) -> env_pb2.ListEpisodesResponse:
-        if call.page_token and not options.EPISODE_ID.fullmatch(call.page_token):
+        if call.page_token and not EPISODE_ID.fullmatch(call.page_token):
             raise InvalidRequestError(_BAD_TOKEN)
         size = options.page_size(call.page_size)
         lowest = options.score("min_score", call.min_score)

@@ -3,9 +3,6 @@
 from __future__ import annotations
 
 import secrets
-from typing import Any
-
-import grpc
 
 from env_service import options
 from env_service.backends import Backends, TaskServices
@@ -23,23 +20,23 @@ from env_service.store.database import Database
 from env_service.store.episodes import EpisodeStore
 from env_service.store.records import Receipt, Request
 from env_service.workspace.export import export_patch
-from service_base.statuses import reports_errors
+from service_base.access import Access
+from service_base.calls import Context, handles_calls
 from whetstone import limits
 from whetstone.errors import InvalidRequestError
 from whetstone.v1 import env_pb2 as pb
 from whetstone.v1.env_pb2_grpc import EnvServiceServicer
 
-Context = grpc.aio.ServicerContext[Any, Any]
-
 # Small enough to pass through JSON and any random number generator unchanged.
 _DRAWN_SEED_BITS = 31
 
 
-@reports_errors
+@handles_calls
 class EnvServicer(EnvServiceServicer):
     def __init__(
         self, settings: EnvSettings, catalog: Catalog, database: Database, backends: Backends
     ) -> None:
+        self.access = Access.for_trainers(settings)
         self._kinds = kinds = discover_kinds()
         self._catalog = catalog
         self._backends = backends

@@ -28,7 +28,9 @@ class Starts:
         self._backends = backends
         self._gradable: SharedResults[None] = SharedResults(_CHECKED_TASKS)
         self._steps: SharedResults[Step] = SharedResults(
-            _CACHE_BYTES, weigh=lambda step: _STEP_OVERHEAD + len(step.result) + len(step.state)
+            _CACHE_BYTES,
+            name="starts",
+            weigh=lambda step: _STEP_OVERHEAD + len(step.result) + len(step.state),
         )
 
     async def stored_step(self, kind: Kind[Any], task: Task, options: PlayOptions) -> Step:

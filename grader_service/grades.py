@@ -18,9 +18,10 @@ from grader_service.memo import Activity, Memo
 from grader_service.registry import Registry
 from grader_service.scoring import build_report
 from grader_service.settings import GraderSettings
+from service_base.admission import Admission
 from service_base.shared_results import SharedResults
 from whetstone import limits
-from whetstone.errors import InfrastructureError, OverloadedError
+from whetstone.errors import InfrastructureError
 from whetstone.tasks import Task
 from whetstone.trees import Tree
 from whetstone.v1.grader_pb2 import GradeReport, Submission
@@ -70,11 +71,14 @@ class Grades:
         )
         self._verdicts = SharedResults[_Verdict](
             self._cache_bytes,
+            name="verdicts",
             weigh=_Verdict.approximate_bytes,
             worth_keeping=lambda verdict: verdict.repeatable,
         )
         self._slots = asyncio.Semaphore(settings.max_active_grades)
-        self._admitted = 0
+        self._admission = Admission(
+            "grader", settings.max_active_grades, settings.max_queued_grades
+        )
 
     async def grade(self, submission: Submission, task_tree: Tree, files: Tree) -> GradeReport:
         known = await self._tasks.get(
@@ -145,11 +149,6 @@ class Grades:
 
     @asynccontextmanager
     async def _slot(self) -> AsyncIterator[None]:
-        if self._admitted >= self._settings.max_active_grades + self._settings.max_queued_grades:
-            raise OverloadedError("the grader's queue is full")
-        self._admitted += 1
-        try:
+        with self._admission.admit():
             async with self._slots:
                 yield
-        finally:
-            self._admitted -= 1

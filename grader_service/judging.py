@@ -7,6 +7,7 @@ The limit on active grades bounds their number.
 from __future__ import annotations
 
 import asyncio
+import contextvars
 import ctypes
 import logging
 import threading
@@ -16,6 +17,7 @@ from dataclasses import dataclass
 from grader_service.context import Context
 from grader_service.results import checked
 from grader_service.text import bounded
+from service_base.telemetry import metrics, traces
 from whetstone.errors import BrokenTaskError
 from whetstone.grading import BaseGrader, GradeResult, ToolError
 
@@ -50,13 +52,16 @@ async def judge(name: str, grader: BaseGrader, context: Context, hang_seconds: f
 
     def guarded() -> None:
         try:
-            work()
+            with traces.span(f"grader {name}"), metrics.GRADER_SECONDS.labels(name).time():
+                work()
         except BaseException as error:
             done.set_result(error)
         else:
             done.set_result(None)
 
-    thread = threading.Thread(target=guarded, name=f"grader {name}", daemon=True)
+    thread = threading.Thread(
+        target=contextvars.copy_context().run, args=[guarded], name=f"grader {name}", daemon=True
+    )
     thread.start()
     failure = await _watch(asyncio.wrap_future(done), thread, context, hang_seconds)
 

@@ -10,6 +10,7 @@ import grpc
 from grader_service.registry import Registry
 from grader_service.servicer import GraderServicer
 from grader_service.settings import GraderSettings
+from service_base.access import service_token
 from service_base.channels import open_channel
 from service_base.sandbox_client import SandboxClient
 from service_base.server import run_service
@@ -21,8 +22,9 @@ def main() -> None:
 
     @asynccontextmanager
     async def attach(server: grpc.aio.Server) -> AsyncIterator[None]:
-        async with open_channel(settings.sandbox_address) as channel:
-            servicer = GraderServicer(settings, Registry(), SandboxClient(channel))
+        async with open_channel(settings.sandbox_address, settings.tls_ca) as channel:
+            sandbox = SandboxClient(channel, service_token(settings))
+            servicer = GraderServicer(settings, Registry(), sandbox)
             add_GraderServiceServicer_to_server(servicer, server)
             yield
 

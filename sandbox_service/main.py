@@ -13,21 +13,23 @@ import grpc
 from sandbox_service.jail.sandbox import open_sandbox
 from sandbox_service.servicer import SandboxServicer
 from sandbox_service.settings import SandboxSettings
+from service_base.access import Access
 from service_base.server import run_service
-from whetstone.errors import InfrastructureError
+from whetstone.errors import WhetstoneError
 from whetstone.v1 import sandbox_pb2_grpc as stubs
 
 
 def main() -> None:
     settings = SandboxSettings()
     try:
+        access = Access.for_services(settings)
         sandbox = open_sandbox(settings)
-    except InfrastructureError as error:
+    except WhetstoneError as error:
         sys.exit(f"whetstone: {error}")
 
     @asynccontextmanager
     async def attach(server: grpc.aio.Server) -> AsyncIterator[None]:
-        servicer = cast(stubs.SandboxServiceServicer, SandboxServicer(sandbox, settings))
+        servicer = cast(stubs.SandboxServiceServicer, SandboxServicer(sandbox, settings, access))
         stubs.add_SandboxServiceServicer_to_server(servicer, server)
         logging.info("limits are enforced by %s", sandbox.limits_enforced_by)
         yield

@@ -5,46 +5,40 @@ from __future__ import annotations
 import asyncio
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
-
-import grpc
 
 from sandbox_service.jail.runners import Equipment
 from sandbox_service.jail.sandbox import Sandbox
 from sandbox_service.patches import PatchError, apply_patches
 from sandbox_service.settings import SandboxSettings
+from service_base.access import Access
+from service_base.admission import Admission
+from service_base.calls import Context, handles_calls
 from service_base.content import ContentCache
 from service_base.exchange import IncomingCall
-from service_base.statuses import reports_errors
+from service_base.telemetry import metrics
 from service_base.workspace_rules import SIZE_LIMITS, fits_workspace
 from whetstone import limits
-from whetstone.errors import InvalidRequestError, OverloadedError
+from whetstone.errors import InfrastructureError, InvalidRequestError
 from whetstone.trees import Tree
 from whetstone.v1 import sandbox_pb2 as pb
 
 _MAX_WALL_SECONDS = 3600
 _MAX_OUTPUT_BYTES = 7 * limits.MIB
 
-Context = grpc.aio.ServicerContext[Any, Any]
 
-
-@reports_errors
+@handles_calls
 class SandboxServicer:
-    def __init__(self, sandbox: Sandbox, settings: SandboxSettings) -> None:
+    def __init__(self, sandbox: Sandbox, settings: SandboxSettings, access: Access) -> None:
+        self.access = access
         self._sandbox = sandbox
         self._settings = settings
         self._content = ContentCache(settings.content_cache_mb * limits.MIB)
         self._slots = ThreadPoolExecutor(settings.slots, "slot")
-        self._admitted = 0
+        self._admission = Admission("sandbox", settings.slots, settings.queue_length)
 
     async def Run(self, requests: object, context: Context) -> None:
-        if self._admitted >= self._settings.slots + self._settings.queue_length:
-            raise OverloadedError("the sandbox's queue is full")
-        self._admitted += 1
-        try:
+        with self._admission.admit():
             await self._run(IncomingCall(context, pb.RunResponse, self._content))
-        finally:
-            self._admitted -= 1
 
     async def ApplyPatches(self, requests: object, context: Context) -> None:
         incoming = IncomingCall(context, pb.ApplyPatchesResponse, self._content)
@@ -79,8 +73,12 @@ class SandboxServicer:
             result, after = await asyncio.get_running_loop().run_in_executor(
                 self._slots, self._sandbox.run, job, before, equipment, abandoned
             )
+        except InfrastructureError:
+            metrics.JAIL_RUNS.labels("failed").inc()
+            raise
         finally:
             abandoned.set()
+        metrics.JAIL_RUNS.labels(pb.Outcome.Name(result.outcome).partition("_")[2].lower()).inc()
         await incoming.reply(result, self._content.keep(after).content_since(before))
 
 

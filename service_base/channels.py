@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
+from pathlib import Path
+
 import grpc
 
-from whetstone import limits
+from whetstone.credentials import channel_credentials
+from whetstone.errors import AccessDeniedError, InfrastructureError, WhetstoneError, from_rpc_error
+from whetstone.transport import CHANNEL_OPTIONS
 
 
-def open_channel(address: str) -> grpc.aio.Channel:
-    return grpc.aio.insecure_channel(
-        address,
-        options=[
-            ("grpc.max_receive_message_length", limits.MESSAGE_BYTES),
-            ("grpc.enable_http_proxy", 0),
-            ("grpc.lb_policy_name", "round_robin"),
-            # The default backs off to two minutes, long after a restarted service is ready.
-            ("grpc.initial_reconnect_backoff_ms", 100),
-            ("grpc.max_reconnect_backoff_ms", 1000),
-        ],
-    )
+def open_channel(address: str, tls_ca: Path | None = None) -> grpc.aio.Channel:
+    if credentials := channel_credentials(tls_ca or False):
+        return grpc.aio.secure_channel(address, credentials, CHANNEL_OPTIONS)
+    return grpc.aio.insecure_channel(address, CHANNEL_OPTIONS)
+
+
+def inner_error(error: grpc.RpcError) -> WhetstoneError:
+    """A refused service token is an outage: it is the fault of neither trainer nor agent."""
+    failure = from_rpc_error(error)
+    if isinstance(failure, AccessDeniedError):
+        return InfrastructureError("the services do not share one WHETSTONE_SERVICE_TOKEN")
+    return failure

@@ -8,9 +8,11 @@ from typing import Any
 
 import grpc
 
+from service_base.calls import outgoing_metadata
+from service_base.channels import inner_error
 from service_base.content import Assembly, ContentCache
 from whetstone import limits
-from whetstone.errors import InfrastructureError, InvalidRequestError, from_rpc_error
+from whetstone.errors import InfrastructureError, InvalidRequestError
 from whetstone.trees import Content, Tree
 from whetstone.v1.content_pb2 import Chunk, ContentBatch, ContentWanted
 
@@ -81,9 +83,10 @@ async def call_with_trees(
     *,
     offer: Iterable[Content] = (),
     deadline_seconds: float,
+    token: str = "",
 ) -> Reply:
     """The caller's end. `offer` is content the server probably lacks, which saves a round trip."""
-    stream = method(timeout=deadline_seconds)
+    stream = method(timeout=deadline_seconds, metadata=outgoing_metadata(token))
     inbox = _Inbox()
     index: dict[bytes, Content] = {}
     try:
@@ -99,7 +102,7 @@ async def call_with_trees(
                 for batch in _batches(index[digest] for digest in response.wanted.digests):
                     await _write(stream, request_type(content=batch))
     except grpc.RpcError as error:
-        raise from_rpc_error(error) from None
+        raise inner_error(error) from None
     finally:
         stream.cancel()
     raise InfrastructureError("a service ended its call without a result")

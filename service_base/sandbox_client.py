@@ -6,8 +6,9 @@ from collections.abc import Sequence
 
 import grpc
 
+from service_base.calls import outgoing_metadata
+from service_base.channels import inner_error
 from service_base.exchange import call_with_trees
-from whetstone.errors import from_rpc_error
 from whetstone.trees import Tree
 from whetstone.v1 import sandbox_pb2
 from whetstone.v1.actions_pb2 import Patch
@@ -19,7 +20,8 @@ _STRETCH = 5
 
 
 class SandboxClient:
-    def __init__(self, channel: grpc.aio.Channel) -> None:
+    def __init__(self, channel: grpc.aio.Channel, token: str = "") -> None:
+        self._token = token
         self._stub = SandboxServiceStub(channel)
 
     async def run(
@@ -47,6 +49,7 @@ class SandboxClient:
             [tree for tree in (files, program, dependencies) if tree],
             offer=files.content_since(base) if base else (),
             deadline_seconds=_QUEUE_SECONDS + _STRETCH * job.wall_seconds,
+            token=self._token,
         )
         result: sandbox_pb2.JobResult = reply.result
         return result, reply.tree(result.files) if result.files else files
@@ -59,12 +62,15 @@ class SandboxClient:
             sandbox_pb2.PatchSet(files=files.digest, patches=patches),
             [files],
             deadline_seconds=_QUEUE_SECONDS,
+            token=self._token,
         )
         return reply.result.refusal, reply.tree(reply.result.files)
 
     async def describe(self) -> sandbox_pb2.DescribeSandboxResponse:
         try:
             request = sandbox_pb2.DescribeSandboxRequest()
-            return await self._stub.DescribeSandbox(request, timeout=30)
+            return await self._stub.DescribeSandbox(
+                request, timeout=30, metadata=outgoing_metadata(self._token)
+            )
         except grpc.RpcError as error:
-            raise from_rpc_error(error) from None
+            raise inner_error(error) from None

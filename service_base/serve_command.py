@@ -115,6 +115,8 @@ def _run_service(main: Callable[[], None]) -> None:
         if not error.title.endswith("Settings"):
             raise
         problems = (
-            f"WHETSTONE_{'.'.join(map(str, e['loc'])).upper()}: {e['msg']}" for e in error.errors()
+            "".join(f"WHETSTONE_{name}: ".upper() for name in e["loc"][:1])
+            + e["msg"].removeprefix("Value error, ")
+            for e in error.errors()
         )
         raise InvalidRequestError("; ".join(problems)) from None

@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import logging
 import signal
+import ssl
 import sys
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
@@ -15,8 +16,9 @@ from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
 from service_base.settings import ServiceSettings
+from service_base.telemetry import observed
 from whetstone import limits
-from whetstone.errors import InfrastructureError, WhetstoneError
+from whetstone.errors import InfrastructureError, InvalidRequestError, WhetstoneError
 
 _log = logging.getLogger(__name__)
 
@@ -26,10 +28,6 @@ Attach = Callable[[grpc.aio.Server], AbstractAsyncContextManager[None]]
 
 def run_service(name: str, settings: ServiceSettings, attach: Attach) -> None:
     """Serves `name`, such as "whetstone.v1.EnvService", until a signal stops it."""
-    logging.basicConfig(
-        level=settings.log_level.upper(),
-        format=f"%(asctime)s %(levelname)s {name.rpartition('.')[2]}: %(message)s",
-    )
     try:
         uvloop.run(_serve(name, settings, attach))
     except WhetstoneError as error:
@@ -43,32 +41,60 @@ async def _serve(name: str, settings: ServiceSettings, attach: Attach) -> None:
             ("grpc.so_reuseport", 0),
             ("grpc.max_receive_message_length", limits.MESSAGE_BYTES),
             ("grpc.http2.min_ping_interval_without_data_ms", 5000),
+            # Calls in flight run to their end.
+            ("grpc.max_connection_age_ms", int(settings.connection_seconds * 1000)),
         ]
     )
     stop = asyncio.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         asyncio.get_running_loop().add_signal_handler(number, stop.set)
 
-    async with attach(server):
-        checks = health.aio.HealthServicer()
-        health_pb2_grpc.add_HealthServicer_to_server(checks, server)
-        await checks.set(name, health_pb2.HealthCheckResponse.SERVING)
-        reflection.enable_server_reflection(
-            [name, health.SERVICE_NAME, reflection.SERVICE_NAME], server
-        )
-        address = _listen(server, settings)
-        await server.start()
-        _log.info("listening on %s", address)
-        await stop.wait()
-        await checks.enter_graceful_shutdown()
-        await server.stop(settings.drain_seconds)
+    with observed(name.rpartition(".")[2].removesuffix("Service").lower(), settings) as probes:
+        async with attach(server):
+            checks = health.aio.HealthServicer()
+            health_pb2_grpc.add_HealthServicer_to_server(checks, server)
+            await checks.set(name, health_pb2.HealthCheckResponse.SERVING)
+            reflection.enable_server_reflection(
+                [name, health.SERVICE_NAME, reflection.SERVICE_NAME], server
+            )
+            address = _listen(server, settings.host, settings.port, _credentials(settings))
+            if settings.plain_port:
+                _listen(server, "127.0.0.1", settings.plain_port, None)
+            await server.start()
+            probes.ready = True
+            _log.info("listening on %s", address)
+            await stop.wait()
+            probes.ready = False
+            await checks.enter_graceful_shutdown()
+            await server.stop(settings.drain_seconds)
 
 
-def _listen(server: grpc.aio.Server, settings: ServiceSettings) -> str:
-    host = f"[{settings.host}]" if ":" in settings.host else settings.host
+def _credentials(settings: ServiceSettings) -> grpc.ServerCredentials | None:
+    if not (settings.tls_cert and settings.tls_key):
+        return None
     try:
-        return f"{host}:{server.add_insecure_port(f'{host}:{settings.port}')}"
+        # gRPC would report a bad pair only as a port that cannot be bound.
+        context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        context.load_cert_chain(settings.tls_cert, settings.tls_key, password="")
+    except OSError as error:
+        raise InvalidRequestError(
+            f"{settings.tls_cert} and {settings.tls_key} are not a readable PEM certificate and"
+            f" its key: {error}"
+        ) from None
+    return grpc.ssl_server_credentials(
+        [(settings.tls_key.read_bytes(), settings.tls_cert.read_bytes())]
+    )
+
+
+def _listen(
+    server: grpc.aio.Server, host: str, port: int, credentials: grpc.ServerCredentials | None
+) -> str:
+    host = f"[{host}]" if ":" in host else host
+    try:
+        if credentials:
+            return f"{host}:{server.add_secure_port(f'{host}:{port}', credentials)}"
+        return f"{host}:{server.add_insecure_port(f'{host}:{port}')}"
     except RuntimeError:
         raise InfrastructureError(
-            f"cannot listen on {host}:{settings.port}; is the port in use? Choose one with --port."
+            f"cannot listen on {host}:{port}; is the port in use? Choose one with --port."
         ) from None

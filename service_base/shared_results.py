@@ -7,16 +7,22 @@ from collections import OrderedDict
 from collections.abc import Awaitable, Callable, Hashable
 from typing import Generic, TypeVar
 
+from service_base.telemetry import metrics
+
 Value = TypeVar("Value")
 
 
 class SharedResults(Generic[Value]):
-    """Keeps the most recently used values up to a total `weigh`. Errors are never kept."""
+    """Keeps the most recently used values up to a total `weigh`. Errors are never kept.
+
+    One with a `name` reports metrics, and weighs in bytes.
+    """
 
     def __init__(
         self,
         capacity: int,
         *,
+        name: str = "",
         weigh: Callable[[Value], int] = lambda value: 1,
         worth_keeping: Callable[[Value], bool] = lambda value: True,
     ) -> None:
@@ -26,8 +32,14 @@ class SharedResults(Generic[Value]):
         self._kept: OrderedDict[Hashable, tuple[Value, int]] = OrderedDict()
         self._weight = 0
         self._running: dict[Hashable, asyncio.Task[Value]] = {}
+        self._name = name
+        if name:
+            metrics.CACHE_BYTES.labels(name).set_function(lambda: self._weight)
 
     async def get(self, key: Hashable, compute: Callable[[], Awaitable[Value]]) -> Value:
+        if self._name:
+            result = "hit" if key in self._kept else "shared" if key in self._running else "miss"
+            metrics.CACHE_REQUESTS.labels(self._name, result).inc()
         if key in self._kept:
             self._kept.move_to_end(key)
             return self._kept[key][0]

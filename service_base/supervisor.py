@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import fcntl
 import os
+import secrets
 import select
 import signal
 import socket
@@ -59,12 +60,13 @@ class _Child:
         self._listen = [f"--host={host}", f"--port={port}"]
         self._endpoint = near, _ = _WILDCARDS.get(host, host), port
         self.address = f"[{near}]:{port}" if ":" in near else f"{near}:{port}"
+        self.environment: dict[str, str] = {}
         self._process: subprocess.Popen[bytes] | None = None
         self._started = 0.0
         self._pause = 0.0
         self._restart_at: float | None = None
 
-    def start(self, environment: Mapping[str, str]) -> None:
+    def start(self) -> None:
         self._started, self._restart_at = time.monotonic(), None
         self._process = subprocess.Popen(
             [
@@ -77,7 +79,7 @@ class _Child:
                 "--private",
                 *self._listen,
             ],
-            env=environment,
+            env=self.environment,
             stdin=subprocess.PIPE,
             # Ctrl-C then reaches the supervisor alone, which stops its children in order.
             start_new_session=True,
@@ -99,7 +101,7 @@ class _Child:
             return False
         return True
 
-    def revive(self, environment: Mapping[str, str]) -> None:
+    def revive(self) -> None:
         """Restarts it if it has ended: at once, or after longer pauses while it keeps failing."""
         if not self.ending:
             return
@@ -116,7 +118,7 @@ class _Child:
                 )
         if now >= self._restart_at:
             self.kill()
-            self.start(environment)
+            self.start()
 
     def terminate(self) -> None:
         if self._process:
@@ -136,6 +138,7 @@ class Supervisor:
     """
 
     def __init__(self, names: Sequence[str], host: str, public_ports: Mapping[str, int]) -> None:
+        self._host, self._public = host, public_ports.keys()
         self._endpoints = {
             name: (host, public_ports[name]) if name in public_ports else (_LOOPBACK, 0)
             for name in names
@@ -152,19 +155,38 @@ class Supervisor:
             for name, (host, port) in self._endpoints.items():
                 reservation = cleanup.enter_context(_reserve(host, port))
                 self._children[name] = _Child(name, host, reservation.getsockname()[1])
-            addresses = {
-                f"WHETSTONE_{name.upper()}_ADDRESS": child.address
-                for name, child in self._children.items()
-            }
-            environment = {**os.environ, **addresses}
+            self._introduce(cleanup)
             cleanup.callback(self._stop)
             for child in self._children.values():
-                child.start(environment)
+                child.start()
             self._wait_until_serving()
             while not self._stop_requests:
                 for child in self._children.values():
-                    child.revive(environment)
+                    child.revive()
                 time.sleep(0.1)
+
+    def _introduce(self, cleanup: ExitStack) -> None:
+        """Gives each child its settings. They call each other on loopback, without TLS."""
+        shared = {
+            "WHETSTONE_SERVICE_TOKEN": os.environ.get("WHETSTONE_SERVICE_TOKEN")
+            or secrets.token_hex(24),
+            "WHETSTONE_METRICS_HOST": os.environ.get("WHETSTONE_METRICS_HOST") or self._host,
+            "WHETSTONE_TLS_CA": "",
+        }
+        for name, child in self._children.items():
+            shared[f"WHETSTONE_{name.upper()}_ADDRESS"] = child.address
+        own: dict[str, dict[str, str]] = {name: {} for name in self._children}
+        if os.environ.get("WHETSTONE_TLS_CERT"):
+            port = cleanup.enter_context(_reserve(_LOOPBACK, 0)).getsockname()[1]
+            own[ENV]["WHETSTONE_PLAIN_PORT"] = str(port)
+            shared["WHETSTONE_ENV_ADDRESS"] = f"{_LOOPBACK}:{port}"
+        metrics_port = os.environ.get("WHETSTONE_METRICS_PORT", "")
+        for offset, (name, child) in enumerate(self._children.items()):
+            if name not in self._public:
+                own[name].update(WHETSTONE_TLS_CERT="", WHETSTONE_TLS_KEY="")
+            if metrics_port.isdecimal():
+                own[name]["WHETSTONE_METRICS_PORT"] = str(int(metrics_port) + offset)
+            child.environment = {**os.environ, **shared, **own[name]}
 
     def _request_stop(self, *_: object) -> None:
         self._stop_requests += 1

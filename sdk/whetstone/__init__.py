@@ -15,6 +15,7 @@ from whetstone.errors import (
     OverloadedError,
     StaleStepError,
     TaskNotFoundError,
+    UnauthenticatedError,
     WhetstoneError,
 )
 from whetstone.results import Result, Step
@@ -37,6 +38,7 @@ __all__ = [
     "StaleStepError",
     "Step",
     "TaskNotFoundError",
+    "UnauthenticatedError",
     "WhetstoneError",
     "action_to_json",
     "to_action",

@@ -67,13 +67,19 @@ class AccessDeniedError(CallerError):
     code = grpc.StatusCode.PERMISSION_DENIED
 
 
+class UnauthenticatedError(AccessDeniedError):
+    """The token is missing or unknown."""
+
+    code = grpc.StatusCode.UNAUTHENTICATED
+
+
 _BY_NAME: dict[str, type[WhetstoneError]] = {
     error.__name__: error for error in CallerError.__subclasses__()
 }
 _BY_CODE: dict[grpc.StatusCode, type[WhetstoneError]] = {
     grpc.StatusCode.RESOURCE_EXHAUSTED: OverloadedError,
     grpc.StatusCode.INVALID_ARGUMENT: InvalidRequestError,
-    grpc.StatusCode.UNAUTHENTICATED: AccessDeniedError,
+    grpc.StatusCode.UNAUTHENTICATED: UnauthenticatedError,
     grpc.StatusCode.PERMISSION_DENIED: AccessDeniedError,
     grpc.StatusCode.NOT_FOUND: CallerError,
     grpc.StatusCode.FAILED_PRECONDITION: CallerError,

@@ -26,11 +26,14 @@ from whetstone.v1.env_pb2_grpc import EnvServiceStub
 
 _FIRST_PAUSE = 0.05
 _LONGEST_PAUSE = 2.0
-_CHANNEL_OPTIONS = [
+CHANNEL_OPTIONS = [
     ("grpc.max_receive_message_length", limits.MESSAGE_BYTES),
     ("grpc.lb_policy_name", "round_robin"),
     ("grpc.enable_http_proxy", 0),
     ("grpc.use_local_subchannel_pool", 1),
+    # Servers end each connection after a while, and then the name is looked up again.
+    ("grpc.dns_min_time_between_resolutions_ms", 2000),
+    # The default backs off to two minutes, long after a restarted service is ready.
     ("grpc.initial_reconnect_backoff_ms", 100),
     ("grpc.max_reconnect_backoff_ms", 1000),
     # Pings notice a server that vanished in the middle of a long step.
@@ -95,9 +98,9 @@ class Transport(ABC):
     def _connect(self, api: Any) -> None:
         """`api` is grpc or grpc.aio."""
         self._link.channel = (
-            api.secure_channel(self.address, self._credentials, _CHANNEL_OPTIONS)
+            api.secure_channel(self.address, self._credentials, CHANNEL_OPTIONS)
             if self._credentials
-            else api.insecure_channel(self.address, _CHANNEL_OPTIONS)
+            else api.insecure_channel(self.address, CHANNEL_OPTIONS)
         )
         self._link.stub = EnvServiceStub(self._link.channel)
 

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from env_service.catalog import Criteria, Catalog
+from env_service.catalog import Catalog, Criteria
 from tests.env.playing import DEBUG, LINT, TASKS, copy_task, fix, folder_of
 from whetstone import Client
 from whetstone.errors import BrokenTaskError, InvalidRequestError, TaskNotFoundError
@@ -84,7 +84,7 @@ def test_a_slug_used_twice_names_both_files(tmp_path):
 def test_a_missing_or_empty_tasks_folder_is_an_error(tmp_path):
     with pytest.raises(InvalidRequestError, match="no such folder"):
         Catalog([tmp_path / "absent"])
-    with pytest.raises(InvalidRequestError, match="no scenario.yaml and no .pack file"):
+    with pytest.raises(InvalidRequestError, match=r"no scenario.yaml and no \.pack file"):
         Catalog([tmp_path])
 
 

@@ -1,0 +1,93 @@
+"""What happens around every RPC: its token is checked, it is measured, and errors get a status."""
+
+from __future__ import annotations
+
+import functools
+import inspect
+import logging
+import re
+import time
+from collections.abc import Awaitable, Callable
+from contextvars import ContextVar
+from typing import Any, TypeVar
+
+import grpc
+
+from service_base.access import Caller, bearer_token
+from service_base.telemetry import logs, metrics, traces
+from whetstone.credentials import Metadata, bearer
+from whetstone.errors import ERROR_TRAILER, InfrastructureError, WhetstoneError
+from whetstone.trees import printable
+
+CALLER: ContextVar[Caller] = ContextVar("caller")
+EPISODE_ID = re.compile("[0-9a-f]{32}")
+
+_EPISODE_KEY = "whetstone-episode"
+# Status text travels percent-encoded in a header, and gRPC drops headers over 8 KB at random.
+_DETAIL_BYTES = 1200
+
+_log = logging.getLogger(__name__)
+
+Servicer = TypeVar("Servicer", bound=type)
+Context = grpc.aio.ServicerContext[Any, Any]
+Handler = Callable[[Any, Any, Context], Awaitable[Any]]
+
+
+def handles_calls(servicer: Servicer) -> Servicer:
+    """Wraps each RPC of a servicer, which must have an `access`.
+
+    Streaming handlers must use `context.write`, not `yield`.
+    """
+    for name, handler in list(vars(servicer).items()):
+        if name[0].isupper() and inspect.iscoroutinefunction(handler):
+            setattr(servicer, name, _wrapped(handler))
+    return servicer
+
+
+def outgoing_metadata(token: str) -> Metadata:
+    """For a call to another service on behalf of the current one."""
+    episode = ((_EPISODE_KEY, logs.EPISODE.get()),) if logs.EPISODE.get() else ()
+    return (*bearer(token), *episode, *traces.trace_metadata().items())
+
+
+def _wrapped(handler: Handler) -> Handler:
+    rpc = handler.__name__
+    durations = functools.cache(lambda code: metrics.RPC_SECONDS.labels(rpc, code.name))
+
+    @functools.wraps(handler)
+    async def handle(self: Any, request: Any, context: Context) -> Any:
+        began, code = time.perf_counter(), grpc.StatusCode.CANCELLED
+        metadata: dict[str, Any] = dict(context.invocation_metadata() or ())  # type: ignore[arg-type]
+        named = getattr(request, "episode_id", "") or metadata.get(_EPISODE_KEY, "")
+        logs.EPISODE.set(named if EPISODE_ID.fullmatch(named) else "")
+        try:
+            with traces.server_span(rpc, metadata, logs.EPISODE.get()):
+                CALLER.set(self.access.caller(bearer_token(metadata.get("authorization", ""))))
+                reply = await handler(self, request, context)
+            code = grpc.StatusCode.OK
+            return reply
+        except Exception as error:
+            failure = _reported(rpc, error)
+            code = failure.code
+        finally:
+            durations(code).observe(time.perf_counter() - began)
+        detail = printable(str(failure)).encode()
+        cut = "…" if len(detail) > _DETAIL_BYTES else ""
+        return await context.abort(
+            code,
+            detail[:_DETAIL_BYTES].decode(errors="ignore") + cut,
+            ((ERROR_TRAILER, type(failure).__name__),),
+        )
+
+    return handle
+
+
+def _reported(rpc: str, error: Exception) -> WhetstoneError:
+    if not isinstance(error, WhetstoneError):
+        _log.error("%s failed", rpc, exc_info=error)
+        error = InfrastructureError(f"{type(error).__name__} in the service; see its log")
+    elif error.code is grpc.StatusCode.UNAVAILABLE:
+        _log.warning("%s: %s", rpc, error)
+    if isinstance(error, InfrastructureError):
+        metrics.INFRASTRUCTURE_ERRORS.labels(rpc).inc()
+    return error
