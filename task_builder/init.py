@@ -6,13 +6,13 @@ import re
 import shlex
 import shutil
 from pathlib import Path
-from posixpath import normpath
 
 import yaml
 
-from task_builder.project_config import Metadata, PytestConfig, read_metadata, read_pytest_config
+from task_builder.project_config import PytestConfig, read_metadata, read_pytest_config
 from task_builder.project_files import read_project
 from task_builder.project_layout import ProjectLayout, find_layout
+from task_builder.project_metadata import with_egg_info
 from whetstone.errors import BrokenTaskError, InvalidRequestError
 from whetstone.folders import write_folder
 from whetstone.tasks import Task
@@ -26,9 +26,6 @@ Google style, and simplify its most complex functions. The score is the share of
 and new findings subtract. The tests are read-only, and those that pass now must keep passing.
 Keep the public names and their parameters."""
 _WEIGHTS = {"lint": 0.3, "complexity": 0.3, "style": 0.2, "coverage": 0.1, "symbol": 0.1}
-_READS_METADATA = re.compile(
-    rb"importlib[._]metadata|from importlib import .*metadata|pkg_resources"
-)
 
 
 def create_task(repo: Path, out: Path, slug: str | None = None) -> list[str]:
@@ -44,7 +41,7 @@ def create_task(repo: Path, out: Path, slug: str | None = None) -> list[str]:
         layout = find_layout(files, config)
         scenario = _scenario(slug or "task", metadata.name or repo.resolve().name, layout, config)
         folder = Tree.from_files(
-            {SCENARIO: scenario, "repo": _with_metadata(files, metadata, layout)}
+            {SCENARIO: scenario, "repo": with_egg_info(files, metadata, layout.python_path[0])}
         )
         task = Task.from_tree(folder)
         _write(folder, out)
@@ -84,28 +81,6 @@ def _scenario(slug: str, name: str, layout: ProjectLayout, config: PytestConfig)
         "pytest_args": ["-o", f"addopts={shlex.join(config.addopts)}"],
     }
     return yaml.safe_dump(content, sort_keys=False, default_flow_style=None, width=100).encode()
-
-
-def _with_metadata(files: Tree, metadata: Metadata, layout: ProjectLayout) -> Tree:
-    """Nothing is installed in the jail, so code that asks for its own version needs an egg-info."""
-    root = layout.python_path[0]
-    present = any(".egg-info/" in path for path, _ in files.files())
-    asked_for = any(
-        path.endswith(".py") and _READS_METADATA.search(entry.node.data)
-        for path, entry in files.files()
-    )
-    if present or not (asked_for and metadata.name):
-        return files
-    about = f"Metadata-Version: 2.1\nName: {metadata.name}\nVersion: {metadata.version}\n"
-    entry_points = "".join(
-        f"[{group}]\n" + "".join(f"{name} = {target}\n" for name, target in offers.items())
-        for group, offers in metadata.entry_points.items()
-    )
-    egg_info = Tree.from_files(
-        {"PKG-INFO": about.encode(), "entry_points.txt": entry_points.encode()}
-    )
-    name = re.sub(r"[-.]+", "_", metadata.name)
-    return files.changed({normpath(f"{root}/{name}.egg-info"): egg_info})
 
 
 def _write(folder: Tree, out: Path) -> None:

@@ -46,7 +46,7 @@ class Metadata:
 
 
 def read_pytest_config(files: Tree) -> PytestConfig:
-    sections = ((name, _section(files, name, section)) for name, section in _PYTEST_FILES)
+    sections = ((name, read_section(files, name, section)) for name, section in _PYTEST_FILES)
     name, settings = next(((name, found) for name, found in sections if found), ("", {}))
 
     def words(key: str) -> tuple[str, ...]:
@@ -71,9 +71,9 @@ def _kept(options: tuple[str, ...]) -> Iterator[str]:
 
 
 def read_metadata(files: Tree) -> Metadata:
-    project = _section(files, "pyproject.toml", "project")
-    poetry = _section(files, "pyproject.toml", "tool.poetry")
-    declared = {**_section(files, "setup.cfg", "metadata"), **poetry, **project}
+    project = read_section(files, "pyproject.toml", "project")
+    poetry = read_section(files, "pyproject.toml", "tool.poetry")
+    declared = {**read_section(files, "setup.cfg", "metadata"), **poetry, **project}
     release = (files.read("PKG-INFO") or b"").decode(errors="replace")
 
     def field(key: str, pattern: str) -> str:
@@ -89,7 +89,7 @@ def read_metadata(files: Tree) -> Metadata:
     )
 
 
-def _section(files: Tree, name: str, section: str) -> Mapping[str, Any]:
+def read_section(files: Tree, name: str, section: str) -> Mapping[str, Any]:
     try:
         text = (files.read(name) or b"").decode("utf-8-sig")
         if name.endswith(".toml"):

@@ -27,7 +27,11 @@ class ProjectLayout:
     python_path: list[str]
 
 
-def find_layout(files: Tree, config: PytestConfig) -> ProjectLayout:
+def find_layout(
+    files: Tree, config: PytestConfig, given: ProjectLayout | None = None
+) -> ProjectLayout:
+    """Whatever `given` lists is taken at its word."""
+    given = given or ProjectLayout([], [], [])
     python = [
         path
         for path, _ in files.files()
@@ -35,7 +39,7 @@ def find_layout(files: Tree, config: PytestConfig) -> ProjectLayout:
     ]
     if not python:
         raise InvalidRequestError("it has no Python files")
-    tests = _test_paths(python, config)
+    tests = given.test_paths or _test_paths(python, config)
     if not tests:
         raise InvalidRequestError(
             f"it has no tests (files named {' or '.join(config.python_files)}), and without tests"
@@ -48,14 +52,16 @@ def find_layout(files: Tree, config: PytestConfig) -> ProjectLayout:
     ]
     roots = [
         root
-        for root in dict.fromkeys([*_SOURCE_ROOTS, *map(normpath, config.pythonpath)])
+        for root in dict.fromkeys(
+            given.python_path or [*_SOURCE_ROOTS, *map(normpath, config.pythonpath)]
+        )
         if any(path.startswith(f"{root}/") for path in code) and f"{root}/__init__.py" not in code
     ]
     sources = [source for root in roots for source in _importable(code, f"{root}/")]
-    sources = sources or _importable(code, "")
+    sources = given.source_paths or sources or _importable(code, "")
     if not sources:
         raise InvalidRequestError("it has tests, but no package or module at its root or in src/")
-    return ProjectLayout(sources, tests, [*roots, "."])
+    return ProjectLayout(sources, tests, given.python_path or [*roots, "."])
 
 
 def _test_paths(python: list[str], config: PytestConfig) -> list[str]:

@@ -6,60 +6,123 @@ import os
 import shutil
 import tarfile
 import tempfile
+import zipfile
 from importlib.resources import files
 from pathlib import Path
+from typing import Annotated, Literal, Self
 
 import pypi_simple
 import requests
+from packaging.version import InvalidVersion, Version
+from pydantic import Field, model_validator
 
 from whetstone.errors import InfrastructureError, InvalidRequestError
-from whetstone.tasks.documents import Document, parse_document
+from whetstone.tasks.documents import AnyCase, Document, Word, parse_document
+from whetstone.tasks.scenario import RepoPath
+
+_WAIT_SECONDS = 60
 
 
-class Release(Document):
-    name: str
-    version: str
-    sha256: str
+class Source(Document):
+    """A release or a local folder. The keys after `licence` overrule what is found in it."""
+
+    name: str = Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]*$", max_length=100)
+    version: str = ""
+    sha256: Word = Field(default="", pattern=r"^([0-9a-f]{64})?$")
+    path: str = ""
     licence: str = ""
+    source_paths: tuple[RepoPath, ...] = ()
+    test_paths: tuple[RepoPath, ...] = ()
+    python_path: tuple[RepoPath, ...] = ()
+    pytest_args: tuple[str, ...] = ()
+    requirements: tuple[str, ...] | None = None
+    exclude: tuple[RepoPath, ...] = ()
+    split: Annotated[Literal["", "train", "eval"], AnyCase] = ""
+    weight: float = Field(default=1, gt=0, le=1000)
+
+    @model_validator(mode="after")
+    def _has_one_origin(self) -> Self:
+        if bool(self.path) == bool(self.version):
+            raise ValueError("give either `version` or `path`")
+        return self
 
 
-class _Releases(Document):
-    format: int
-    sources: tuple[Release, ...]
+class Manifest(Document):
+    format: Literal[1] = 1
+    sources: tuple[Source, ...] = Field(min_length=1)
 
 
-def bundled_releases() -> dict[str, Release]:
+def cache_folder() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "whetstone"
+
+
+def bundled_releases() -> dict[str, Source]:
     data = (files("task_builder") / "libraries.yaml").read_bytes()
-    return {r.name: r for r in parse_document(_Releases, data, "libraries.yaml").sources}
+    return {r.name: r for r in parse_document(Manifest, data, "libraries.yaml").sources}
 
 
-def fetch_release(release: Release) -> Path:
-    """The unpacked release, kept in the user's cache folder under its hash."""
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "whetstone"
-    folder = cache / "releases" / release.sha256
-    if not folder.exists():
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
-            archive, unpacked = Path(scratch, "archive"), Path(scratch, "unpacked")
-            _download(release, archive)
-            with tarfile.open(archive) as contents:
-                contents.extractall(unpacked, filter="data")
-            shutil.move(unpacked, folder)
-    return next(folder.iterdir())
+def fetch_release(release: Source) -> Path:
+    """The unpacked release, kept in the user's cache folder under its hash.
 
-
-def _download(release: Release, target: Path) -> None:
-    index = os.environ.get("PIP_INDEX_URL", pypi_simple.PYPI_SIMPLE_ENDPOINT)
+    Without a hash of its own, it is checked against the one that the index gives.
+    """
+    releases = cache_folder() / "releases"
+    if release.sha256 and (releases / release.sha256).exists():
+        return _root(releases / release.sha256)
     pinned = f"{release.name}=={release.version}"
+    index = os.environ.get("PIP_INDEX_URL", pypi_simple.PYPI_SIMPLE_ENDPOINT)
     try:
         with pypi_simple.PyPISimple(index) as client:
-            for package in client.get_project_page(release.name, timeout=60).packages:
-                if package.package_type == "sdist" and package.version == release.version:
-                    package.digests = {"sha256": release.sha256}
-                    client.download_package(package, target, timeout=60)
-                    return
-    except (pypi_simple.NoSuchProjectError, pypi_simple.DigestMismatchError) as error:
+            package = _source_package(client, release)
+            folder = releases / package.digests["sha256"]
+            if not folder.exists():
+                _download(client, package, folder)
+    except pypi_simple.NoSuchProjectError:
+        raise InvalidRequestError(f"the package index has no {release.name}") from None
+    except (pypi_simple.DigestMismatchError, tarfile.TarError, zipfile.BadZipFile) as error:
         raise InvalidRequestError(f"{pinned}: {error}") from None
     except requests.RequestException as error:
         raise InfrastructureError(f"cannot download {pinned}: {error}") from None
+    return _root(folder)
+
+
+def _root(unpacked: Path) -> Path:
+    children = list(unpacked.iterdir())
+    return children[0] if len(children) == 1 and children[0].is_dir() else unpacked
+
+
+def _source_package(
+    client: pypi_simple.PyPISimple, release: Source
+) -> pypi_simple.DistributionPackage:
+    pinned = f"{release.name}=={release.version}"
+    for package in client.get_project_page(release.name, timeout=_WAIT_SECONDS).packages:
+        if package.package_type == "sdist" and _same(package.version or "", release.version):
+            digest = release.sha256 or package.digests.get("sha256", "")
+            if len(digest) != 64 or not digest.isalnum():
+                raise InvalidRequestError(f"the index gives no hash for {pinned}. Give `sha256`.")
+            package.digests = {"sha256": digest}
+            return package
     raise InvalidRequestError(f"{pinned} has no source release")
+
+
+def _same(version: str, other: str) -> bool:
+    try:
+        return Version(version) == Version(other)
+    except InvalidVersion:
+        return version == other
+
+
+def _download(
+    client: pypi_simple.PyPISimple, package: pypi_simple.DistributionPackage, folder: Path
+) -> None:
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+        archive, unpacked = Path(scratch, "archive"), Path(scratch, "unpacked")
+        client.download_package(package, archive, timeout=_WAIT_SECONDS)
+        if package.filename.endswith(".zip"):
+            shutil.unpack_archive(archive, unpacked, "zip")
+        else:
+            with tarfile.open(archive) as contents:
+                contents.extractall(unpacked, filter="data")
+        if not folder.exists():
+            unpacked.rename(folder)

@@ -17,7 +17,7 @@ from whetstone.folders import read_folder
 from whetstone.trees import Tree
 from whetstone.v1.sandbox_pb2 import OUTCOME_EXITED, Job
 
-_PACKAGE = "whetstone_build"
+JAIL_PACKAGE = "whetstone_build"
 _BYTECODE = ".whetstone-bytecode"
 _SURVEY_CPU_SECONDS = 600
 _MAX_FATAL_TESTS = 5
@@ -109,7 +109,9 @@ class Suite:
             "args": [*tests, *self.pytest_args],
             "python_path": self.python_path,
             "bytecode": _BYTECODE if self.bytecode else "",
-            **{"measure": "", "without": [], "seed": 0},
+            "measure": "",
+            "without": [],
+            "seed": 0,
             **dict.fromkeys(["survey", "backwards", "announce"], False),
             **options,
         }
@@ -119,7 +121,7 @@ class Suite:
             cpu_seconds=seconds,
             wall_seconds=min(2 * seconds + 20, _SURVEY_CPU_SECONDS),
         )
-        job.program.module = f"{_PACKAGE}.trial"
+        job.program.module = f"{JAIL_PACKAGE}.trial"
         result, _ = self.services.run(
             job,
             files.overlaid(self._bytecode_file),
@@ -139,7 +141,7 @@ class Suite:
 
 @functools.cache
 def jail_programs() -> Tree:
-    return Tree.from_files({_PACKAGE: read_folder(Path(__file__).with_name("inside"))})
+    return Tree.from_files({JAIL_PACKAGE: read_folder(Path(__file__).with_name("inside"))})
 
 
 def _read_report(report: bytes) -> TestRun:

@@ -95,7 +95,9 @@ class Reporter:
         ending = {"measured": self._measure.result()}
         if self._request["survey"]:
             compiled = marshal.dumps(dict(sorted(bytecode.known.items())))
-            ending["bytecode"] = base64.b64encode(compiled * (len(compiled) < _MAX_BYTECODE)).decode()
+            ending["bytecode"] = base64.b64encode(
+                compiled * (len(compiled) < _MAX_BYTECODE)
+            ).decode()
             ending["modules"] = [path for path in self._request["sources"] if is_workable(path)]
         self.send(ending=ending)
         os._exit(0)
@@ -140,5 +142,7 @@ def main(argv: list[str]) -> int:
         plugins.hook.pytest_cmdline_parse(pluginmanager=plugins, args=args)
         _config.hook.pytest_cmdline_main(config=_config)
     except Exception as error:
-        reporter.send(unloaded="its configuration", message=_describe(getattr(error, "cause", error)))
+        reporter.send(
+            unloaded="its configuration", message=_describe(getattr(error, "cause", error))
+        )
     return 1

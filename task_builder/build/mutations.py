@@ -1,0 +1,112 @@
+"""Small changes that may be bugs. Each replaces one piece of text and leaves the rest as it is."""
+
+from __future__ import annotations
+
+import ast
+import math
+import random
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from task_builder.build.mutations_code import Code
+from task_builder.build.mutations_sorts import SORTS
+from task_builder.build.project import Function, Project
+from whetstone.tasks.truth import Category
+
+_MAX_CHARS = 120
+_TAUTOLOGY = re.compile(r"(?:^|[ (])([\w.]+) (?:=|[=!<>]=|[<>-]|is|in|or|and) \1\s*(?:[:)]|$)")
+_PROSE_CALLS = frozenset({"warn", "warning", "debug", "info", "error", "exception", "print"})
+
+
+@dataclass(frozen=True)
+class Mutation:
+    sort: str
+    category: Category
+    line: int
+    start: int
+    """An offset into the file's text, in characters."""
+    old: str
+    new: str
+    """Both lie on one line. A dropped statement's `old` is its whole line, ending included."""
+
+    @property
+    def description(self) -> str:
+        if not self.new.strip():
+            return f"{self.sort}: `{self.old.strip()}` is missing"
+        return f"{self.sort}: `{self.new}` should be `{self.old}`"
+
+
+def mutated(text: str, mutations: Iterable[Mutation]) -> str:
+    """They must not overlap."""
+    for mutation in sorted(mutations, key=lambda mutation: -mutation.start):
+        text = text[: mutation.start] + mutation.new + text[mutation.start + len(mutation.old) :]
+    return text
+
+
+def mutations_in(text: str, function: ast.FunctionDef | ast.AsyncFunctionDef) -> list[Mutation]:
+    """Every mutation of a function's body. `function` must have been parsed from `text`."""
+    code = Code(text, function)
+    found = []
+    for node in (function, *(inner for part in function.body for inner in _behaviour(part))):
+        for name, (category, changes) in SORTS.items():
+            for start, end, new in changes(node, code):
+                old = text[start:end]
+                is_small = len(old) <= _MAX_CHARS and "\n" not in old.rstrip() + new
+                if is_small and old != new and not _is_pointless(text, start, end, new):
+                    found.append(Mutation(name, category, code.line_at(start), start, old, new))
+    return list(dict.fromkeys(found))
+
+
+def tested_mutations(project: Project, at_least: int = 1) -> list[tuple[Function, Mutation]]:
+    """The mutations on lines that at least this many tests run."""
+    found = []
+    for function in project.functions:
+        reach = project.survey.reach.get(function.path, {})
+        lines = range(function.first_line, function.last_line + 1)
+        if tested := {line for line in lines if reach.get(line, 0).bit_count() >= at_least}:
+            mutations = mutations_in(project.text(function.path), function.node)
+            found += [(function, mutation) for mutation in mutations if mutation.line in tested]
+    return found
+
+
+def shuffled(
+    sites: Sequence[tuple[Function, Mutation]], chance: random.Random
+) -> list[tuple[Function, Mutation]]:
+    """Rare sorts come earlier, and each line comes once before any line comes twice."""
+    sizes = Counter(mutation.sort for _, mutation in sites)
+    order = sorted(sites, key=lambda site: chance.expovariate(1) * math.sqrt(sizes[site[1].sort]))
+    uses: Counter[tuple[str, int]] = Counter()
+
+    def turn(site: tuple[Function, Mutation]) -> int:
+        uses[site[0].path, site[1].line] += 1
+        return uses[site[0].path, site[1].line]
+
+    return sorted(order, key=turn)
+
+
+def _behaviour(node: ast.AST) -> Iterator[ast.AST]:
+    """The nodes whose right form can be worked out: not messages, annotations or assertions."""
+    if isinstance(node, ast.JoinedStr | ast.Raise | ast.Assert | ast.pattern | ast.arg):
+        return
+    call = node.value if isinstance(node, ast.Expr) else node
+    callee = call.func if isinstance(call, ast.Call) else None
+    if getattr(callee, "attr", getattr(callee, "id", "")) in _PROSE_CALLS:
+        return
+    yield node
+    for name, value in ast.iter_fields(node):
+        if name not in ("annotation", "returns"):
+            for child in value if isinstance(value, list) else [value]:
+                if isinstance(child, ast.AST):
+                    yield from _behaviour(child)
+
+
+def _is_pointless(text: str, start: int, end: int, new: str) -> bool:
+    """A line such as `x = x` or `a == a` would point at itself."""
+    line = (
+        text[text.rfind("\n", 0, start) + 1 : start]
+        + new
+        + text[end : end + 200].partition("\n")[0]
+    )
+    return bool(new and _TAUTOLOGY.search(line))

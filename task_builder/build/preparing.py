@@ -1,0 +1,119 @@
+"""Makes a source into a project whose tests run in the jail, or says why it cannot be one."""
+
+from __future__ import annotations
+
+import re
+import shlex
+from dataclasses import replace
+from pathlib import Path
+
+from task_builder.build.backend import has_backend, with_generated_files
+from task_builder.build.project import TEST_BUDGET_MS, Project
+from task_builder.build.services import Services
+from task_builder.build.suite import Suite
+from task_builder.project_config import PytestConfig, read_metadata, read_pytest_config
+from task_builder.project_files import read_project
+from task_builder.project_layout import ProjectLayout, find_layout
+from task_builder.project_metadata import with_egg_info
+from task_builder.project_requirements import needed_requirements
+from task_builder.project_wheels import installed_wheels, pytest_plugins
+from task_builder.releases import Source, fetch_release
+from whetstone.errors import InvalidRequestError
+from whetstone.tasks.scenario import path_matches
+from whetstone.trees import Tree
+
+_NOT_BUILT = re.compile(r"ModuleNotFoundError|ImportError|PackageNotFoundError|FileNotFoundError")
+_NOT_SOURCE = re.compile(r"(^|/)(tests?/|(test_[^/]*|[^/]*_test|tests?|conftest|setup)\.py$)")
+# An agent could copy the answer from the jail's own.
+_IN_THE_JAIL = frozenset(
+    {"_pytest", "pluggy", "iniconfig", "packaging", "pygments", "coverage", "radon", "mando"}
+    | {"colorama", "six"}
+)
+
+
+def prepare(source: Source, services: Services, test_budget_ms: float = TEST_BUDGET_MS) -> Project:
+    """Raises InvalidRequestError, with the reason, if the project cannot work."""
+    files = _files_of(source)
+    config = read_pytest_config(files)
+    layout = _layout(source, files, config)
+
+    def surveyed(files: Tree) -> Project:
+        return replace(
+            _surveyed(source, files, config, layout, services), test_budget_ms=test_budget_ms
+        )
+
+    project, trouble = None, ""
+    try:
+        project = surveyed(with_egg_info(files, read_metadata(files), layout.python_path[0]))
+        trouble = " ".join(project.survey.left_out.values())
+    except InvalidRequestError as error:
+        trouble = str(error)
+    if _NOT_BUILT.search(trouble) and has_backend(files):
+        try:
+            built = surveyed(with_generated_files(services, files, layout.python_path[0]))
+            if not project or len(built.tests) > len(project.tests):
+                project = built
+        except InvalidRequestError as error:
+            trouble = str(error) if str(error).startswith("no test") else f"{trouble}; and {error}"
+    if not project:
+        raise InvalidRequestError(trouble)
+    if not any(project.tests_reaching(path) for path in project.modules):
+        raise InvalidRequestError(
+            f"no steady test runs any code in {', '.join(layout.source_paths)}."
+            " If its code lies elsewhere, give `source_paths` in a manifest"
+        )
+    return project
+
+
+def _files_of(source: Source) -> Tree:
+    root = Path(source.path) if source.path else fetch_release(source)
+    try:
+        files = read_project(root.resolve())
+    except OSError as error:
+        raise InvalidRequestError(f"{error.filename}: {error.strerror}") from None
+    unwanted = [path for path, _ in files.walk() if path_matches(path, source.exclude)]
+    return files.changed(dict.fromkeys(unwanted))
+
+
+def _layout(source: Source, files: Tree, config: PytestConfig) -> ProjectLayout:
+    for path in (*source.source_paths, *source.test_paths, *source.python_path):
+        if path != "." and not files.get(path):
+            raise InvalidRequestError(f"the manifest names {path}, which it does not have")
+    given = ProjectLayout([*source.source_paths], [*source.test_paths], [*source.python_path])
+    layout = find_layout(files, config, given)
+    names = {path.rpartition("/")[2].removesuffix(".py") for path in layout.source_paths}
+    if shared := sorted(names & _IN_THE_JAIL):
+        raise InvalidRequestError(f"the jail's own tools include a clean copy of {shared[0]}")
+    return layout
+
+
+def _surveyed(
+    source: Source, files: Tree, config: PytestConfig, layout: ProjectLayout, services: Services
+) -> Project:
+    metadata = read_metadata(files)
+    name = metadata.name or source.name
+    requirements = source.requirements
+    if requirements is None:
+        requirements = tuple(needed_requirements(files, name, layout))
+    dependencies = installed_wheels(requirements, without=[name])
+    plugins = [word for plugin in pytest_plugins(dependencies) for word in ("-p", plugin)]
+    arguments = ("-o", f"addopts={shlex.join(config.addopts)}", *plugins, *source.pytest_args)
+    suite = Suite(services, files, dependencies, tuple(layout.python_path), arguments)
+    sources = [
+        path
+        for path, _ in files.files()
+        if path.endswith(".py")
+        and path_matches(path, tuple(layout.source_paths))
+        and not _NOT_SOURCE.search(path)
+    ]
+    suite, survey = suite.surveyed(layout.test_paths, sources)
+    return Project(
+        source.name,
+        source.version or metadata.version,
+        tuple(layout.source_paths),
+        tuple(layout.test_paths),
+        suite,
+        survey,
+        services,
+        source.split,
+    )

@@ -1,0 +1,72 @@
+"""Turns the command's SOURCE arguments into a list of sources, each with its split."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from packaging.utils import canonicalize_name
+
+from task_builder.releases import Manifest, Source, bundled_releases
+from whetstone.errors import InvalidRequestError
+from whetstone.tasks.documents import parse_document
+
+BUNDLED = "bundled"
+_EVAL_ONE_IN = 8
+
+
+def chosen_sources(arguments: Sequence[str]) -> list[Source]:
+    sources = [source for argument in arguments for source in _named_by(argument.strip())]
+    name, uses = Counter(source.name.lower() for source in sources).most_common(1)[0]
+    if uses > 1:
+        raise InvalidRequestError(f"two sources are named {name}. Name them apart in a manifest.")
+    return _with_splits(sorted(sources, key=lambda source: source.name))
+
+
+def _named_by(argument: str) -> list[Source]:
+    path, bundled = Path(argument).expanduser(), bundled_releases()
+    if argument.lower() == BUNDLED:
+        return list(bundled.values())
+    if argument and path.is_dir():
+        name = re.sub(r"[^\w.-]+", "-", path.resolve().name, flags=re.ASCII).strip("_.-")
+        return [Source(name=name[:100] or "project", path=str(path.resolve()))]
+    if path.is_file() and path.suffix.lower() in (".yaml", ".yml"):
+        return _in_manifest(path)
+    if pin := re.fullmatch(r"([A-Za-z0-9][\w.-]{0,99})\s*(?:==\s*(\w[\w.!+-]*))?", argument, re.A):
+        known = bundled.get(canonicalize_name(pin[1]))
+        if known and pin[2] in (None, known.version):
+            return [known.model_copy(update={"split": ""})]
+        if pin[2]:
+            return [Source(name=canonicalize_name(pin[1]), version=pin[2])]
+    raise InvalidRequestError(
+        f"{argument!r} is not a source. Give a project's folder, NAME==VERSION, a manifest"
+        f" (.yaml), `{BUNDLED}`, or one of its libraries: {', '.join(bundled)}."
+    )
+
+
+def _in_manifest(file: Path) -> list[Source]:
+    return [
+        source.model_copy(update={"path": str(file.parent / Path(source.path).expanduser())})
+        if source.path
+        else source
+        for source in parse_document(Manifest, file.read_bytes(), str(file)).sources
+    ]
+
+
+def _with_splits(sources: list[Source]) -> list[Source]:
+    """A lone source is left without one, and so is split by function."""
+    if len(sources) == 1:
+        return sources
+    drawn = sorted(sources, key=lambda source: hashlib.sha256(source.name.encode()).digest())
+    undecided = [source.name for source in drawn if not source.split]
+    has_eval = any(source.split == "eval" for source in sources)
+    held_out = [] if has_eval else undecided[: max(1, len(sources) // _EVAL_ONE_IN)]
+    return [
+        source.model_copy(
+            update={"split": source.split or ("eval" if source.name in held_out else "train")}
+        )
+        for source in sources
+    ]
