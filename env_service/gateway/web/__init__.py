@@ -1,5 +1,5 @@
 """The page at /web: static files that talk to the public API."""
 
-from fastapi import APIRouter
+from env_service.gateway.web.routes import router
 
-router = APIRouter(include_in_schema=False)
+__all__ = ["router"]

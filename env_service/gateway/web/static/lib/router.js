@@ -1,0 +1,38 @@
+// What a view shows is in its URL.
+import { createStore } from "./store.js";
+
+const here = () => ({
+  path: location.pathname,
+  query: Object.fromEntries(new URLSearchParams(location.search)),
+});
+
+export const place = createStore(here());
+
+/** Leaves out parameters that are null or undefined. An empty one stays: a run may have no name. */
+export function link(path, query = {}) {
+  const given = Object.entries(query).filter(([, value]) => value != null);
+  return given.length ? `${path}?${new URLSearchParams(given)}` : path;
+}
+
+export const linkHere = (changes) => link(place.value.path, { ...place.value.query, ...changes });
+export const episodeLink = (id, query) => link(`/web/episodes/${encodeURIComponent(id)}`, query);
+export const episodesLink = (query) => link("/web/episodes", query);
+export const playLink = (id) => `/web/play/${encodeURIComponent(id)}`;
+export const runLink = (name) => link("/web/run", { name });
+
+export function navigate(url, { replace = false, state = null } = {}) {
+  history[replace ? "replaceState" : "pushState"](state, "", url);
+  place.set(here());
+}
+
+/** Changes the view's parameters without adding to the browser's history. */
+export const adjust = (changes) => navigate(linkHere(changes), { replace: true });
+
+addEventListener("popstate", () => place.set(here()));
+addEventListener("click", (event) => {
+  const href = event.target.closest?.("a")?.getAttribute("href");
+  const modified = event.ctrlKey || event.metaKey || event.shiftKey || event.altKey;
+  if (!href?.startsWith("/web") || modified) return;
+  event.preventDefault();
+  navigate(href);
+});

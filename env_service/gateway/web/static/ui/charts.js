@@ -1,0 +1,87 @@
+// Figures over time, and a histogram of scores.
+import { html, uPlot, useLayoutEffect, useRef } from "../vendor/vendor.js";
+import { count, counted } from "../lib/format.js";
+import { useStore } from "../lib/store.js";
+import { colour, theme } from "../lib/theme.js";
+
+const HEIGHT = 180;
+const FEW_POINTS = 30;
+
+function options({ series, format, top }, width) {
+  const axis = {
+    stroke: colour("muted"),
+    font: `11px ${getComputedStyle(document.body).fontFamily}`,
+    ticks: { show: false },
+  };
+  const line = ({ label, tone }) => ({
+    label,
+    stroke: colour(tone),
+    width: 1.5,
+    spanGaps: true,
+    points: { show: (plot) => plot.data[0].length < FEW_POINTS, size: 5, fill: colour(tone) },
+    value: (plot, value, index, at) =>
+      format(at == null ? plot.data[index].findLast((y) => y != null) : value),
+  });
+  const time = (_, seconds) =>
+    seconds == null ? "latest" : new Date(1000 * seconds).toLocaleString();
+  return {
+    width,
+    height: HEIGHT,
+    cursor: { y: false, drag: { x: false } },
+    scales: {
+      x: { range: (_, first, last) => (first === last ? [first - 60, last + 60] : [first, last]) },
+      y: { range: (_, __, most) => [0, top(most ?? 0)] },
+    },
+    series: [{ label: "Time", value: time }, ...series.map(line)],
+    axes: [
+      { ...axis, grid: { show: false }, size: 36, space: 80 },
+      {
+        ...axis,
+        grid: { stroke: colour("line"), width: 1 },
+        size: 44,
+        values: (_, ticks) => ticks.map(format),
+      },
+    ],
+  };
+}
+
+/** Each series has a `label`, a `tone` and a value for each of `times`. `top(most)` ends the axis. */
+export function TimeChart(props) {
+  const host = useRef();
+  const plot = useRef();
+  const data = [props.times, ...props.series.map((series) => series.values)];
+
+  useLayoutEffect(() => {
+    const box = host.current;
+    plot.current = new uPlot(options(props, box.clientWidth), data, box);
+    const sizes = new ResizeObserver(() =>
+      plot.current.setSize({ width: box.clientWidth, height: HEIGHT }),
+    );
+    sizes.observe(box);
+    return () => {
+      sizes.disconnect();
+      plot.current.destroy();
+    };
+  }, [useStore(theme)]);
+  useLayoutEffect(() => plot.current.setData(data));
+
+  return html`<div class="chart" ref=${host} />`;
+}
+
+/** `linkTo(lowest, highest)` gives each bar's address. */
+export function Histogram({ counts, linkTo }) {
+  const most = Math.max(1, ...counts);
+  const bar = (size, index) => {
+    const [low, high] = [index / counts.length, (index + 1) / counts.length];
+    // A range leaves out its upper end, except the last.
+    const href = linkTo(low, high < 1 ? (high - 1e-9).toFixed(9) : 1);
+    const label = `${counted(size, "episode")} from ${low} to ${high}`;
+    return html`
+      <a href=${href} aria-label=${label} title=${label}>
+        <span>${size > 0 && count(size)}</span>
+        <span class="column" style=${{ height: `${(160 * size) / most}px` }} />
+        <span class="tick">${low.toFixed(1)}</span>
+      </a>`;
+  };
+  return html`<div class="histogram">${counts.map(Number).map(bar)}</div>`;
+}

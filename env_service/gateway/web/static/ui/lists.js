@@ -1,0 +1,73 @@
+// Tables, and the controls that filter and page them.
+import { html, useEffect, useRef, useState } from "../vendor/vendor.js";
+import { adjust, linkHere, navigate } from "../lib/router.js";
+
+export const PAGE_SIZE = 50;
+const TYPING_PAUSE_MS = 250;
+
+/** Each column is [heading, cell(row), class]. */
+export const Table = ({ columns, rows, id }) => html`
+  <table class="list">
+    <thead>
+      <tr>${columns.map(([heading, , style]) => html`<th class=${style}>${heading}</th>`)}</tr>
+    </thead>
+    <tbody>
+      ${rows.map(
+        (row) => html`
+          <tr key=${id(row)}>
+            ${columns.map(([, cell, style]) => html`<td class=${style}>${cell(row)}</td>`)}
+          </tr>`,
+      )}
+    </tbody>
+  </table>`;
+
+/** `next` is the following page's `page` parameter. Earlier ones are kept in the history entry. */
+export function Pager({ page, next }) {
+  if (!page && !next) return null;
+  const trail = history.state?.trail ?? [];
+  const go = (to, before) => navigate(linkHere({ page: to }), { state: { trail: before } });
+  return html`
+    <div class="pager">
+      <button disabled=${!page} onClick=${() => go(trail.at(-1), trail.slice(0, -1))}>
+        ${page && !trail.length ? "First" : "Previous"}
+      </button>
+      <button disabled=${!next} onClick=${() => go(next, [...trail, page])}>Next</button>
+    </div>`;
+}
+
+/** A menu for one parameter of the URL. */
+export function Choice({ label, name, query, options, any = "any", show = String }) {
+  const value = query[name];
+  const all = [undefined, ...new Set([...options, value].filter((option) => option != null))];
+  const choose = (event) => adjust({ [name]: all[event.target.selectedIndex], page: null });
+  return html`
+    <label class="field">
+      <span>${label}</span>
+      <select aria-label=${label} value=${all.indexOf(value)} onChange=${choose}>
+        ${all.map((option, i) => html`<option value=${i}>${i ? show(option) : any}</option>`)}
+      </select>
+    </label>`;
+}
+
+/** A box for one parameter of the URL, applied when typing pauses. */
+export function Filter({ label, name, query, ...input }) {
+  const [typed, setTyped] = useState(null);
+  const timer = useRef();
+  const box = useRef();
+  useEffect(() => () => clearTimeout(timer.current), []);
+  useEffect(() => {
+    if (document.activeElement !== box.current) setTyped(null);
+  }, [query[name]]);
+
+  function type({ target: { value } }) {
+    setTyped(value);
+    clearTimeout(timer.current);
+    const apply = () => adjust({ [name]: value.trim() || null, page: null });
+    timer.current = setTimeout(apply, TYPING_PAUSE_MS);
+  }
+  return html`
+    <label class="field">
+      <span>${label}</span>
+      <input ref=${box} value=${typed ?? query[name] ?? ""} onInput=${type} ...${input} />
+    </label>`;
+}

@@ -1,0 +1,59 @@
+// Small pieces that every view uses.
+import { html } from "../vendor/vendor.js";
+import { age, enumName, score, signed, visible } from "../lib/format.js";
+import { adjust } from "../lib/router.js";
+
+export const Badge = ({ tone = "", children }) =>
+  html`<span class="badge ${tone}">${children}</span>`;
+
+export const Flags = ({ flags }) => flags.map((flag) => html`<${Badge} tone="warn">${flag}<//>`);
+
+export function Status({ of: state }) {
+  const status = enumName(state.status);
+  return html`<${Badge} tone=${status === "open" ? "accent" : ""}>${status}<//>`;
+}
+
+export const Age = ({ of: time }) => html`
+  <time datetime=${time} title=${new Date(time).toLocaleString()}>${age(time)}</time>`;
+
+export const Text = ({ children }) => html`<pre class="text">${visible(children)}</pre>`;
+
+/** Paragraphs that were wrapped for a terminal, wrapped for their box instead. */
+export const Prose = ({ children }) => html`
+  <p class="prose">${visible(children.trim().replace(/(?<=\S)\n(?=[a-zA-Z(`])/g, " "))}</p>`;
+
+export function Meter({ value, format = score }) {
+  const width = `${100 * Math.max(0, Math.min(value ?? 0, 1))}%`;
+  return html`
+    <span class="meter">
+      <span class="track">${value != null && html`<span style=${{ width }} />`}</span>
+      <span class="number">${format(value)}</span>
+    </span>`;
+}
+
+export function Reward({ value }) {
+  const text = signed(value);
+  return html`<span class="number ${{ "+": "good", "−": "bad" }[text[0]] ?? "muted"}">${text}</span>`;
+}
+
+export const Section = ({ title, note, class: extra = "", children }) => html`
+  <section class="section ${extra}" aria-label=${title}>
+    <header><h2>${title}</h2>${note && html`<span class="note">${note}</span>`}</header>
+    ${children}
+  </section>`;
+
+/** Buttons that set one parameter of the URL. `options` maps its values to labels. */
+export const Tabs = ({ options, value, name = "tab", also }) => html`
+  <div class="tabs">
+    ${Object.entries(options).map(
+      ([key, label]) => html`
+        <button aria-pressed=${key === value} onClick=${() => adjust({ [name]: key, ...also })}>
+          ${label}
+        </button>`,
+    )}
+  </div>`;
+
+export const Facts = ({ rows }) => html`
+  <dl class="facts">
+    ${rows.filter(Boolean).map(([name, value]) => html`<dt>${name}</dt><dd>${value}</dd>`)}
+  </dl>`;

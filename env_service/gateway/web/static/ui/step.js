@@ -1,0 +1,74 @@
+// One record of an episode's log.
+import { html } from "../vendor/vendor.js";
+import { enumName, only, visible, words } from "../lib/format.js";
+import { Changes } from "./diff.js";
+import { Editor } from "./editor.js";
+import { Facts, Section, Text } from "./parts.js";
+
+const ENUMS = new Set(["bug_category", "security_category", "severity", "reviewer_role"]);
+const CODE = new Set(["fixed_code", "new_code", "new_content"]);
+const SUBJECTS = [
+  "command",
+  "path",
+  "query",
+  "function_name",
+  "test_id",
+  "reviewer_role",
+  "reason",
+];
+
+/** The parameters that were given, as [name, text]. */
+function parameters(values) {
+  return Object.entries(values).flatMap(([name, value]) => {
+    if (name === "patch") return parameters(value);
+    if (name === "patches") return value.flatMap(parameters);
+    const text = ENUMS.has(name) ? words(enumName(value)) : String(value || "");
+    // An empty replacement is the whole of some edits.
+    const given = name.startsWith("new_") || (text && !(ENUMS.has(name) && text === "unspecified"));
+    return given ? [[name, text]] : [];
+  });
+}
+
+export const actionName = (record, index) => only(record.action)[0] || (index ? "finish" : "reset");
+
+export function Summary({ record, index }) {
+  const given = new Map(parameters(only(record.action)[1]));
+  const flagged =
+    given.has("line_number") && `${given.get("file") ?? "line"}:${given.get("line_number")}`;
+  const subject = flagged || given.get(SUBJECTS.find((name) => given.has(name))) || "";
+  const name = actionName(record, index);
+  return html`
+    <span class="summary">
+      <span class=${name === "invalid" ? "bad" : ""}>${name}</span>
+      <span class="muted"> ${visible(subject.slice(0, 200))}</span>
+    </span>`;
+}
+
+function Action({ action }) {
+  const given = parameters(only(action)[1]);
+  const isLong = ([name, text]) => CODE.has(name) || text.includes("\n");
+  const part = ([name, text]) => {
+    if (!isLong([name, text]))
+      return html`<${Facts} rows=${[[name, visible(text) || "(empty)"]]} />`;
+    const body = CODE.has(name)
+      ? html`<${Editor} label=${name} text=${text} />`
+      : html`<${Text}>${text}<//>`;
+    return html`<h3>${name}</h3>${body}`;
+  };
+  return html`<${Section} title="Action" note=${only(action)[0]} class="action">${given.map(part)}<//>`;
+}
+
+export function Step({ episode: { state, log }, index }) {
+  const { action, result, files } = log[index];
+  const changed = index > 0 && files !== log[index - 1].files;
+  return html`
+    ${action && html`<${Action} action=${action} />`}
+    <${Section} title="Observation" note="the text that a model sees"><${Text}>${result.text}<//><//>
+    ${
+      changed &&
+      html`
+      <${Section} title="Changed by this step">
+        <${Changes} episodeId=${state.episode_id} from=${result.step - 1} step=${result.step} version=${files} />
+      <//>`
+    }`;
+}
