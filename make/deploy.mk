@@ -1,4 +1,5 @@
 CLUSTER_TOOLS := .venv/deploy
+PROMETHEUS := .venv/prometheus
 CONTAINERS := $(CURDIR)/.venv/containers
 WITH_TOOLS := PATH="$(CURDIR)/$(CLUSTER_TOOLS)/bin:$$PATH"
 # The checks' images and networks stay apart from the machine's own.
@@ -10,8 +11,13 @@ WITH_PODMAN := CONTAINERS_CONF="$(CURDIR)/tests/deploy/podman/containers.conf" \
 $(CLUSTER_TOOLS)/.installed: | $(INSTALLED)
 	@command -v micromamba > /dev/null || { echo 'This check needs micromamba on PATH.'; exit 1; }
 	micromamba create --quiet --yes --prefix $(CURDIR)/$(CLUSTER_TOOLS) --channel conda-forge \
-		docker-compose etcd kubernetes-client kubernetes-server prometheus
+		docker-compose etcd kubernetes-client kubernetes-server
 	touch $@
+
+# Unpacked rather than installed, which would start a server.
+$(PROMETHEUS)/usr/bin/promtool: | $(INSTALLED)
+	mkdir -p $(PROMETHEUS)
+	cd $(PROMETHEUS) && apt-get download prometheus && dpkg --extract *.deb . && rm *.deb
 
 $(CONTAINERS)/storage.conf: | $(INSTALLED)
 	apt-get install --yes --no-install-recommends \
@@ -29,8 +35,8 @@ check-containers: install $(CLUSTER_TOOLS)/.installed $(CONTAINERS)/storage.conf
 check-kubernetes: install $(CLUSTER_TOOLS)/.installed
 	$(WITH_TOOLS) $(BIN)/pytest -q tests/deploy/check_kubernetes.py
 
-check-monitoring: install $(CLUSTER_TOOLS)/.installed
-	$(WITH_TOOLS) $(BIN)/pytest -q tests/deploy/check_monitoring.py
+check-monitoring: install $(PROMETHEUS)/usr/bin/promtool
+	PATH="$(CURDIR)/$(PROMETHEUS)/usr/bin:$$PATH" $(BIN)/pytest -q tests/deploy/check_monitoring.py
 
 chaos: install
 	$(BIN)/python -m tests.chaos.chaos

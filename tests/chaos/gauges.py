@@ -1,0 +1,53 @@
+"""What a service and all its descendants hold and have used, read from /proc."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+_GONE = (FileNotFoundError, ProcessLookupError)
+
+
+def _status(pid):
+    """The fields of /proc/PID/stat that follow the name."""
+    return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+
+
+def family(pid):
+    children = {}
+    for folder in Path("/proc").glob("[0-9]*"):
+        with suppress(*_GONE):
+            children.setdefault(int(_status(folder.name)[1]), []).append(int(folder.name))
+    members = [pid]
+    for member in members:
+        members += children.get(member, ())
+    return members
+
+
+def _total(pids, measure):
+    total = 0
+    for pid in pids:
+        with suppress(*_GONE):
+            total += measure(pid)
+    return total
+
+
+def cpu_seconds(pid):
+    ticks = _total(family(pid), lambda member: sum(map(int, _status(member)[11:15])))
+    return ticks / os.sysconf("SC_CLK_TCK")
+
+
+def _private_mib(pid):
+    # Anonymous memory alone: a share of mapped libraries moves with what else the machine runs.
+    lines = Path(f"/proc/{pid}/smaps_rollup").read_text().splitlines()
+    return sum(int(line.split()[1]) for line in lines if line.startswith("Pss_Anon:")) / 1024
+
+
+def holdings(pid):
+    members = family(pid)
+    return {
+        "memory MiB": _total(members, _private_mib),
+        "descriptors": _total(members, lambda member: len(os.listdir(f"/proc/{member}/fd"))),
+        "processes": len(members),
+        "threads": len(os.listdir(f"/proc/{pid}/task")),
+        "mounts": len(Path(f"/proc/{pid}/mountinfo").read_text().splitlines()),
+    }

@@ -1,0 +1,74 @@
+import shutil
+import sqlite3
+import subprocess
+from contextlib import closing, suppress
+from pathlib import Path
+
+import pytest
+
+from env_service.store.database import FILE_NAME
+from whetstone import Client
+from whetstone.errors import InfrastructureError
+
+
+class SmallDisk:
+    """A tmpfs in a mount namespace of its own, which `launcher` enters."""
+
+    def __init__(self, folder, holder):
+        self.folder = folder
+        self.launcher = ["nsenter", f"--target={holder}", "-U", "-m", "--preserve-credentials"]
+        self.view = Path(f"/proc/{holder}/root{folder}")
+
+    def fill(self):
+        with suppress(OSError), (self.view / "filler").open("ab", buffering=0) as filler:
+            while True:
+                filler.write(bytes(65536))
+        assert shutil.disk_usage(self.view).free == 0
+
+    def free(self):
+        (self.view / "filler").unlink()
+
+
+@pytest.fixture
+def disk(tmp_path):
+    folder = tmp_path / "disk"
+    folder.mkdir()
+    hold = f"mount -t tmpfs -o size=16m tmpfs {folder} && echo mounted && exec cat"
+    command = ["unshare", "--map-root-user", "--mount", "sh", "-c", hold]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:
+        assert holder.stdout.readline() == b"mounted\n"
+        yield SmallDisk(folder, holder.pid)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("killed_while_full", [False, True])
+def test_a_full_disk_is_an_outage_and_damages_nothing(start_env, disk, tmp_path, killed_while_full):
+    append = "echo once >> notes.txt"
+    with (
+        start_env(data=disk.folder, launcher=disk.launcher) as env,
+        Client(env.address) as patient,
+        Client(env.address, timeout=10) as hasty,
+    ):
+        started = patient.reset("lint-cleanup")
+        acknowledged = [started.last, started.run_shell("ruff check --fix-only utils.py")]
+        patient.reset("lint-cleanup").run_shell(append)
+        episode = hasty.resume(started.id)
+
+        disk.fill()
+        with pytest.raises(InfrastructureError, match="full"):
+            episode.run_shell(append)
+        assert [step.result for step in episode.steps()] == acknowledged
+        if killed_while_full:
+            env.kill()
+        disk.free()
+        if killed_while_full:
+            env.start().wait_until_serving()
+
+        assert episode.run_shell(append).step == 2
+        assert episode.run_shell("cat notes.txt").observation.execution.stdout == "once\n"
+        assert [step.result for step in episode.steps()][:2] == acknowledged
+        assert patient.resume(episode.id).finish().score == acknowledged[1].score > 0
+
+    copy = shutil.copytree(disk.view, tmp_path / "copy")
+    with closing(sqlite3.connect(copy / FILE_NAME)) as database:
+        assert database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
