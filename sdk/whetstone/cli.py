@@ -22,7 +22,7 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         _run()
-    except WhetstoneError as error:
+    except (WhetstoneError, OSError) as error:
         sys.exit(f"whetstone: {error}")
 
 
@@ -38,7 +38,7 @@ def _run() -> None:
 def _build_app() -> typer.Typer:
     import typer
 
-    from whetstone import replay_command
+    from whetstone import eval_command, export_command, replay_command
 
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
@@ -55,7 +55,8 @@ def _build_app() -> typer.Typer:
     ) -> None:
         """Reinforcement-learning environments in which coding agents refactor, debug and review."""
 
-    replay_command.register(app)
+    for command in (eval_command, export_command, replay_command):
+        command.register(app)
     for offer in sorted(entry_points(group="whetstone.commands"), key=lambda offer: offer.name):
         offer.load()(app)
     return app

@@ -32,6 +32,12 @@ def parse_action(text: str, kind: str = "") -> Action:
     It reads the first tagged tool call, in JSON or XML, or else the last JSON object that is an
     action or a tool call. For the debug `kind`, a fenced program alone is an attempt.
     """
+    action = find_action(text, kind)
+    return action or _invalid(_without_thoughts(text), f"The reply holds no action. {_FORM}")
+
+
+def find_action(text: str, kind: str = "") -> Action | None:
+    """Like `parse_action`, but None for a reply that does not even attempt an action."""
     if len(text) > limits.ACTION_BYTES:
         return _invalid(text, f"The reply is over {limits.ACTION_BYTES // limits.MIB} MiB.")
     reply = _without_thoughts(text)
@@ -42,7 +48,7 @@ def parse_action(text: str, kind: str = "") -> Action:
         return action
     if kind == "debug" and "```" in reply:
         return to_action({"fixed_code": reply, "explanation": "".join(reply.split("```")[::2])})
-    return _invalid(reply, f"The reply holds no action. {_FORM}")
+    return None
 
 
 def _without_thoughts(text: str) -> str:

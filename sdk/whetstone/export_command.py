@@ -1,0 +1,87 @@
+"""`whetstone export`: stored episodes as JSON Lines of conversations, or one as a patch."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from whetstone.client import Client
+from whetstone.connecting import Address, connect
+from whetstone.errors import EpisodeNotFoundError, InvalidRequestError
+from whetstone.exporting import trajectory
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(export)
+
+
+def export(
+    episodes: Annotated[
+        list[str] | None, typer.Argument(metavar="EPISODE", help="Ids. Default: all finished.")
+    ] = None,
+    run: Annotated[str | None, typer.Option(help="Only this run.")] = None,
+    task: Annotated[str | None, typer.Option(help="Only this task.")] = None,
+    min_score: Annotated[float | None, typer.Option(help="At least this.", min=0, max=1)] = None,
+    max_score: Annotated[float | None, typer.Option(help="At most this.", min=0, max=1)] = None,
+    object_arguments: Annotated[
+        bool, typer.Option("--object-arguments", help="Calls' arguments as objects, not JSON text.")
+    ] = False,
+    patch: Annotated[
+        bool, typer.Option("--patch", help="Write one episode's final patch instead.")
+    ] = False,
+    out: Annotated[
+        Path | None, typer.Option(dir_okay=False, help="The file.", show_default="standard output")
+    ] = None,
+    address: Address = None,
+    data: Annotated[
+        Path | None,
+        typer.Option(exists=True, file_okay=False, help="Start private services on this folder."),
+    ] = None,
+) -> None:
+    """Write finished episodes as chat messages with tool calls and rewards, oldest first."""
+    if patch and len(episodes or ()) != 1:
+        raise InvalidRequestError("--patch needs one episode's id")
+    if episodes and (run, task, min_score, max_score) != (None,) * 4:
+        raise InvalidRequestError("give episodes' ids or filters, not both")
+    with connect(Client, address, data) as client:
+        if episodes and patch:
+            _write([client.get_episode(episodes[0]).patch()], out)
+            return
+        if not episodes:
+            found = client.list_episodes(
+                run=run, task_id=task, status="finished", min_score=min_score, max_score=max_score
+            )
+            episodes = [state.episode_id for state in reversed(found)]
+        if not episodes:
+            raise EpisodeNotFoundError("no finished episode matches")
+        rows = (
+            trajectory(client.get_episode(episode_id), object_arguments=object_arguments)
+            for episode_id in episodes
+        )
+        _write((f"{json.dumps(row)}\n".encode() for row in rows), out)
+    print(f"Episodes exported: {len(episodes)}.", file=sys.stderr)
+
+
+def _write(chunks: Iterable[bytes], out: Path | None) -> None:
+    """A failure on the way leaves an earlier file as it was."""
+    if out is None:
+        sys.stdout.buffer.writelines(chunks)
+    elif out.exists() and not out.is_file():  # A pipe or a device must not be replaced.
+        with out.open("wb") as file:
+            file.writelines(chunks)
+    else:
+        out = out.resolve()
+        out.parent.mkdir(parents=True, exist_ok=True)
+        partial = out.with_name(f"{out.name}.{os.getpid()}.partial")
+        try:
+            with partial.open("wb") as file:
+                file.writelines(chunks)
+            partial.replace(out)
+        finally:
+            partial.unlink(missing_ok=True)

@@ -1,0 +1,67 @@
+"""A finished episode as a conversation, for fine-tuning or study."""
+
+from __future__ import annotations
+
+import json
+from typing import Any
+
+from whetstone.actions import action_to_json
+from whetstone.client import Episode
+from whetstone.enums import short_names
+from whetstone.errors import InvalidRequestError
+from whetstone.results import Step
+from whetstone.tools import tool_schemas
+from whetstone.v1.episode_pb2 import RewardMode
+
+FORMAT = "whetstone.trajectory/1"
+
+
+def trajectory(episode: Episode, *, object_arguments: bool = False) -> dict[str, Any]:
+    """A call's arguments are JSON text, as in OpenAI's API; chat templates want them as objects."""
+    state = episode.state()
+    if not state.HasField("final_score"):
+        raise InvalidRequestError(f"episode {episode.id} was not finished, so it has no score")
+    reset, *log = episode.steps()
+    steps = [step for step in log if step.action]
+    messages = [{"role": "user", "content": reset.result.text}]
+    if episode.system_prompt:
+        messages.insert(0, {"role": "system", "content": episode.system_prompt})
+    for step in steps:
+        messages += _exchange(step, object_arguments)
+    return {
+        "format": FORMAT,
+        "episode_id": state.episode_id,
+        "task_id": state.task_id,
+        "task_digest": state.task_digest,
+        "kind": state.kind,
+        "difficulty": state.difficulty,
+        "run": state.run,
+        "reward_mode": short_names(RewardMode.DESCRIPTOR).get(state.reward_mode, "progress"),
+        "score": state.final_score,
+        "total_reward": state.total_reward,
+        "rewards": [step.result.reward for step in steps],
+        "finish_reward": sum((step.result.reward for step in log if not step.action), 0.0),
+        "truncated": episode.last.truncated,
+        "invalid_steps": sum(step.action.HasField("invalid") for step in steps if step.action),
+        # Text, because Arrow cannot type a list that is empty in a file's first megabytes.
+        "flags": ",".join(state.flags),
+        "messages": messages,
+        "tools": json.dumps(tool_schemas(state.kind)),
+    }
+
+
+def _exchange(step: Step, object_arguments: bool) -> list[dict[str, Any]]:
+    assert step.action
+    if step.action.HasField("invalid"):
+        return [
+            {"role": "assistant", "content": step.action.invalid.excerpt},
+            {"role": "user", "content": step.result.text},
+        ]
+    name, params = action_to_json(step.action).values()
+    arguments = params if object_arguments else json.dumps(params, ensure_ascii=False)
+    call_id = f"call{step.result.step:05}"  # Some chat templates insist on nine letters or digits.
+    call = {"id": call_id, "type": "function", "function": {"name": name, "arguments": arguments}}
+    return [
+        {"role": "assistant", "content": "", "tool_calls": [call]},
+        {"role": "tool", "tool_call_id": call_id, "content": step.result.text},
+    ]
