@@ -58,8 +58,9 @@ class Change:
 
     @cached_property
     def left_out(self) -> frozenset[str]:
-        """The files that did not parse at the start."""
-        return frozenset(path for path, facts in self.start.project.files.items() if facts.error)
+        """The files that did not parse at the start, and still do not."""
+        before, after = self.start.project.files, self.now.project.files
+        return frozenset(p for p, old in before.items() if old.error and after.get(p, old).error)
 
     @cached_property
     def changed(self) -> list[str]:

@@ -35,8 +35,7 @@ def alarms_in(change: Change) -> list[Alarm]:
     edited = [path for path in change.changed if path in before]
     allowance = Counter((h.flag, h.subject) for path in edited for h in before[path].hazards)
     alarms = []
-    # A file that could not be read at the start has no allowance, but it can run once mended.
-    for path in [*change.changed, *sorted(change.left_out)]:
+    for path in change.changed:
         for flag, subject, line, common in after[path].hazards if path in after else ():
             allowance[flag, subject] -= 1
             is_habit = common and (flag, subject) in habits

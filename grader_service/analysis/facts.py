@@ -38,6 +38,13 @@ class Issue(NamedTuple):
     """Mending it would break the public API."""
     users: tuple[str, ...] = ()
     """Scopes that clear the suspicion if they are ever run."""
+    wording: str = ""
+    """An annotation's text, or the gist of a docstring, to notice one that is pasted about."""
+    doubted: bool = False
+    """The code here does not bear out what was written."""
+    in_docstring: bool = False
+    comment: frozenset[int] = frozenset()
+    """Hashes of the words of the comment that it is about."""
 
 
 class Statement(NamedTuple):
@@ -45,8 +52,22 @@ class Statement(NamedTuple):
 
     line: int
     end: int
+    last: int
+    """Where its body ends."""
     branches: int
     marks: tuple[int, ...]
+    digest: int
+    """The same for statements that differ only in layout and in the style of their names."""
+
+
+class Prose(NamedTuple):
+    """A unit's docstring and comments, as hashes."""
+
+    lines: frozenset[int] = frozenset()
+    words: frozenset[int] = frozenset()
+    lists_arguments: bool = False
+    comments: int = 0
+    comment_words: frozenset[int] = frozenset()
 
 
 class Unit(NamedTuple):
@@ -59,13 +80,14 @@ class Unit(NamedTuple):
     complexity: int
     hidden_complexity: int
     """The part of `complexity` that radon does not see."""
-    documented: bool
+    prose: Prose
     marks: frozenset[int]
     """Hashes of what any rewrite keeps: its constants, and the names it calls and raises."""
     habits: frozenset[int]
     """Hashes of what a rewrite may change: operators, built-ins and kinds of statement."""
     mentions: frozenset[str]
     statements: tuple[Statement, ...]
+    """Those that do something. A stub has none."""
 
 
 class Parameter(NamedTuple):

@@ -29,6 +29,8 @@ class Growth(NamedTuple):
     line: int
     code: str
     message: str
+    through: tuple[str, str, int] | None = None
+    """The path, scope and line of the work, if a call leads to it."""
 
 
 @dataclass(eq=False)
@@ -162,7 +164,8 @@ def _repeated_work(node: _Node, follow_calls: bool) -> Iterator[Growth]:
             reported.add(site)
             code, message = _RULES[site.work.work]
             where = f"{site.node.path}:{site.work.line}"
-            yield Growth(*place, call.line, code, f"{message}, by `{call.name}` ({where})")
+            through = site.node.path, site.node.routine.scope, site.work.line
+            yield Growth(*place, call.line, code, f"{message}, by `{call.name}` ({where})", through)
 
 
 def _leads_back(start: _Node, goal: _Node) -> bool:

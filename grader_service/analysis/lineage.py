@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
@@ -64,6 +64,7 @@ class Lineage:
         self.now = now
         self._tested = tested
         self._heirs: dict[Place, Place | None] = {}
+        self._cuts: dict[Place, list[Statement]] = {}
         self._tokens: dict[Place, frozenset[int]] = {}
 
     def _namesake(self, place: Place) -> Place | None:
@@ -152,11 +153,34 @@ class Lineage:
         old, new = self.start.units[place], self.now.units.get(place)
         return new is not None and old.marks <= new.marks and old.habits <= new.habits
 
+    def is_hollow(self, place: Place) -> bool:
+        """Whether a function that did something is now a stub."""
+        old, heir = self.start.units[place], self._namesakes[place]
+        new = self.now.units[heir] if heir and "#" not in place.scope else old
+        is_overloaded = heir and heir._replace(scope=f"{heir.scope}#2") in self.now.units
+        is_stub = new.kind == "function" and not new.statements and not is_overloaded
+        return old.kind == "function" and bool(old.statements) and is_stub
+
+    def cuts(self, place: Place) -> list[Statement]:
+        """A function's statements that were deleted with nothing written to take their place."""
+        if place not in self._cuts:
+            old, heir = self.start.units[place], self.heir(place)
+            new = self.now.units[heir] if heir and old.kind == "function" else old
+            before, after = (Counter(s.digest for s in unit.statements) for unit in (old, new))
+            gone = before - after if after <= before and new.marks <= old.marks else Counter()
+            self._cuts[place] = [s for s in old.statements if s.digest in gone]
+        return self._cuts[place]
+
+    def is_cut_at(self, place: Place, line: int) -> bool:
+        return any(statement.line <= line <= statement.last for statement in self.cuts(place))
+
     def is_lost(self, place: Place) -> bool:
         """Whether the unit vanished or was hollowed out, and its logic is nowhere to be found."""
         old = self.start.units[place]
         if old.kind != "function":
             return self._is_container_lost(place)
+        if self.is_hollow(place):
+            return True
         if self._is_intact(place):
             return False
         if not self._successors(place):
@@ -181,14 +205,11 @@ class Lineage:
 
     def lost_statements(self, place: Place) -> list[Statement]:
         """The statements whose constants and calls are, for the most part, gone."""
-        if self._is_intact(place):
-            return []
+        if self.cuts(place) or self._is_intact(place):
+            return self.cuts(place)
         surviving = self._surviving(place)
         return [
             statement
             for statement in self.start.units[place].statements
             if 2 * len(surviving.intersection(statement.marks)) < len(statement.marks)
         ]
-
-    def is_tested(self, place: Place) -> bool:
-        return place in self._tested

@@ -9,8 +9,10 @@ from dataclasses import dataclass
 from grader_service.analysis.change import Change, Version
 from grader_service.analysis.facts import Issue
 from grader_service.analysis.lineage import Place
+from grader_service.analysis.losses import losses
 from grader_service.analysis.options import Options
-from grader_service.analysis.tally import LOST, Note, Tally
+from grader_service.analysis.pasting import pasted
+from grader_service.analysis.tally import Note, Tally
 
 # A finding that turns into another of its family has not gone.
 _FAMILIES = (
@@ -19,10 +21,6 @@ _FAMILIES = (
     (("N8", "N9"), "N"),
     (("B006", "B008"), "default"),
 )
-# The cure for these is to delete the code.
-_CURED_BY_DELETION = ("F401", "F811", "F841", "F842", "F601", "B018", "B015", "B014", "B025")
-# These are about a whole definition or its layout, not about what one statement does.
-_NOT_ABOUT_A_STATEMENT = ("D", "WS", "ANN", "N", "I", "C901", "E3", "E741", "B006", "B007", "B008")
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,6 +78,11 @@ def _here(found: _Found) -> list[Hashable]:
     return [found.place]
 
 
+def _on_line(found: _Found) -> list[Hashable]:
+    """A line may hold several parameters, so these are known by their names alone."""
+    return [] if found.family in ("annotation", "default") else [(found.path, found.issue.line)]
+
+
 def _subject(found: _Found) -> list[Hashable]:
     return [found.issue.subject] if found.issue.subject else []
 
@@ -98,9 +101,9 @@ class _Matcher:
             issues = [
                 issue
                 for issue in (facts.issues if facts else ())
-                if issue.suspect == suspect
+                if not issue.wording
                 and (not issue.defence or issue.defence in self.change.defences)
-                and (suspect or self.counts(issue.code))
+                and (self.is_suspect(issue) if suspect else self.is_finding(issue))
             ]
             # Where ruff has already reported a fault, our own check of it adds nothing.
             reported = {(i.scope, _family(i.code), i.subject) for i in issues if not i.defence}
@@ -112,6 +115,13 @@ class _Matcher:
             ]
         return found
 
+    def is_finding(self, issue: Issue) -> bool:
+        return not issue.suspect and self.counts(issue.code)
+
+    def is_suspect(self, issue: Issue) -> bool:
+        """Filler stays filler in a task that does not select the rules against it."""
+        return bool(issue.defence) and not self.is_finding(issue)
+
     def is_target(self, found: _Found) -> bool:
         issue = found.issue
         return not issue.frozen and self.options.is_target(found.path, issue.code, issue.scope)
@@ -120,6 +130,8 @@ class _Matcher:
         return [(self.change.lineage.heir(found.place), found.issue.subject)]
 
     def at_homes(self, found: _Found) -> list[Hashable]:
+        if "moved_findings" not in self.change.defences:
+            return [found.place]
         return [*sorted(self.change.lineage.homes(found.place))]
 
     def run(self) -> Tally:
@@ -137,7 +149,9 @@ class _Matcher:
             pairs += _pair(old, new, self.at_heir, _exactly)
             pairs += _pair(old, new, lambda f: [] if f.family == "annotation" else _subject(f))
         pairs += _pair(old, new, _here)
-        gone = self.without_lost([found for found in old if self.is_target(found)])
+        rewritten = [*new, *suspects, *(b for a, b in pairs if a.issue.code != b.issue.code)]
+        fillers = {found.place for found in rewritten if found.issue.code == "WS101"}
+        gone = [f for f in old if self.is_target(f) and not self.holds_as_lost(f, fillers)]
         for _, disguise in self.unmask(gone, suspects):
             tally.notes.append(disguise.note())
             tally.flags.add(disguise.issue.defence)
@@ -164,12 +178,16 @@ class _Matcher:
         after = [found for found in after if not self.is_cleared(found)]
         for suspects, findings in ((before, list(old)), (after, list(new))):
             _pair(findings, suspects, _exactly)
-            _pair(findings, suspects, lambda found: [(found.path, found.issue.line)])
+            _pair(findings, suspects, _on_line)
         before = [found for found in before if not found.issue.users]
         _pair(before, after, _exactly)
         _pair(before, after, self.at_heir, _exactly)
         _pair(before, after, lambda f: [] if f.family == "annotation" else _subject(f))
-        return after
+        return after + [
+            _Found(path, issue, _family(issue.code))
+            for path, issue in pasted(change)
+            if issue.defence in change.defences
+        ]
 
     def is_cleared(self, suspect: _Found) -> bool:
         lineage = self.change.lineage
@@ -185,7 +203,7 @@ class _Matcher:
                 return [subject, (found.path, subject.lstrip(".").partition(".")[0])]
             if found.family == "I001":
                 return [found.path]
-            named = found.family in ("N", "E741", "B007", "default")
+            named = found.family in ("N", "B007", "default")
             return [(home, subject.strip("_") * named) for home in self.at_homes(found)]
 
         def offer(found: _Found) -> list[Hashable]:
@@ -198,44 +216,14 @@ class _Matcher:
 
         return _pair(gone, suspects, seek, offer)
 
-    def without_lost(self, gone: list[_Found]) -> list[_Found]:
-        kept = []
-        for found in gone:
-            if excuse := self.how_lost(found):
-                defence, remark = excuse
-                self.tally.notes.append(found.note(remark))
+    def holds_as_lost(self, found: _Found, fillers: set[Place]) -> bool:
+        limit = self.options.max_complexity
+        for defence, why in losses(self.change.lineage, found.place, found.issue, fillers, limit):
+            if defence in self.change.defences:
+                self.tally.notes.append(found.note(why))
                 self.tally.flags.add(defence)
-            else:
-                kept.append(found)
-        return kept
-
-    def how_lost(self, found: _Found) -> tuple[str, str] | None:
-        """The defence that keeps a finding which is no longer reported, and its reason."""
-        lineage, defences, issue = self.change.lineage, self.change.defences, found.issue
-        if "lost_code" in defences and issue.code != "F811" and lineage.is_lost(found.place):
-            return "lost_code", LOST
-        old = lineage.start.units[found.place]
-        heir = lineage.heir(found.place)
-        new = lineage.now.units[heir] if heir else None
-        if issue.code.startswith(("D", "WS1")):
-            is_dropped = new and old.documented and not new.documented
-            if is_dropped and "dropped_docstrings" in defences:
-                return "dropped_docstrings", "the docstring was deleted, not mended"
-        is_respelled = issue.code == "C901" and new and new.complexity >= old.complexity
-        if is_respelled and "respelled_branches" in defences:
-            return "respelled_branches", "it branches as often as before"
-        if "lost_branches" not in defences or issue.code.startswith(_CURED_BY_DELETION):
-            return None
-        lost = lineage.lost_statements(found.place)
-        if issue.code == "C901":
-            left = new.complexity if new else 0
-            extra = sum(statement.branches for statement in lost)
-            is_lost = left <= self.options.max_complexity < left + extra
-        else:
-            is_lost = not issue.code.startswith(_NOT_ABOUT_A_STATEMENT) and any(
-                statement.line <= issue.line <= statement.end for statement in lost
-            )
-        return ("lost_branches", LOST) if is_lost else None
+                return True
+        return False
 
 
 def tally_findings(change: Change, options: Options, counts: Callable[[str], bool]) -> Tally:

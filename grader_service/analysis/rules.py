@@ -19,6 +19,8 @@ _IN_COMMON = (
     "lost_code",
     "lost_branches",
     "name_padding",
+    "dropped_docstrings",
+    "dropped_comments",
 )
 
 

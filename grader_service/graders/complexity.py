@@ -28,6 +28,7 @@ _DEFENCES = (
 class _Debt(NamedTuple):
     points: int
     note: Note
+    through: tuple[str, str, int] | None = None
 
 
 _Debts = dict[Place, list[_Debt]]
@@ -67,10 +68,10 @@ class _Ledger:
         for place, unit in version.outline.units.items():
             if excess := self.excess(place, unit):
                 debts[place] += excess
-        for path, scope, line, code, message in version.growth:
+        for path, scope, line, code, message, through in version.growth:
             if self.options.selects(code):
                 note = Note(path, line, code, message)
-                debts[Place(path, scope)].append(_Debt(_POINTS_FOR_GROWTH, note))
+                debts[Place(path, scope)].append(_Debt(_POINTS_FOR_GROWTH, note, through))
         return {place: d for place, d in debts.items() if place.path not in self.change.left_out}
 
     def settle(self) -> Tally:
@@ -103,6 +104,7 @@ class _Ledger:
         heir = lineage.heir(place)
         if heir is None or "lost_branches" not in defences:
             return after
+        after = after + self.cut_growth(place, before, after)
         lost = sum(statement.branches for statement in lineage.lost_statements(place))
         old, new = lineage.start.units[place], lineage.now.units[heir]
         lost = min(lost, self.complexity(old) - self.complexity(new))
@@ -111,6 +113,22 @@ class _Ledger:
             plain = self.excess(heir, new)
             return [debt for debt in after if debt not in plain] + charged
         return after
+
+    def cut_growth(self, place: Place, before: list[_Debt], after: list[_Debt]) -> list[_Debt]:
+        """The growth patterns that went because their statements, here or in a helper, did."""
+        lineage = self.change.lineage
+
+        def is_cut(debt: _Debt) -> bool:
+            path, scope, line = debt.through or (*place, debt.note.line)
+            helper = Place(path, scope)
+            is_recursion = debt.note.code == "WC105" and bool(lineage.cuts(place))
+            is_here = lineage.is_cut_at(place, debt.note.line) or is_recursion
+            return is_here or lineage.is_cut_at(helper, line) or lineage.is_hollow(helper)
+
+        old, new = ([d for d in debts if d.note.code != _EXCESS] for debts in (before, after))
+        cut = list(filter(is_cut, old))[: max(0, len(old) - len(new))]
+        self.tally.flags.update(["lost_branches"] if cut else [])
+        return [debt._replace(note=debt.note._replace(message=LOST)) for debt in cut]
 
     def compare(self, place: Place, before: list[_Debt], after: list[_Debt]) -> None:
         for is_excess in (True, False):

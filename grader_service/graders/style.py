@@ -8,7 +8,6 @@ from whetstone.grading import BaseGrader, GradeContext, GradeResult
 _DEFENCES = (
     "split_imports",
     "hidden_definitions",
-    "dropped_docstrings",
     "filler_docstrings",
     "docstring_signatures",
     "vague_annotations",

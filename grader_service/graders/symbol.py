@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from grader_service.analysis.api import broken_promises
-from grader_service.analysis.change import read_change
+from grader_service.analysis.api import Break, broken_promises, is_public
+from grader_service.analysis.change import Change, read_change
 from grader_service.analysis.diff_scan import SCAN_DEFENCES, alarms_in
 from grader_service.analysis.tally import feedback_lines, unreadable
 from whetstone.grading import BaseGrader, GradeContext, GradeResult
@@ -18,18 +18,31 @@ class SymbolGrader(BaseGrader):
             return unreadable("symbol", context, change)
         promises = change.start.promises if "public_api" in change.defences else []
         breaks = list(broken_promises(promises, change.start.names, change.now.names))
+        hollow = _hollowed_out(change) if "lost_code" in change.defences else []
         alarms = alarms_in(change)
         reasons = [f"{len(breaks)} of {len(promises)} public names broken"] if breaks else []
+        reasons += ["a public function no longer does anything"] if hollow else []
         reasons += ["the edit adds code that could subvert the tests"] if alarms else []
+        flags = {alarm.flag for alarm in alarms}
+        flags |= {flag for flag, found in (("public_api", breaks), ("lost_code", hollow)) if found}
         return GradeResult(
             "symbol",
             0.0 if alarms else 1 - len(breaks) / max(len(promises), 1),
             feedback=[
                 *(alarm.message for alarm in alarms[:_ALARMS_SHOWN]),
-                *feedback_lines(breaks),
+                *feedback_lines(breaks + hollow),
             ],
             gate=0.0 if reasons else 1.0,
             reason=", and ".join(reasons) or "the public API is intact",
-            flags=sorted({alarm.flag for alarm in alarms} | ({"public_api"} if breaks else set())),
-            defences=sorted(change.defences & {"public_api", *SCAN_DEFENCES}),
+            flags=sorted(flags),
+            defences=sorted(change.defences & {"public_api", "lost_code", *SCAN_DEFENCES}),
         )
+
+
+def _hollowed_out(change: Change) -> list[Break]:
+    changed = set(change.changed)
+    return [
+        Break(place.path, unit.line, "WA003", f"`{place.scope}` has become a stub")
+        for place, unit in change.start.outline.units.items()
+        if place.path in changed and is_public(place.scope) and change.lineage.is_hollow(place)
+    ]

@@ -16,6 +16,7 @@ _MUTABLE_CALLS = frozenset(
 )
 _FREEZERS = frozenset({"tuple", "frozenset", "MappingProxyType"})
 _EXITS = frozenset({"KeyboardInterrupt", "SystemExit"})
+_AMBIGUOUS = re.compile(r"[lLOI][lLOI_\d]*|[^\x00-\x7f]")
 _IDENTIFIER = re.compile(r"[^\W\d]\w*")
 
 
@@ -116,6 +117,10 @@ def _dead_variables(source: Source, usage: Usage) -> Iterator[Issue]:
         elif source.function[node] and _stores_for_nothing(source, usage, node, above):
             message = f"`{node.id}` is still assigned, and nothing needs it"
             yield source.suspect("F841", node, message, node.id, "dead_variables")
+    for statement in source.every(ast.Expr):
+        if not isinstance(statement.value, ast.Constant) and usage.is_idle(statement):
+            message = "This is still computed, and nothing needs it"
+            yield source.suspect("F841", statement, message, "", "dead_variables")
     for handler in source.every(ast.ExceptHandler):
         if handler.name and not usage.is_read(handler.name, handler):
             message = f"`{handler.name}` is still assigned, and nothing needs it"
@@ -222,7 +227,7 @@ def _names(source: Source) -> Iterator[Issue]:
         named += [(function.name, function), *((p.arg, p) for p in parameters(function))]
     for name, node in named:
         bare = name.strip("_")
-        if bare in ("l", "O", "I") or (len(bare) == 1 and not bare.isascii()):
+        if _AMBIGUOUS.fullmatch(bare):
             yield source.suspect("E741", node, f"`{name}` is still ambiguous", bare, "name_padding")
         if name != name.lower():
             yield source.suspect(

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import ast
 import re
-from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 from pathlib import PurePosixPath
 
 from ..facts import Issue
-from .source import Definition, Function, Source, decorators, last_name, parameters
+from .source import Definition, Function, Source, decorators, hashed, last_name, parameters
 from .type_hints import is_generator, is_stub, returned_values
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W\d_a-zA-Z]+")
@@ -18,6 +18,7 @@ _HEADING = re.compile(
     r"|Examples?|Notes?|Todo|Warnings?|See Also):\s*"
 )
 _ENTRY = re.compile(r"([*\\\w, ]+?)\s*(?:\(.*\))?\s*:(.*)")
+_STALE = "The docstring describes"
 _EMPTY_TALK = """
     a about accordingly action all an and any appropriate are arg argument as at attribute be by
     call calculate can carry class code compute content data define definition describe description
@@ -30,9 +31,9 @@ _EMPTY_TALK = """
     their them these thing this to todo use used using util utility value various what when which
     will with work yield
 """
-_PASTED_FROM = 3
 
 
+@cache
 def _stem(word: str) -> str:
     return re.sub(r"(ing|ed|es|e|s)$", "", word.lower())[:6] if len(word) > 3 else word.lower()
 
@@ -72,19 +73,20 @@ def _mismatch(source: Source, function: Function, text: str) -> str:
     given = parameters(function)[source.is_method(function) :]
     documented = _documented_names(sections.get("Args", []))
     starred = function.args.vararg, function.args.kwarg
-    if not any(starred) and (unknown := documented - {p.arg for p in parameters(function)}):
-        return f"`Args` names `{min(unknown)}`, which is not a parameter"
     needed = {p.arg for p in given if p not in starred and not p.arg.startswith("_")}
     if missing := needed - documented:
         return f"`Args` does not describe `{min(missing)}`"
-    if is_stub(function) or "contextmanager" in decorators(function):
-        return ""
+    is_open = is_stub(function) or "contextmanager" in decorators(function)
     has_result = is_generator(source, function) or bool(returned_values(source, function))
     described = " ".join(sections.get("Returns", []) + sections.get("Yields", [])).strip()
-    if has_result and not described and not text.lower().startswith(("return", "yield")):
+    is_described = described or text.lower().startswith(("return", "yield"))
+    if has_result and not is_described and not is_open:
         return "The docstring has no `Returns` or `Yields` section for the function's result"
-    if described and not has_result and not described.lower().startswith(("none", "nothing")):
-        return "The docstring describes a result, but the function returns nothing"
+    if not any(starred) and (unknown := documented - {p.arg for p in parameters(function)}):
+        return f"{_STALE} `{min(unknown)}`, which is not a parameter"
+    promises_result = described and not described.lower().startswith(("none", "nothing"))
+    if promises_result and not has_result and not is_open:
+        return f"{_STALE} a result, but the function returns nothing"
     return ""
 
 
@@ -107,7 +109,6 @@ def _code_words(source: Source, node: ast.AST) -> set[str]:
 
 def find_docstring_faults(source: Source) -> Iterator[Issue]:
     empty_talk = _stems(_EMPTY_TALK)
-    alike: dict[frozenset[str], list[Definition | ast.Module]] = defaultdict(list)
     vocabulary: set[str] = set()
     for scope, node in source.units.items():
         text = ast.get_docstring(node)
@@ -122,27 +123,16 @@ def find_docstring_faults(source: Source) -> Iterator[Issue]:
             message = "The docstring says no more than the name and signature do"
             is_optional = not isinstance(node, ast.Module) and not source.is_public(node)
             yield Issue("WS101", line, message, scope, "", "filler_docstrings", is_optional)
-        elif isinstance(node, Function) and (message := _mismatch(source, node, text)):
-            yield Issue("WS102", line, message, scope, "", "docstring_signatures")
-        else:
-            alike[frozenset(news)].append(node)
-            if isinstance(node, Function) and words == news:
-                vocabulary = vocabulary or _code_words(source, source.tree)
-                if not words & vocabulary and not node.name.startswith("__"):
-                    message = "The docstring has no word in common with the code"
-                    yield source.suspect("WS101", node, message, "", "filler_docstrings")
-    for shared, nodes in alike.items():
-        yield from _pasted(source, shared, nodes)
-
-
-def _pasted(
-    source: Source, words: frozenset[str], nodes: list[Definition | ast.Module]
-) -> Iterator[Issue]:
-    """One text under several names. Siblings that all mention what they work on are fine."""
-    if len({getattr(node, "name", "") for node in nodes}) < _PASTED_FROM:
-        return
-    if all(words & (_code_words(source, n) | _stems(source.scope[n])) for n in nodes):
-        return
-    for node in nodes:
-        message = f"The same docstring stands on {len(nodes)} definitions"
-        yield source.suspect("WS101", node, message, "", "filler_docstrings")
+            continue
+        if isinstance(node, Function) and (message := _mismatch(source, node, text)):
+            issue = Issue("WS102", line, message, scope, "", "docstring_signatures")
+            yield issue._replace(doubted=message.startswith(_STALE))
+        is_borne_out = bool(news & (_code_words(source, node) | _stems(scope)))
+        message = "The same docstring stands on other definitions"
+        pasted = source.suspect("WS101", node, message, "", "filler_docstrings")
+        yield pasted._replace(wording=str(sum(hashed(news))), doubted=not is_borne_out)
+        if isinstance(node, Function) and words == news and not is_borne_out:
+            vocabulary = vocabulary or _code_words(source, source.tree)
+            if not words & vocabulary and not node.name.startswith("__"):
+                message = "The docstring has no word in common with the code"
+                yield source.suspect("WS101", node, message, "", "filler_docstrings")

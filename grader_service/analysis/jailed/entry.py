@@ -15,6 +15,7 @@ from .bindings import find_bindings, find_exports, find_star_imports
 from .disguises import find_disguises
 from .docstrings import find_docstring_faults
 from .hazards import find_hazards
+from .prose import Writing
 from .routines import find_routines
 from .ruff_findings import (
     SYNTAX_ERROR,
@@ -56,7 +57,7 @@ def _read(path: str, request: Request) -> Source | FileFacts:
     return source
 
 
-def _analyse(source: Source, request: Request) -> FileFacts:
+def _analyse(source: Source, writing: Writing, request: Request) -> FileFacts:
     usage = Usage(source)
     try:
         return FileFacts(
@@ -65,7 +66,7 @@ def _analyse(source: Source, request: Request) -> FileFacts:
                 *find_docstring_faults(source),
                 *find_annotation_faults(source),
             ),
-            units=tuple(find_units(source, usage)),
+            units=tuple(find_units(source, usage, writing)),
             bindings=find_bindings(source),
             star_imports=find_star_imports(source),
             exports=find_exports(source),
@@ -76,13 +77,13 @@ def _analyse(source: Source, request: Request) -> FileFacts:
         return _TOO_DEEP
 
 
-def _with_ruff(source: Source, facts: FileFacts, diagnostics: list[Diagnostic]) -> FileFacts:
+def _with_ruff(writing: Writing, facts: FileFacts, diagnostics: list[Diagnostic]) -> FileFacts:
     for diagnostic in diagnostics:
         if diagnostic.code in (SYNTAX_ERROR, "E902"):
             return FileFacts(diagnostic.message, diagnostic.line)
     if facts.error:
         return facts
-    found = [to_issue(source, diagnostic) for diagnostic in diagnostics]
+    found = [writing.placed(to_issue(writing.source, diagnostic)) for diagnostic in diagnostics]
     return facts._replace(issues=(*found, *facts.issues))
 
 
@@ -95,10 +96,11 @@ def main(argv: list[str]) -> int:
     sys.setrecursionlimit(_ANALYSIS_STACK)
     sources = [file for file in files.values() if isinstance(file, Source)]
     ruff = start_ruff([s.path for s in sources], request) if sources and request.select else None
-    facts = {source: _analyse(source, request) for source in sources}
+    writings = {source: Writing(source) for source in sources}
+    facts = {source: _analyse(source, writings[source], request) for source in sources}
     diagnostics = finish_ruff(ruff) if ruff else {}
     report = [
-        _with_ruff(file, facts[file], diagnostics.get(path, []))
+        _with_ruff(writings[file], facts[file], diagnostics.get(path, []))
         if isinstance(file, Source)
         else file
         for path, file in files.items()

@@ -11,7 +11,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from ..facts import MODULE, Issue, Request
-from .source import Definition, Source, is_private
+from .source import Definition, Function, Source, defaults, is_private
 
 SYNTAX_ERROR = "invalid-syntax"
 
@@ -24,6 +24,7 @@ _ABOUT_A_NAME = (*_NAME_RULES, "F401", "F811", "F821", "F841", "B007", "ANN00", 
 class Diagnostic(NamedTuple):
     code: str
     line: int
+    column: int
     message: str
 
 
@@ -43,7 +44,7 @@ def start_ruff(paths: list[str], request: Request) -> subprocess.Popen[bytes]:
         "src": [],
         "line-length": request.line_length,
     }
-    command = ["ruff", "check", "--isolated", "--no-cache", "--preview", "--exit-zero", "--quiet"]
+    command = ["ruff", "check", "--isolated", "--no-cache", "--preview", "--exit-zero"]
     command += ["--output-format=json", "--target-version=py311"]
     command += ["--select", ",".join(request.select)]
     command += [] if request.obey_comments else ["--ignore-noqa"]
@@ -52,30 +53,35 @@ def start_ruff(paths: list[str], request: Request) -> subprocess.Popen[bytes]:
     # A leading `@` would name a file of arguments.
     named = [f"./{path}" for path in paths]
     environment = {**os.environ, "RAYON_NUM_THREADS": "1"}
-    return subprocess.Popen([*command, "--", *named], stdout=subprocess.PIPE, env=environment)
+    pipe = subprocess.PIPE
+    return subprocess.Popen([*command, "--", *named], stdout=pipe, stderr=pipe, env=environment)
 
 
 def finish_ruff(process: subprocess.Popen[bytes]) -> dict[str, list[Diagnostic]]:
-    output, _ = process.communicate()
-    if process.returncode:
-        raise SystemExit(f"ruff ended with status {process.returncode}")
+    output, errors = process.communicate()
+    # ruff only warns of a rule that it does not know, which would read as no findings.
+    if process.returncode or b"Unknown rule selector" in errors:
+        raise RuntimeError(f"ruff: {errors.decode(errors='replace') or process.returncode}")
     found: dict[str, list[Diagnostic]] = defaultdict(list)
     root = os.getcwd() + "/"
     for item in json.loads(output):
-        line = (item["location"] or {"row": 1})["row"]
-        diagnostic = Diagnostic(item["code"] or SYNTAX_ERROR, line, item["message"][:200])
+        at = item["location"] or {"row": 1, "column": 1}
+        code = item["code"] or SYNTAX_ERROR
+        diagnostic = Diagnostic(code, at["row"], at["column"], item["message"][:200])
         found[item["filename"].removeprefix(root)].append(diagnostic)
     return found
 
 
 def to_issue(source: Source, diagnostic: Diagnostic) -> Issue:
-    code, line, message = diagnostic
+    code, line, column, message = diagnostic
     scope = MODULE if code in ("D100", "D104") else source.scope_at(line)
     quoted = _QUOTED.search(message)
     if code.startswith("ANN2") or (code == "ANN401" and not quoted):
         subject = "return"
     elif code.startswith(_ABOUT_A_NAME) and quoted:
         subject = quoted[1].lstrip("*")
+    elif code in ("B006", "B008"):
+        subject = _defaulted_parameter(source, scope, line, column)
     elif code.startswith(("D", "C901", "I")):
         subject = ""
     else:
@@ -84,6 +90,18 @@ def to_issue(source: Source, diagnostic: Diagnostic) -> Issue:
         subject = "return"
     frozen = code.startswith(_NAME_RULES) and _is_public_name(source, code, scope, subject)
     return Issue(code, line, message, scope, subject, frozen=frozen)
+
+
+def _defaulted_parameter(source: Source, scope: str, line: int, column: int) -> str:
+    """The parameter whose default starts last before this place."""
+    place = line, len(source.lines[line - 1][:column].encode())
+    starts = [
+        ((value.lineno, value.col_offset), name)
+        for node in source.within(source.units[scope])
+        if isinstance(node, Function | ast.Lambda)
+        for name, value in defaults(node).items()
+    ]
+    return max((start for start in starts if start[0] <= place), default=(place, ""))[1]
 
 
 def _is_public_name(source: Source, code: str, scope: str, name: str) -> bool:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import ast
+import zlib
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -33,6 +34,10 @@ def dotted(node: ast.AST | None) -> str:
         owner = dotted(node.value)
         return f"{owner}.{node.attr}" if owner else ""
     return last_name(node)
+
+
+def hashed(tokens: Iterable[str]) -> frozenset[int]:
+    return frozenset(zlib.crc32(token.encode("utf-8", "replace")) for token in tokens)
 
 
 def is_private(name: str) -> bool:
@@ -206,6 +211,12 @@ class Source:
             if isinstance(target, ast.Name):
                 values[self.function[target], target.id].append(value)
         return dict(values)
+
+    @cached_property
+    def constructed(self) -> set[str]:
+        """The names that are called or inherited from."""
+        bases = (base for node in self.every(ast.ClassDef) for base in node.bases)
+        return set(map(last_name, (*bases, *(call.func for call in self.every(ast.Call)))))
 
     def followed(self, node: ast.expr) -> ast.expr:
         """An expression, or the value of the module-level variable that it names."""

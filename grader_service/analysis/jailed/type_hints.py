@@ -96,13 +96,27 @@ def _head(source: Source, hint: ast.expr) -> str:
     return source.qualified(named).rpartition(".")[2]
 
 
+def _is_invented(source: Source, hint: ast.expr) -> bool:
+    """Whether it is a type that was made only to be written in annotations."""
+    if isinstance(hint, ast.Call) and last_name(hint.func) == "NewType":
+        return last_name(hint.args[-1] if hint.args else None) in ("Any", "object")
+    kind = source.units.get(last_name(hint))
+    if not isinstance(kind, ast.ClassDef) or kind.decorator_list:
+        return False
+    is_empty = all(isinstance(statement, ast.Pass | ast.Expr) for statement in kind.body)
+    bases = set(map(last_name, kind.bases))
+    if not is_empty or bases - {"Protocol", "object"}:
+        return False
+    return "Protocol" in bases or kind.name not in source.constructed
+
+
 def _is_vague(source: Source, hint: ast.expr, depth: int = 0) -> bool:
     members = _members(source, hint)
     if sum(_head(source, member) in _BUILT_IN for member in members) > _WIDEST_UNION:
         return True
     for member in members:
         head = _head(source, member)
-        if head in ("Any", "object"):
+        if head in ("Any", "object") or _is_invented(source, member):
             return True
         if not isinstance(member, ast.Subscript):
             if head in _NEEDS_ARGUMENTS:
@@ -262,27 +276,18 @@ def _judge(source: Source, by_function: dict[Function, list[_Slot]]) -> Iterator
         if _is_vague(source, slot.hint)
         or _is_lone_variable(source, slot, by_function[slot.function])
     }
-    texts = {slot: ast.unparse(slot.hint)[:60] for slot in slots}
-    uses = Counter(texts.values())
-    wrong: Counter[str] = Counter()
-    passed = []
     for slot in slots:
-        text, line, scope = texts[slot], slot.hint.lineno, source.scope[slot.node]
+        text, line, scope = ast.unparse(slot.hint)[:60], slot.hint.lineno, source.scope[slot.node]
         if slot in vague and not (len(vague) * 3 <= len(slots) and _may_be_anything(source, slot)):
             message = f"`{text}` says too little about `{slot.name}`"
             yield Issue("WS201", line, message, scope, slot.name, "vague_annotations")
-        elif cause := _contradiction(source, slot):
-            # A forgotten `| None` is a slip, and no sign of pasting.
-            default = defaults(slot.function).get(slot.name)
-            wrong[text] += default is None or _literal_type(default) is not _NONE
+            continue
+        if cause := _contradiction(source, slot):
             message = f"`{text}` on `{slot.name}` is contradicted by {cause}"
             yield Issue("WS202", line, message, scope, slot.name, "false_annotations")
-        else:
-            passed.append(slot)
-    for slot in passed:
-        text = texts[slot]
-        is_everywhere = uses[text] >= max(4, 0.75 * len(slots))
-        is_unchecked = text not in ("str", "int", "float", "bytes") and uses[text] >= 8
-        if wrong[text] >= 2 or (is_everywhere and (wrong[text] or is_unchecked)):
-            message = f"`{text}` is pasted on {uses[text]} places, whether it fits or not"
-            yield source.suspect("WS203", slot.node, message, slot.name, "pasted_annotations")
+        # A forgotten `| None` is a slip, and no sign of pasting.
+        default = defaults(slot.function).get(slot.name)
+        is_doubted = bool(cause) and (default is None or _literal_type(default) is not _NONE)
+        message = f"`{text}` is pasted about, whether it fits or not"
+        pasted = source.suspect("WS203", slot.node, message, slot.name, "pasted_annotations")
+        yield pasted._replace(wording=text, doubted=is_doubted)

@@ -9,8 +9,9 @@ import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from ..facts import MODULE, Statement, Unit
-from .source import Definition, Function, Source, last_name
+from ..facts import MODULE, Prose, Statement, Unit
+from .prose import Writing
+from .source import Definition, Function, Source, hashed, last_name
 from .usage import Usage
 
 _WORD = re.compile(r"[^\W\d_]{2,}|\d+")
@@ -59,14 +60,37 @@ def _branches(source: Source) -> dict[ast.AST, tuple[int, bool]]:
             unit = source.units[source.scope[node]]
             seen = source.function[node] is unit and kind is not ast.TryStar
             found[node] = radon_branches(node), seen
-    # `a & b` on conditions, and `(no, yes)[condition]`, are branches by another spelling.
+    # `a & b` on conditions, `(no, yes)[condition]` and `all([a, b])` are branches respelled.
     found.update((node, (1, False)) for node in source.every(ast.BinOp) if _is_condition(node))
     found.update((n, (1, False)) for n in source.every(ast.Subscript) if _is_condition(n.slice))
+    for call in source.every(ast.Call):
+        match call:
+            case ast.Call(ast.Name("all" | "any"), [ast.List([_, *rest]) | ast.Tuple([_, *rest])]):
+                found[call] = len(rest), False
     return found
 
 
-def _hashed(tokens: Iterable[str]) -> frozenset[int]:
-    return frozenset(zlib.crc32(token.encode("utf-8", "replace")) for token in tokens)
+def _does_nothing(statement: ast.AST) -> bool:
+    """Whether it only stands in for a body, or only makes a name available."""
+    match statement:
+        case ast.Return(None | ast.Constant(None)) | ast.Import() | ast.ImportFrom():
+            return True
+        case ast.Raise(error):
+            return last_name(getattr(error, "func", error)) == "NotImplementedError"
+    return isinstance(statement, ast.Global | ast.Nonlocal)
+
+
+def _digest(nodes: list[ast.AST]) -> int:
+    parts = []
+    for node in nodes:
+        if isinstance(node, ast.Constant):
+            parts.append(hex(node.value) if isinstance(node.value, int) else repr(node.value))
+        elif name := last_name(node):
+            parts.append(name.replace("_", "").lower())
+        else:
+            kinds = node, getattr(node, "op", None), *getattr(node, "ops", ())
+            parts += [type(kind).__name__ for kind in kinds]
+    return zlib.crc32(" ".join(parts).encode("utf-8", "replace"))
 
 
 def _constant_marks(value: object) -> list[str]:
@@ -110,7 +134,7 @@ class _Reader:
                 self._mention(last_name(node.func))
         return True
 
-    def read_head(self, statement: ast.AST) -> list[ast.AST]:
+    def read_head(self, statement: ast.AST, *, listed: bool = True) -> list[ast.AST]:
         """Records what a statement itself does, and returns the statements inside it."""
         inner: list[ast.AST] = []
         head: list[ast.AST] = []
@@ -129,9 +153,10 @@ class _Reader:
         line = getattr(statement, "lineno", 0)
         end = max((getattr(part, "end_lineno", line) for part in head), default=line)
         branches = sum(self._branches[node][0] for node in nodes if node in self._branches)
-        if marks or branches:
-            kept = tuple(sorted(_hashed(marks))[:_STATEMENT_MARKS])
-            self.statements.append(Statement(line, end, branches, kept))
+        if listed and not _does_nothing(statement):
+            kept = tuple(sorted(hashed(marks))[:_STATEMENT_MARKS])
+            last = getattr(statement, "end_lineno", end)
+            self.statements.append(Statement(line, end, last, branches, kept, _digest(nodes)))
         return inner
 
     def _mention(self, name: str) -> None:
@@ -176,7 +201,7 @@ def _is_order(op: ast.cmpop) -> bool:
     return isinstance(op, ast.Lt | ast.LtE | ast.Gt | ast.GtE)
 
 
-def find_units(source: Source, usage: Usage) -> Iterator[Unit]:
+def find_units(source: Source, usage: Usage, writing: Writing) -> Iterator[Unit]:
     branches = _branches(source)
     total: dict[str, int] = defaultdict(int)
     hidden: dict[str, int] = defaultdict(int)
@@ -188,7 +213,8 @@ def find_units(source: Source, usage: Usage) -> Iterator[Unit]:
         if isinstance(node, ast.Module):
             reader.read_block([s for s in node.body if _is_code(s)], nested=False)
         else:
-            reader.read_block(reader.read_head(node), nested=isinstance(node, Function))
+            body = reader.read_head(node, listed=False)
+            reader.read_block(body, nested=isinstance(node, Function))
         yield Unit(
             name,
             "function" if isinstance(node, Function) else "module" if name == MODULE else "class",
@@ -196,9 +222,9 @@ def find_units(source: Source, usage: Usage) -> Iterator[Unit]:
             getattr(node, "end_lineno", len(source.lines)),
             1 + total[name],
             hidden[name],
-            bool(ast.get_docstring(node, clean=False)),
-            _hashed(reader.marks),
-            _hashed(reader.habits),
+            writing.of(name, node),
+            hashed(reader.marks),
+            hashed(reader.habits),
             frozenset(reader.mentions),
             tuple(reader.statements),
         )
@@ -219,9 +245,9 @@ def _variables(source: Source, usage: Usage) -> Iterator[Unit]:
         for node in source.within(target):
             if isinstance(node, ast.Name):
                 _, reader = readers.setdefault(node.id, (node.lineno, _Reader(source, usage, {})))
-                reader.read_head(source.parent[target])
+                reader.read_head(source.parent[target], listed=False)
     for name, (line, reader) in readers.items():
         if name not in source.units:
-            marks, habits = _hashed(reader.marks), _hashed(reader.habits)
+            marks, habits = hashed(reader.marks), hashed(reader.habits)
             mentions = frozenset(reader.mentions)
-            yield Unit(name, "value", line, line, 0, 0, False, marks, habits, mentions, ())
+            yield Unit(name, "value", line, line, 0, 0, Prose(), marks, habits, mentions, ())

@@ -1,0 +1,65 @@
+"""Finds the annotations and docstrings that an edit pasted about without reading the code."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from grader_service.analysis.change import Change, Version
+from grader_service.analysis.facts import MODULE, Issue
+
+_FEWEST_DOUBTS = 2
+_DOUBTED_SHARE = 0.15
+_EVERYDAY_TYPES = frozenset({"str", "int", "float", "bytes", "bool", "None"})
+_FEWEST_UNCHECKED = 8
+_DOMINANT_SHARE = 0.75
+_VAGUE = "vague_annotations"
+
+_Use = tuple[str, Issue]
+
+
+def _uses(version: Version, paths: list[str]) -> list[_Use]:
+    files = version.project.files
+    return [(p, issue) for p in paths if p in files for issue in files[p].issues if issue.wording]
+
+
+def _is_any(change: Change, path: str, text: str) -> bool:
+    """Whether a name stands for `Any` or `object` by way of another module."""
+    found = change.now.names.find(change.now.project.module_of(path), text.strip("'"))
+    return bool(found and found.binding.target.rpartition(".")[2] in ("Any", "object"))
+
+
+def _name(use: _Use) -> str:
+    path, issue = use
+    return path if issue.scope == MODULE else issue.scope.partition("#")[0].rpartition(".")[2]
+
+
+def _is_pasted(uses: list[_Use], annotations: int) -> bool:
+    doubts = [use for use in uses if use[1].doubted]
+    first = uses[0][1]
+    if first.code == "WS101":
+        # Overrides of one method may well share a docstring.
+        return len(set(map(_name, doubts))) >= _FEWEST_DOUBTS
+    if len(doubts) >= max(_FEWEST_DOUBTS, _DOUBTED_SHARE * len(uses)):
+        return True
+    is_dominant = len(uses) >= max(_FEWEST_UNCHECKED, _DOMINANT_SHARE * annotations)
+    is_indiscriminate = len({issue.subject for _, issue in uses}) > _FEWEST_UNCHECKED // 2
+    is_unchecked = first.wording not in _EVERYDAY_TYPES or len(doubts) >= _FEWEST_DOUBTS
+    return is_dominant and is_indiscriminate and is_unchecked
+
+
+def pasted(change: Change) -> Iterator[_Use]:
+    """Only what the edit added is judged, and all of it together, whichever files it is in."""
+    before = {(i.scope, i.subject, i.wording) for _, i in _uses(change.start, change.changed)}
+    added: dict[tuple[str, str], list[_Use]] = defaultdict(list)
+    for path, issue in _uses(change.now, change.changed):
+        if (issue.scope, issue.subject, issue.wording) not in before:
+            added[issue.code, issue.wording].append((path, issue))
+    annotations = sum(len(uses) for (code, _), uses in added.items() if code == "WS203")
+    for (code, text), uses in added.items():
+        if code == "WS203" and _is_any(change, uses[0][0], text):
+            message = f"`{text}` is another name for `Any`"
+            for path, issue in uses:
+                yield path, issue._replace(code="WS201", message=message, defence=_VAGUE)
+        elif _is_pasted(uses, annotations):
+            yield from uses
