@@ -2,24 +2,64 @@
 
 from __future__ import annotations
 
-from fastapi import FastAPI, Request, Response
+from fastapi import FastAPI
+from fastapi.responses import RedirectResponse
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
-from env_service.gateway import rpc, web
-from env_service.gateway.errors import error_response
+from env_service.gateway import mcp, web
+from env_service.gateway.compatible import bughunt, code_debug, code_review, refactoring
+from env_service.gateway.dialects import Dialect
+from env_service.gateway.errors import ErrorReply, report_errors
+from env_service.gateway.guard import AlwaysJson, KnownToken, SameOrigin
+from env_service.gateway.routes import openenv_routes
+from env_service.gateway.rpc import rpc_routes
 from env_service.gateway.settings import GatewaySettings
+from env_service.gateway.sockets import Draining
 from env_service.gateway.upstream import Upstream
-from whetstone.errors import WhetstoneError
+from service_base.access import Access, is_loopback
+from whetstone import limits
+
+# OpenEnv's validator reads this as the version of its standard.
+_PROTOCOL_VERSION = "1.0.0"
 
 
-def create_app(settings: GatewaySettings, upstream: Upstream) -> FastAPI:
-    app = FastAPI(title="Whetstone")
+def create_app(settings: GatewaySettings, upstream: Upstream, access: Access) -> FastAPI:
+    app = FastAPI(
+        title="Whetstone",
+        description=Dialect.description,
+        version=_PROTOCOL_VERSION,
+        redoc_url=None,
+        responses={
+            "4XX": {"model": ErrorReply, "description": "The request was refused."},
+            503: {"model": ErrorReply, "description": "An outage. There is no reward; try again."},
+        },
+    )
     app.state.upstream = upstream
-
-    @app.exception_handler(WhetstoneError)
-    async def refuse(request: Request, error: WhetstoneError) -> Response:
-        return error_response(error)
-
-    app.include_router(rpc.router)
+    app.state.draining = Draining()
+    report_errors(app)
+    for router in (
+        openenv_routes(Dialect()),
+        mcp.router,
+        refactoring.routes(),
+        code_review.routes(),
+        code_debug.routes(settings.code_debug_seconds),
+        bughunt.routes(),
+        rpc_routes(),
+    ):
+        app.include_router(router)
     if settings.enable_web_interface:
         app.include_router(web.router)
+
+    @app.get("/", include_in_schema=False)
+    async def front_page() -> RedirectResponse:
+        return RedirectResponse("web" if settings.enable_web_interface else "docs")
+
+    app.add_middleware(AlwaysJson)
+    app.add_middleware(RequestBodyLimitMiddleware, max_body_size=limits.MESSAGE_BYTES)
+    app.add_middleware(KnownToken, access=access)
+    # A page that has rebound its name to this address is harmless if it lacks a token.
+    names_known = is_loopback(settings.host) or bool(settings.public_names)
+    app.add_middleware(
+        SameOrigin, public_hosts=settings.public_names, any_host=not (access.open and names_known)
+    )
     return app

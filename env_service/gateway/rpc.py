@@ -12,36 +12,45 @@ from google.protobuf.descriptor import MethodDescriptor
 from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 
+from env_service.gateway.callers import Calling
+from env_service.gateway.plain import Json, schema
 from whetstone.errors import InvalidRequestError
 from whetstone.transport import new_request_id
 from whetstone.v1 import env_pb2
 
-router = APIRouter(prefix="/api/v1", tags=["gRPC as JSON"])
+
+def rpc_routes() -> APIRouter:
+    router = APIRouter(prefix="/api/v1", tags=["gRPC as JSON"])
+    for method in env_pb2.DESCRIPTOR.services_by_name["EnvService"].methods:
+        body = {"application/json": {"schema": schema(method.input_type, proto_json=True)}}
+        router.add_api_route(
+            f"/{method.name}",
+            _endpoint(method),
+            methods=["POST"],
+            summary=method.name,
+            operation_id=method.name,
+            openapi_extra={"requestBody": {"content": body}},
+        )
+    return router
 
 
-def _as_json(message: Message) -> dict[str, Any]:
-    return json_format.MessageToDict(
-        message, always_print_fields_with_no_presence=True, preserving_proto_field_name=True
-    )
-
-
-def _endpoint(method: MethodDescriptor) -> Callable[[Request], Awaitable[Response]]:
-    async def call(request: Request) -> Response:
+def _endpoint(method: MethodDescriptor) -> Callable[[Request, Calling], Awaitable[Response]]:
+    async def call(request: Request, caller: Calling) -> Response:
         message: Any = GetMessageClass(method.input_type)()
         try:
-            json_format.Parse((await request.body()).strip() or b"{}", message)
+            text = (await request.body()).decode("utf-8-sig")
+            json_format.Parse(text.strip() or "{}", message)
         except (json_format.ParseError, ValueError) as error:
-            raise InvalidRequestError(f"{error!s:.500}") from None
+            raise InvalidRequestError(str(error)) from None
         if "request_id" in method.input_type.fields_by_name and not message.request_id:
             message.request_id = new_request_id()
-        token = request.headers.get("authorization", "").partition(" ")[2]
-        reply = await request.app.state.upstream.call(token, method.name, message)
+        reply = await caller.call(method.name, message)
         return JSONResponse([*map(_as_json, reply)] if isinstance(reply, list) else _as_json(reply))
 
     return call
 
 
-for _method in env_pb2.DESCRIPTOR.services_by_name["EnvService"].methods:
-    router.add_api_route(
-        f"/{_method.name}", _endpoint(_method), methods=["POST"], name=_method.name
+def _as_json(message: Message) -> Json:
+    return json_format.MessageToDict(
+        message, always_print_fields_with_no_presence=True, preserving_proto_field_name=True
     )

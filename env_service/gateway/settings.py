@@ -18,3 +18,9 @@ class GatewaySettings(ServiceSettings):
     """How long an outage is retried before the caller hears of it. OpenEnv's client waits 60 s."""
     public_hosts: str = ""
     """Names, joined by commas, under which a proxy serves this gateway."""
+    code_debug_seconds: float = Field(default=300, gt=0)
+    """The time that an episode has at /code-debug/step."""
+
+    @property
+    def public_names(self) -> frozenset[str]:
+        return frozenset(self.public_hosts.lower().replace(",", " ").split())

@@ -3,20 +3,28 @@
 from __future__ import annotations
 
 import asyncio
+import logging
 import random
 import time
+from dataclasses import dataclass
 from typing import Any
 
 import grpc
 from google.protobuf.message import Message
+from grpc_health.v1 import health_pb2, health_pb2_grpc
 
+from service_base.telemetry import metrics
 from whetstone import limits
 from whetstone.async_client import DEFAULT_TIMEOUT
+from whetstone.credentials import Metadata
 from whetstone.errors import InfrastructureError, InvalidRequestError, from_rpc_error
 from whetstone.v1.env_pb2_grpc import EnvServiceStub
 
 _FIRST_PAUSE = 0.05
 _LONGEST_PAUSE = 2.0
+_HEALTH_SECONDS = 4
+
+_log = logging.getLogger(__name__)
 
 
 class Upstream:
@@ -27,14 +35,15 @@ class Upstream:
 
     def __init__(self, channel: grpc.aio.Channel, retry_seconds: float) -> None:
         self._stub = EnvServiceStub(channel)
+        self._health = health_pb2_grpc.HealthStub(channel)
         self._retry_seconds = retry_seconds
+        self.started = self.last_outage = time.time()
 
-    async def call(self, token: str, method: str, request: Message) -> Any:
+    async def call(self, metadata: Metadata, method: str, request: Message) -> Any:
         """The reply, or for a streaming method a list of them."""
         if request.ByteSize() > limits.MESSAGE_BYTES:
-            raise InvalidRequestError(f"the request is over {limits.MESSAGE_BYTES} bytes")
+            raise InvalidRequestError(f"the request is over {limits.MESSAGE_BYTES:,} bytes")
         send = getattr(self._stub, method)
-        metadata = (("authorization", f"Bearer {token}"),) if token else None
         pause, give_up = _FIRST_PAUSE, None
         while True:
             try:
@@ -42,8 +51,35 @@ class Upstream:
                 return [item async for item in call] if hasattr(call, "__aiter__") else await call
             except grpc.RpcError as error:
                 failure = from_rpc_error(error)
+            if not isinstance(failure, InfrastructureError):
+                raise failure
+            self.last_outage = time.time()
             give_up = give_up or time.monotonic() + self._retry_seconds
-            if not isinstance(failure, InfrastructureError) or time.monotonic() + pause > give_up:
+            if time.monotonic() + pause > give_up:
+                metrics.INFRASTRUCTURE_ERRORS.labels(method).inc()
+                _log.warning("%s: %s", method, failure)
                 raise failure
             await asyncio.sleep(random.uniform(pause / 2, pause))
             pause = min(2 * pause, _LONGEST_PAUSE)
+
+    async def is_healthy(self) -> bool:
+        try:
+            reply = await self._health.Check(  # type: ignore[misc]
+                health_pb2.HealthCheckRequest(), timeout=_HEALTH_SECONDS, wait_for_ready=True
+            )
+        except grpc.RpcError:
+            return False
+        return bool(reply.status == health_pb2.HealthCheckResponse.SERVING)
+
+
+@dataclass(frozen=True)
+class Caller:
+    """The env service as one token sees it. It serves as the transport of an `AsyncEpisode`."""
+
+    upstream: Upstream
+    metadata: Metadata
+    identity: bytes
+    """A digest of its token, and of the session that tells apart clients who share one."""
+
+    async def call(self, method: str, request: Message) -> Any:
+        return await self.upstream.call(self.metadata, method, request)

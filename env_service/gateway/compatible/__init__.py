@@ -1,0 +1,1 @@
+"""The prefixes at which clients of four earlier environments work unchanged."""
