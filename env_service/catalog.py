@@ -74,9 +74,11 @@ class Catalog:
     def count(self, criteria: Criteria) -> int:
         return len(self._matching(criteria))
 
-    def page(self, criteria: Criteria, after_id: str, limit: int) -> Sequence[TaskInfo]:
-        """Matching tasks in order of id."""
+    def page(self, criteria: Criteria, query: str, after_id: str, limit: int) -> Sequence[TaskInfo]:
+        """Matching tasks with `query` in their ids, in order of id."""
         ids = self._matching(criteria)
+        if query := query.strip().lower():
+            ids = [task_id for task_id in ids if query in task_id.lower()]
         start = bisect.bisect_right(ids, after_id)
         return [self.info(task_id) for task_id in ids[start : start + limit]]
 

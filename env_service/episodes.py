@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import logging
+import time
 from collections.abc import Sequence
 
 from env_service import actions, options
@@ -13,7 +15,7 @@ from env_service.library import Library
 from env_service.messages import episode_state, step_result
 from env_service.results import addressed, paid_result
 from env_service.starts import Starts
-from env_service.store.episodes import EpisodeStore
+from env_service.store.episodes import EpisodeStore, not_found
 from env_service.store.records import (
     CLOSED,
     EXPIRED,
@@ -27,8 +29,10 @@ from env_service.store.records import (
     now,
 )
 from env_service.transitions import kind_named, play, turn_of
+from service_base.calls import CALLER
 from service_base.shared_results import SharedResults
-from whetstone.errors import EpisodeOverError, StaleStepError
+from service_base.telemetry import metrics
+from whetstone.errors import AccessDeniedError, EpisodeOverError, StaleStepError
 from whetstone.v1.actions_pb2 import Action
 from whetstone.v1.env_pb2 import ResetRequest
 from whetstone.v1.episode_pb2 import EpisodeHandle, StepResult
@@ -38,6 +42,8 @@ _ENDINGS = {
     CLOSED: "was closed",
     EXPIRED: "has expired, having been idle too long",
 }
+
+_log = logging.getLogger(__name__)
 
 
 class Episodes:
@@ -56,8 +62,10 @@ class Episodes:
         self, call: ResetRequest, task_id: str, seed: int, request: Request | None
     ) -> tuple[EpisodeHandle, Sequence[str]]:
         """The first episode of a group, and the ids of all."""
-        count = call.count if call.HasField("count") else 1
+        count, cap = call.count if call.HasField("count") else 1, CALLER.get().max_open_episodes
         options.within("count", count, 1, options.MAX_GROUP_SIZE)
+        if cap is not None and count > cap:
+            raise AccessDeniedError(f"this token may have only {cap:,} open episodes")
         run = options.name("run", call.run)
         task = await self._library.current_task(task_id)
         kind = kind_named(self._kinds, task.scenario.kind)
@@ -80,12 +88,21 @@ class Episodes:
             head=start.id,
             created=created,
             updated=created,
+            owner=CALLER.get().name,
         )
         group = [first, *(first._replace(id=new_id().hex()) for _ in range(count - 1))]
-        await self._store.create(group, request)
+        await self._store.create(group, request, CALLER.get().max_open_episodes)
         for episode in group:
             self._heads.remember(episode, start)
         return self._handle(first, start), [episode.id for episode in group]
+
+    async def permitted(self, episode_id: str) -> Episode:
+        """An episode that the caller may touch. Its changing fields may be stale."""
+        head = self._heads.guess(options.episode_id(episode_id))
+        episode = head.episode if head else await self._store.episode(episode_id)
+        if CALLER.get().scope not in (None, episode.owner):
+            raise not_found(episode_id)
+        return episode
 
     async def step(
         self, episode_id: str, after_step: int | None, action: Action, request: Request | None
@@ -122,19 +139,21 @@ class Episodes:
                 continue  # A step came first, and the grade must cover it.
 
     async def fork(
-        self, episode_id: str, number: int | None, request: Request | None
+        self, episode_id: str, number: int | None, run: str | None, request: Request | None
     ) -> EpisodeHandle:
         parent, step = await self.position(episode_id, number)
         created = now()
         child = _standing_at(parent, step, StepResult.FromString(step.result), created)
         child = child._replace(
             id=new_id().hex(),
+            owner=CALLER.get().name,
+            run=parent.run if run is None else options.name("run", run),
             parent_id=parent.id,
             parent_step=step.number,
             counted=child.status == OPEN,
             created=created,
         )
-        await self._store.create([child], request)
+        await self._store.create([child], request, CALLER.get().max_open_episodes)
         self._heads.remember(child, step)
         return self._handle(child, step)
 
@@ -172,7 +191,7 @@ class Episodes:
         self, head: Head, action: Action | None, request: Request | None
     ) -> StepResult:
         """Plays and commits a step, or without an action, a finish."""
-        episode, used_step = head.episode, action is not None
+        episode, used_step, began = head.episode, action is not None, time.perf_counter()
         kind = kind_named(self._kinds, episode.kind)
         task = await self._library.stored_task(episode.task_digest)
         before = await self._library.tree(head.files)
@@ -200,6 +219,7 @@ class Episodes:
             self._heads.forget(episode.id)
             raise
         self._heads.remember(episode, step)
+        _observe(episode, action, time.perf_counter() - began)
         return addressed(result, episode.id)
 
     def _handle(self, episode: Episode, step: Step) -> EpisodeHandle:
@@ -210,7 +230,17 @@ class Episodes:
         )
 
 
-def _standing_at(episode: Episode, step: Step, result: StepResult, time: int) -> Episode:
+def _observe(episode: Episode, action: Action | None, seconds: float) -> None:
+    name = action.WhichOneof("action") if action else "finish"
+    metrics.ACTION_SECONDS.labels(episode.kind, name).observe(seconds)
+    if episode.final_score is not None:
+        metrics.EPISODES_FINISHED.labels(episode.kind).inc()
+        _log.info(
+            "%s scored %.3f at step %d", episode.task_id, episode.final_score, episode.step_count
+        )
+
+
+def _standing_at(episode: Episode, step: Step, result: StepResult, moment: int) -> Episode:
     return episode._replace(
         head=step.id,
         step_count=step.number,
@@ -218,7 +248,7 @@ def _standing_at(episode: Episode, step: Step, result: StepResult, time: int) ->
         status=FINISHED if result.done else OPEN,
         final_score=result.score.value if result.done else None,
         flags=sorted(set(result.score.flags)) if result.done else (),
-        updated=time,
+        updated=moment,
     )
 
 

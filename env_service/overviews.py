@@ -1,4 +1,4 @@
-"""Answers about many tasks or episodes: lists, analytics, leaderboards and capabilities."""
+"""Answers about many tasks or episodes: lists, leaderboards and capabilities."""
 
 from __future__ import annotations
 
@@ -11,14 +11,15 @@ from env_service.catalog import Catalog, Criteria
 from env_service.kinds.registry import Kinds
 from env_service.messages import STATUSES, episode_state, timestamp
 from env_service.results import MODES
-from env_service.store.analytics import AnalyticsStore, Selection, Tally
-from service_base.calls import EPISODE_ID
+from env_service.store.analytics import AnalyticsStore, Selection
+from service_base.calls import CALLER, EPISODE_ID
 from whetstone import limits
-from whetstone.errors import InvalidRequestError, TaskNotFoundError
+from whetstone.errors import InvalidRequestError
 from whetstone.tasks import Bug
 from whetstone.v1 import analytics_pb2, env_pb2
 
 LEADERBOARD_SIZE = 10
+_LISTED_RUNS = 1000
 
 # Descriptions may be long, and a page must fit in the 4 MiB that a plain gRPC client accepts.
 _PAGE_BYTES = 3 * limits.MIB
@@ -37,13 +38,12 @@ class Overviews:
             options.criteria(call.filter, self.kinds),
             options.page_size(call.page_size),
         )
-        if call.page_token:
-            try:
-                self.catalog.info(call.page_token)
-            except TaskNotFoundError:
-                raise InvalidRequestError(_BAD_TOKEN) from None
+        if call.page_token and call.page_token not in self.catalog:
+            raise InvalidRequestError(_BAD_TOKEN)
         response, room = env_pb2.ListTasksResponse(), _PAGE_BYTES
-        for task in self.catalog.page(criteria, call.page_token, size + 1):
+        for task in self.catalog.page(
+            criteria, options.name("query", call.query), call.page_token, size + 1
+        ):
             if len(response.tasks) == size or room <= 0:
                 response.next_page_token = response.tasks[-1].id
                 break
@@ -59,6 +59,7 @@ class Overviews:
         highest = options.score("max_score", call.max_score)
         found = await self.store.newest(
             Selection(
+                owner=CALLER.get().scope,
                 run=options.name("run", call.run) if call.HasField("run") else None,
                 task_id=options.name("task_id", call.task_id) or None,
             ),
@@ -74,26 +75,18 @@ class Overviews:
             next_page_token=found[size - 1].id if len(found) > size else "",
         )
 
-    async def analytics(self, call: env_pb2.GetAnalyticsRequest) -> analytics_pb2.Analytics:
-        tallies = await self.store.tallies(
-            options.name("run", call.run) if call.HasField("run") else None,
-            options.choice("kind", call.kind, self.kinds) or None,
-        )
-        return analytics_pb2.Analytics(
-            overall=_summary(tallies.overall),
-            tasks=[
-                analytics_pb2.TaskSummary(task_id=task_id, summary=_summary(tally))
-                for task_id, tally in sorted(tallies.by_task.items())
-            ],
-            flags=tallies.flags,
-            reported=_summary(tallies.reported),
-        )
+    async def runs(self) -> list[analytics_pb2.RunInfo]:
+        return [
+            analytics_pb2.RunInfo(**{**run._asdict(), "latest": timestamp(run.latest)})
+            for run in await self.store.runs(CALLER.get().scope, _LISTED_RUNS)
+        ]
 
     async def leaderboard(
         self, call: env_pb2.GetLeaderboardRequest
     ) -> list[analytics_pb2.LeaderboardEntry]:
         criteria = options.criteria(call.filter, self.kinds)
         selection = Selection(
+            owner=CALLER.get().scope,
             run=options.name("run", call.run) if call.HasField("run") else None,
             task_id=options.name("task_id", call.task_id) or None,
             kind=criteria.kind or None,
@@ -114,7 +107,7 @@ class Overviews:
 
     async def curriculum(self, run: str, kind: str) -> analytics_pb2.Curriculum:
         standing = await self.store.standing(
-            options.name("run", run), options.choice("kind", kind, self.kinds)
+            CALLER.get().name, options.name("run", run), options.choice("kind", kind, self.kinds)
         )
         return analytics_pb2.Curriculum(level=standing.level, recent_scores=standing.recent_scores)
 
@@ -152,15 +145,4 @@ def dependency_graph(bugs: Sequence[Bug]) -> analytics_pb2.DependencyGraph:
         bugs=[analytics_pb2.BugNode(id=bug.id, function=bug.function) for bug in bugs],
         masks=[analytics_pb2.Masking(masking=masking, masked=masked) for masking, masked in masks],
         independent=[bug.id for bug in bugs if bug.id not in entangled],
-    )
-
-
-def _summary(tally: Tally) -> analytics_pb2.ScoreSummary:
-    scored = sum(tally.histogram)
-    return analytics_pb2.ScoreSummary(
-        episodes=tally.episodes,
-        scored=scored,
-        mean_score=tally.total_score / scored if scored else 0.0,
-        pass_rate=tally.passed / scored if scored else 0.0,
-        histogram=tally.histogram,
     )

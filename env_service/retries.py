@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from env_service import options
 from env_service.store.episodes import EpisodeStore
 from env_service.store.records import Receipt, Request
+from service_base.calls import CALLER
 from service_base.shared_results import SharedResults
 from whetstone.errors import WhetstoneError
 from whetstone.v1.env_pb2 import ForkRequest, ReportScoreRequest, ResetRequest, StepRequest
@@ -34,7 +35,7 @@ class Retries:
         if not options.name("request_id", call.request_id):
             return await attempt(None)
         said = call.DESCRIPTOR.name.encode() + call.SerializeToString(deterministic=True)
-        request = Request(call.request_id, hashlib.sha256(said).digest()[:16])
+        request = Request(CALLER.get().name, call.request_id, hashlib.sha256(said).digest()[:16])
 
         async def settle() -> Reply:
             try:

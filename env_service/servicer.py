@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+import asyncio
 import secrets
+from typing import Any
 
-from env_service import options
+from env_service import browsing, options
+from env_service.activity import Activity
+from env_service.additions import Additions
 from env_service.backends import Backends, TaskServices
 from env_service.catalog import Catalog
 from env_service.episodes import Episodes
@@ -19,16 +23,24 @@ from env_service.store.analytics import AnalyticsStore
 from env_service.store.database import Database
 from env_service.store.episodes import EpisodeStore
 from env_service.store.records import Receipt, Request
+from env_service.store.timeline import TimelineStore
+from env_service.summaries import summarise
 from env_service.workspace.export import export_patch
 from service_base.access import Access
-from service_base.calls import Context, handles_calls
+from service_base.calls import CALLER, Context, handles_calls
 from whetstone import limits
-from whetstone.errors import InvalidRequestError
+from whetstone.errors import AccessDeniedError, InvalidRequestError
+from whetstone.tasks import Task
+from whetstone.trees import Tree
 from whetstone.v1 import env_pb2 as pb
 from whetstone.v1.env_pb2_grpc import EnvServiceServicer
 
 # Small enough to pass through JSON and any random number generator unchanged.
 _DRAWN_SEED_BITS = 31
+
+
+def _given(call: Any, field: str) -> Any:
+    return getattr(call, field) if call.HasField(field) else None
 
 
 @handles_calls
@@ -46,6 +58,9 @@ class EnvServicer(EnvServiceServicer):
         self._episodes = Episodes(kinds, store, library, backends)
         self._replays = Replays(kinds, store, library, backends)
         self._retries = Retries(store)
+        self._timeline = TimelineStore(database)
+        self.activity = Activity(self._timeline)
+        self.additions = Additions(catalog, database)
         self._overviews = Overviews(kinds, catalog, self._analytics, settings.episode_idle_seconds)
 
     async def Reset(self, call: pb.ResetRequest, context: Context) -> pb.ResetResponse:
@@ -59,13 +74,14 @@ class EnvServicer(EnvServiceServicer):
             first = await self._episodes.recall_handle(receipt)
             return pb.ResetResponse(episode=first, episode_ids=receipt.episode_ids)
 
-        return await self._retries.once(call, attempt, recall)
+        with self.activity.counting(CALLER.get().name, options.name("run", call.run)):
+            return await self._retries.once(call, attempt, recall)
 
     async def _choose_task(self, call: pb.ResetRequest, seed: int) -> str:
         if call.curriculum and (call.task_id or call.filter.difficulty):
             raise InvalidRequestError("the curriculum picks the task; give no task or difficulty")
         if call.task_id:
-            return call.task_id
+            return await self.additions.known(call.task_id)
         criteria = options.criteria(call.filter, self._kinds)
         if call.curriculum:
             standing = await self._overviews.curriculum(call.run, criteria.kind)
@@ -73,39 +89,41 @@ class EnvServicer(EnvServiceServicer):
         return self._catalog.sample(criteria, seed)
 
     async def Step(self, call: pb.StepRequest, context: Context) -> pb.StepResponse:
-        episode_id = options.episode_id(call.episode_id)
-        after_step = call.after_step if call.HasField("after_step") else None
-        result = await self._retries.once(
-            call,
-            lambda request: self._episodes.step(episode_id, after_step, call.action, request),
-            self._episodes.recall_result,
-        )
+        episode = await self._episodes.permitted(call.episode_id)
+        after_step = _given(call, "after_step")
+        with self.activity.counting(episode.owner, episode.run):
+            result = await self._retries.once(
+                call,
+                lambda request: self._episodes.step(episode.id, after_step, call.action, request),
+                self._episodes.recall_result,
+            )
         return pb.StepResponse(result=result)
 
     async def Finish(self, call: pb.FinishRequest, context: Context) -> pb.FinishResponse:
-        result = await self._episodes.finish(options.episode_id(call.episode_id))
-        return pb.FinishResponse(result=result)
+        episode = await self._episodes.permitted(call.episode_id)
+        with self.activity.counting(episode.owner, episode.run):
+            return pb.FinishResponse(result=await self._episodes.finish(episode.id))
 
     async def GetState(self, call: pb.GetStateRequest, context: Context) -> pb.GetStateResponse:
-        episode = await self._store.episode(options.episode_id(call.episode_id))
+        episode = await self._store.episode(await self._permitted(call.episode_id))
         return pb.GetStateResponse(state=episode_state(episode))
 
     async def Fork(self, call: pb.ForkRequest, context: Context) -> pb.ForkResponse:
-        episode_id = options.episode_id(call.episode_id)
-        number = call.step if call.HasField("step") else None
+        episode_id = await self._permitted(call.episode_id)
+        number, run = _given(call, "step"), _given(call, "run")
         child = await self._retries.once(
             call,
-            lambda request: self._episodes.fork(episode_id, number, request),
+            lambda request: self._episodes.fork(episode_id, number, run, request),
             self._episodes.recall_handle,
         )
         return pb.ForkResponse(episode=child)
 
     async def Resume(self, call: pb.ResumeRequest, context: Context) -> pb.ResumeResponse:
-        handle = await self._episodes.resume(options.episode_id(call.episode_id))
+        handle = await self._episodes.resume(await self._permitted(call.episode_id))
         return pb.ResumeResponse(episode=handle)
 
     async def Close(self, call: pb.CloseRequest, context: Context) -> pb.CloseResponse:
-        episode = await self._episodes.close(options.episode_id(call.episode_id))
+        episode = await self._episodes.close(await self._permitted(call.episode_id))
         return pb.CloseResponse(state=episode_state(episode))
 
     async def ListTasks(self, call: pb.ListTasksRequest, context: Context) -> pb.ListTasksResponse:
@@ -117,30 +135,52 @@ class EnvServicer(EnvServiceServicer):
         return await self._overviews.episodes(call)
 
     async def ListSteps(self, call: pb.ListStepsRequest, context: Context) -> None:  # type: ignore[override]
-        episode = await self._store.episode(options.episode_id(call.episode_id))
+        episode = await self._store.episode(await self._permitted(call.episode_id))
         for step_id in await self._store.log(episode):
             record = step_record(await self._store.step(step_id), episode.id)
             await context.write(pb.ListStepsResponse(record=record))
 
     async def GetPatch(self, call: pb.GetPatchRequest, context: Context) -> None:  # type: ignore[override]
-        episode, step = await self._episodes.position(
-            options.episode_id(call.episode_id), call.step if call.HasField("step") else None
-        )
-        task = await self._library.stored_task(episode.task_digest)
-        files = await self._library.tree(step.files)
-        patch = await export_patch(TaskServices(self._backends, task), task, files)
+        task, files = await self._files_at(call.episode_id, _given(call, "step"))
+        earlier = None
+        if call.from_step:
+            _, earlier = await self._files_at(call.episode_id, call.from_step)
+        patch = await export_patch(TaskServices(self._backends, task), task, files, earlier)
         for start in range(0, len(patch), limits.MIB):
             await context.write(pb.GetPatchResponse(data=patch[start : start + limits.MIB]))
 
+    async def ListFiles(self, call: pb.ListFilesRequest, context: Context) -> pb.ListFilesResponse:
+        task, files = await self._files_at(call.episode_id, _given(call, "step"))
+        return await asyncio.to_thread(browsing.list_files, task.repo, files)
+
+    async def ReadFile(self, call: pb.ReadFileRequest, context: Context) -> pb.ReadFileResponse:
+        _, files = await self._files_at(call.episode_id, _given(call, "step"))
+        return await asyncio.to_thread(browsing.read_file, files, call.path)
+
+    async def _files_at(self, episode_id: str, number: int | None) -> tuple[Task, Tree]:
+        episode, step = await self._episodes.position(await self._permitted(episode_id), number)
+        task = await self._library.stored_task(episode.task_digest)
+        return task, await self._library.tree(step.files)
+
+    async def _permitted(self, episode_id: str) -> str:
+        if CALLER.get().admin:
+            return options.episode_id(episode_id)
+        return (await self._episodes.permitted(episode_id)).id
+
+    async def ListRuns(self, call: pb.ListRunsRequest, context: Context) -> pb.ListRunsResponse:
+        return pb.ListRunsResponse(runs=await self._overviews.runs())
+
     async def Replay(self, call: pb.ReplayRequest, context: Context) -> pb.ReplayResponse:
-        episode_id = options.episode_id(call.episode_id)
+        episode_id = await self._permitted(call.episode_id)
         steps = await self._replays.replay(episode_id, final_only=call.final_only)
         return pb.ReplayResponse(steps=steps)
 
     async def GetAnalytics(
         self, call: pb.GetAnalyticsRequest, context: Context
     ) -> pb.GetAnalyticsResponse:
-        return pb.GetAnalyticsResponse(analytics=await self._overviews.analytics(call))
+        await self.activity.flush()
+        analytics = await summarise(call, self._kinds, self._analytics, self._timeline)
+        return pb.GetAnalyticsResponse(analytics=analytics)
 
     async def GetLeaderboard(
         self, call: pb.GetLeaderboardRequest, context: Context
@@ -156,22 +196,30 @@ class EnvServicer(EnvServiceServicer):
     async def GetDependencyGraph(
         self, call: pb.GetDependencyGraphRequest, context: Context
     ) -> pb.GetDependencyGraphResponse:
-        task = await self._library.current_task(call.task_id)
+        task = await self._library.current_task(await self.additions.known(call.task_id))
         return pb.GetDependencyGraphResponse(graph=dependency_graph(task.truth.bugs))
 
     async def ReportScore(
         self, call: pb.ReportScoreRequest, context: Context
     ) -> pb.ReportScoreResponse:
         async def attempt(request: Request | None) -> None:
-            task = self._catalog.info(call.task_id)
+            task = self._catalog.info(await self.additions.known(call.task_id))
             run, score = options.name("run", call.run), options.score("score", call.score)
-            await self._analytics.report_score(run, task.id, task.kind, score, request)
+            await self._analytics.report_score(
+                CALLER.get().name, run, task.id, task.kind, score, request
+            )
 
         async def recall(receipt: Receipt) -> None:
             """The reply is empty."""
 
         await self._retries.once(call, attempt, recall)
         return pb.ReportScoreResponse()
+
+    async def AddTasks(self, call: pb.AddTasksRequest, context: Context) -> pb.AddTasksResponse:
+        if not CALLER.get().admin:
+            raise AccessDeniedError("adding tasks needs an admin's token")
+        await self.additions.add(call)
+        return pb.AddTasksResponse()
 
     async def GetCapabilities(
         self, call: pb.GetCapabilitiesRequest, context: Context

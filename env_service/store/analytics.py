@@ -6,7 +6,7 @@ import operator
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Table, func, select
 
@@ -25,6 +25,7 @@ BUCKETS = 10
 class Selection:
     """Which episodes to look at. None matches all."""
 
+    owner: str | None = None
     run: str | None = None
     task_id: str | None = None
     kind: str | None = None
@@ -51,6 +52,18 @@ class Tally:
         self.reached = [*map(operator.add, self.reached, reached)]
 
     @property
+    def scored(self) -> int:
+        return self.reached[0]
+
+    @property
+    def mean_score(self) -> float:
+        return self.total_score / (self.scored or 1)
+
+    @property
+    def pass_rate(self) -> float:
+        return self.passed / (self.scored or 1)
+
+    @property
     def histogram(self) -> list[int]:
         return [*map(operator.sub, self.reached, [*self.reached[1:], 0])]
 
@@ -63,6 +76,14 @@ class Tallies:
     flags: dict[str, int] = field(default_factory=dict)
 
 
+class Run(NamedTuple):
+    name: str
+    episodes: int
+    scored: int
+    mean_score: float | None
+    latest: int
+
+
 def _tally(score: ColumnElement[float]) -> list[ColumnElement[Any]]:
     """The arguments of `Tally.add`. Unlike grouping by bucket, they need no sort."""
     floors = [PASS_SCORE, *(bucket / BUCKETS for bucket in range(BUCKETS))]
@@ -73,8 +94,7 @@ class AnalyticsStore:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def tallies(self, run: str | None, kind: str | None) -> Tallies:
-        selection = Selection(run=run, kind=kind)
+    async def tallies(self, selection: Selection) -> Tallies:
         chosen = [episodes.c.counted, *selection.conditions(episodes)]
         by_task = (
             select(episodes.c.task_id, *_tally(episodes.c.final_score))
@@ -140,14 +160,31 @@ class AnalyticsStore:
         page = query.order_by(episodes.c.id.desc()).limit(limit)
         return await self._database.read(lambda c: [Episode(*row) for row in c.execute(page)])
 
-    async def standing(self, run: str, kind: str) -> Standing:
-        return await self._database.read(lambda c: curricula.read_standing(c, run, kind))
+    async def runs(self, owner: str | None, limit: int) -> Sequence[Run]:
+        score, latest = episodes.c.final_score, func.max(episodes.c.created)
+        query = (
+            select(episodes.c.run, func.count(), func.count(score), func.avg(score), latest)
+            .where(episodes.c.counted, *Selection(owner).conditions(episodes))
+            .group_by(episodes.c.run)
+            .order_by(latest.desc())
+            .limit(limit)
+        )
+        return await self._database.read(lambda c: [Run(*row) for row in c.execute(query)])
+
+    async def standing(self, owner: str, run: str, kind: str) -> Standing:
+        return await self._database.read(lambda c: curricula.read_standing(c, owner, run, kind))
 
     async def report_score(
-        self, run: str, task_id: str, kind: str, score: float, request: Request | None
+        self, owner: str, run: str, task_id: str, kind: str, score: float, request: Request | None
     ) -> None:
         insert = reported_scores.insert().values(
-            id=new_id().hex(), run=run, task_id=task_id, kind=kind, score=score, created=now()
+            id=new_id().hex(),
+            owner=owner,
+            run=run,
+            task_id=task_id,
+            kind=kind,
+            score=score,
+            created=now(),
         )
 
         def write(connection: Connection) -> None:

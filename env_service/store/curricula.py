@@ -5,11 +5,12 @@ from __future__ import annotations
 from sqlalchemy import Connection, bindparam, select
 
 from env_service.curriculum import Standing
-from env_service.store.database import insert_missing
+from env_service.store.engines import insert_missing
+from env_service.store.records import Episode
 from env_service.store.schema import curricula
 
 _THIS_ONE = (
-    curricula.c.owner == "",
+    curricula.c.owner == bindparam("of_owner"),
     curricula.c.run == bindparam("of_run"),
     curricula.c.kind == bindparam("of_kind"),
 )
@@ -18,17 +19,19 @@ _READ_TO_CHANGE = _READ.with_for_update()
 _UPDATE = curricula.update().where(*_THIS_ONE)
 
 
-def read_standing(connection: Connection, run: str, kind: str) -> Standing:
-    row = connection.execute(_READ, {"of_run": run, "of_kind": kind}).first()
+def read_standing(connection: Connection, owner: str, run: str, kind: str) -> Standing:
+    row = connection.execute(_READ, {"of_owner": owner, "of_run": run, "of_kind": kind}).first()
     return Standing(*row) if row else Standing()
 
 
-def record_score(connection: Connection, run: str, kind: str, level: str, score: float) -> None:
-    scopes = ("", kind)
-    blank = [{"owner": "", "run": run, "kind": scope, **Standing()._asdict()} for scope in scopes]
+def record_score(connection: Connection, episode: Episode, score: float) -> None:
+    owner, run, scopes = episode.owner, episode.run, ("", episode.kind)
+    blank = [
+        {"owner": owner, "run": run, "kind": scope, **Standing()._asdict()} for scope in scopes
+    ]
     connection.execute(insert_missing(connection, curricula), blank)
     for scope in scopes:
-        key = {"of_run": run, "of_kind": scope}
+        key = {"of_owner": owner, "of_run": run, "of_kind": scope}
         before = Standing(*connection.execute(_READ_TO_CHANGE, key).one())
-        if (after := before.after(level, score)) is not before:
+        if (after := before.after(episode.difficulty, score)) is not before:
             connection.execute(_UPDATE, {**key, **after._asdict()})

@@ -4,16 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from sqlalchemy import ColumnElement, Connection, Integer, Select, bindparam, literal_column, select
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Integer,
+    Select,
+    bindparam,
+    func,
+    literal_column,
+    select,
+)
 
 from env_service.store import content, curricula, receipts
-from env_service.store.database import Database, insert_missing
+from env_service.store.database import Database
+from env_service.store.engines import insert_missing, take_turns
 from env_service.store.records import CLOSED, EXPIRED, OPEN, Episode, Receipt, Request, Step, now
-from env_service.store.schema import episode_flags, episodes, steps
-from whetstone.errors import EpisodeNotFoundError, StaleStepError
+from env_service.store.schema import IS_OPEN, episode_flags, episodes, steps
+from whetstone.errors import EpisodeNotFoundError, OverloadedError, StaleStepError
 from whetstone.trees import Tree
 
 EPISODE_COLUMNS = [episodes.c[name] for name in Episode._fields]
+_STEP_COLUMNS = [steps.c[name] for name in Step._fields]
 
 _EXPIRIES_PER_TRANSACTION = 1000
 
@@ -21,8 +32,12 @@ _INSERT_EPISODE = episodes.insert()
 _INSERT_STEP = steps.insert()
 _THIS_EPISODE = episodes.c.id == bindparam("episode")
 _READ_EPISODE = select(*EPISODE_COLUMNS).where(_THIS_EPISODE)
-_READ_WITH_HEAD = _READ_EPISODE.add_columns(*steps.c).where(steps.c.id == episodes.c.head)
-_READ_STEP = select(steps).where(steps.c.id == bindparam("step"))
+_READ_WITH_HEAD = _READ_EPISODE.add_columns(*_STEP_COLUMNS).where(steps.c.id == episodes.c.head)
+_READ_STEP = select(*_STEP_COLUMNS).where(steps.c.id == bindparam("step"))
+_HOLD_EPISODE = (
+    select(episodes.c.id).where(_THIS_EPISODE).with_for_update(read=True, key_share=True)
+)
+_COUNT_OPEN = select(func.count()).where(episodes.c.owner == bindparam("of_owner"), IS_OPEN)
 
 
 def has_status(status: str) -> ColumnElement[bool]:
@@ -57,18 +72,33 @@ class EpisodeStore:
         """Stores a reset step, which all alike episodes share, and the task that it is of."""
 
         def write(connection: Connection) -> None:
-            if connection.execute(insert_missing(connection, steps), step._asdict()).rowcount:
-                content.save_tree(connection, task, None)
-                content.save_tree(connection, files, task.subtree("repo"))
+            renew = steps.update().where(steps.c.id == step.id).values(touched=now())
+            if not connection.execute(renew).rowcount:
+                row = {**step._asdict(), "task": task.digest, "touched": now()}
+                connection.execute(insert_missing(connection, steps), row)
+                pieces = *task.content_since(None), *files.content_since(task.subtree("repo"))
+                content.save_pieces(connection, pieces)
 
         await self._database.write(write)
 
-    async def create(self, group: Sequence[Episode], request: Request | None) -> None:
-        """Stores episodes that stand at one stored step."""
+    async def create(
+        self, group: Sequence[Episode], request: Request | None, max_open: int | None
+    ) -> None:
+        """Stores one owner's episodes, which stand at one stored step."""
+        owner, parent = group[0].owner, group[0].parent_id
 
         def write(connection: Connection) -> None:
             receipts.claim(connection, request, [episode.id for episode in group], group[0].head)
             connection.execute(_INSERT_EPISODE, [episode._asdict() for episode in group])
+            # Once retention has removed the parent, it may remove the steps too.
+            if parent and not connection.scalar(_HOLD_EPISODE, {"episode": parent}):
+                raise not_found(parent)
+            if max_open is not None and group[0].status == OPEN:
+                take_turns(connection, f"open episodes of {owner}")
+                if connection.execute(_COUNT_OPEN, {"of_owner": owner}).scalar_one() > max_open:
+                    raise OverloadedError(
+                        f"this token may have {max_open:,} open episodes. Finish or close some."
+                    )
             for episode in group:
                 _index_flags(connection, episode)
 
@@ -95,9 +125,7 @@ class EpisodeStore:
             content.save_tree(connection, files, base)
             if episode.final_score is not None:
                 _index_flags(connection, episode)
-                curricula.record_score(
-                    connection, episode.run, episode.kind, episode.difficulty, episode.final_score
-                )
+                curricula.record_score(connection, episode, episode.final_score)
 
         await self._database.write(write)
 
@@ -121,7 +149,7 @@ class EpisodeStore:
         key = {"episode": episode_id}
         row = await self._database.read(lambda c: c.execute(_READ_EPISODE, key).first())
         if row is None:
-            raise _not_found(episode_id)
+            raise not_found(episode_id)
         return Episode(*row)
 
     async def episode_at(self, episode_id: str, number: int | None = None) -> tuple[Episode, Step]:
@@ -130,7 +158,7 @@ class EpisodeStore:
         def read(connection: Connection) -> tuple[Episode, Step]:
             row = connection.execute(_READ_WITH_HEAD, {"episode": episode_id}).first()
             if row is None:
-                raise _not_found(episode_id)
+                raise not_found(episode_id)
             episode, head = Episode(*row[: len(EPISODE_COLUMNS)]), row[len(EPISODE_COLUMNS) :]
             if number is None:
                 return episode, Step(*head)
@@ -165,5 +193,5 @@ def _index_flags(connection: Connection, episode: Episode) -> None:
         connection.execute(episode_flags.insert(), rows)
 
 
-def _not_found(episode_id: str) -> EpisodeNotFoundError:
+def not_found(episode_id: str) -> EpisodeNotFoundError:
     return EpisodeNotFoundError(f"there is no episode {episode_id[:80]!r}")

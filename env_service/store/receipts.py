@@ -13,7 +13,7 @@ from whetstone.errors import InvalidRequestError
 
 _INSERT = requests.insert()
 _FIND = select(requests.c.fingerprint, requests.c.episode_ids, requests.c.step).where(
-    requests.c.owner == "", requests.c.id == bindparam("id")
+    requests.c.owner == bindparam("owner"), requests.c.id == bindparam("id")
 )
 
 
@@ -27,13 +27,13 @@ def claim(
         return
     row = {**request._asdict(), "episode_ids": episode_ids, "step": step, "created": now()}
     try:
-        connection.execute(_INSERT, {**row, "owner": ""})
+        connection.execute(_INSERT, row)
     except IntegrityError:
         raise already_used(request) from None
 
 
 def find(connection: Connection, request: Request) -> Receipt | None:
-    row = connection.execute(_FIND, {"id": request.id}).first()
+    row = connection.execute(_FIND, {"owner": request.owner, "id": request.id}).first()
     return Receipt(*row) if row else None
 
 

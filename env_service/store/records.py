@@ -57,6 +57,7 @@ class Episode(NamedTuple):
     parent_step: int = 0
     counted: bool = True
     """False for a fork that was born finished: its score is its parent's."""
+    owner: str = ""
 
 
 class AddedTask(NamedTuple):
@@ -69,6 +70,7 @@ class AddedTask(NamedTuple):
 class Request(NamedTuple):
     """A caller's id for a call, and a digest of all that the call said."""
 
+    owner: str
     id: str
     fingerprint: bytes
 

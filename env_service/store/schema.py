@@ -26,6 +26,8 @@ content = Table(
     "content",
     metadata,
     Column("digest", LargeBinary, primary_key=True),
+    # When it was last written, to within a while. Retention spares what is recent.
+    Column("touched", BigInteger, nullable=False),
     Column("data", LargeBinary, nullable=False),
 )
 
@@ -35,6 +37,9 @@ steps = Table(
     metadata,
     Column("id", LargeBinary, primary_key=True),
     Column("parent", LargeBinary),
+    # Only a reset has these two, since it is stored before the episodes that will share it.
+    Column("task", LargeBinary),
+    Column("touched", BigInteger),
     Column("number", Integer, nullable=False),
     Column("files", LargeBinary, nullable=False),
     Column("total_reward", Double, nullable=False),
@@ -73,8 +78,14 @@ episodes = Table(
     Index("episodes_by_run", "run", "id"),
     Index("episodes_by_task", "task_id", "id"),
     Index("episodes_by_idleness", "status", "updated"),
-    Index("episodes_for_summaries", "run", "task_id", "kind", "counted", "final_score"),
+    Index(
+        "episodes_for_summaries",
+        *("run", "task_id", "kind", "counted", "final_score", "owner", "created"),
+    ),
 )
+
+IS_OPEN = text("status = 'open'")
+Index("open_by_owner", episodes.c.owner, sqlite_where=IS_OPEN, postgresql_where=IS_OPEN)
 
 _scored = text("final_score IS NOT NULL")
 _rank = (episodes.c.final_score.desc(), episodes.c.step_count, episodes.c.updated)
@@ -84,6 +95,12 @@ for _name, _scope in (
     ("best_by_task", (episodes.c.task_id,)),
 ):
     Index(_name, *_scope, *_rank, sqlite_where=_scored, postgresql_where=_scored)
+Index(
+    "scores_over_time",
+    *episodes.c["run", "updated", "kind", "counted", "final_score", "owner"],
+    sqlite_where=_scored,
+    postgresql_where=_scored,
+)
 
 episode_flags = Table(
     "episode_flags",
@@ -101,6 +118,7 @@ requests = Table(
     Column("episode_ids", JSON, nullable=False),
     Column("step", LargeBinary),
     Column("created", BigInteger, nullable=False),
+    Index("requests_by_age", "created"),
 )
 
 reported_scores = Table(
@@ -124,4 +142,24 @@ curricula = Table(
     Column("kind", Text, primary_key=True),
     Column("level", Text, nullable=False),
     Column("recent_scores", JSON, nullable=False),
+)
+
+activity = Table(
+    "activity",
+    metadata,
+    Column("run", Text, primary_key=True),
+    Column("start", BigInteger, primary_key=True),
+    Column("owner", Text, primary_key=True),
+    Column("calls", BigInteger, nullable=False),
+    Column("outages", BigInteger, nullable=False),
+)
+
+added_tasks = Table(
+    "added_tasks",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("revision", BigInteger, nullable=False),
+    Column("tree", LargeBinary, nullable=False),
+    Column("info", LargeBinary, nullable=False),
+    Index("added_tasks_by_revision", "revision"),
 )

@@ -37,23 +37,41 @@ _EXPORT = f"""{{ {_DIFF} }} > /tmp/patch
 find . -mindepth 1 -delete
 mv /tmp/patch patch
 """
+# An earlier step's side of each changed file becomes the commit to compare with.
+_REBASE = """
+set -e
+git read-tree --empty
+(cd .git/earlier && GIT_DIR=.. GIT_WORK_TREE=. git update-index --add -z --stdin < ../had)
+git update-ref HEAD "$(git commit-tree -m earlier "$(git write-tree)")"
+"""
 
 Changes = Mapping[str, Entry | None]
 
 
-async def export_patch(services: Services, task: Task, files: Tree) -> bytes:
-    """A patch that `git apply` turns the task's start into these files with, byte for byte.
+async def export_patch(
+    services: Services, task: Task, files: Tree, earlier: Tree | None = None
+) -> bytes:
+    """A patch that `git apply` turns the start, or `earlier`, into these files with, byte for byte.
 
     Like git, it leaves out empty directories and anything inside a `.git`.
     """
-    if not (changes := await asyncio.to_thread(_changes, task, files, ("",))):
+    if not (changes := await asyncio.to_thread(_changes, earlier or task.repo, files, ("",))):
         return b""
     job = Job(
-        argv=["bash", "-c", _EXPORT, "diff", "--binary", "--no-renames", "HEAD", "--"],
+        argv=[
+            "bash",
+            "-c",
+            _REBASE * bool(earlier) + _EXPORT,
+            "diff",
+            "--binary",
+            "--no-renames",
+            "HEAD",
+            "--",
+        ],
         wall_seconds=120,
         keep_changes=True,
     )
-    ran = await _compare(services, task, changes, job)
+    ran = await _compare(services, task, changes, job, earlier)
     if ran is None or ran[0].files_note or (patch := ran[1].read("patch")) is None:
         raise InvalidRequestError("the changes are too large for git to compare within the jail")
     return patch
@@ -66,7 +84,7 @@ async def git_diff(turn: Turn, files: Tree, request: GitDiff, room: int) -> Effe
     # git matches the paths, which may be globs. Files that cannot match stay out of the job.
     prefixes = tuple(_WILDCARD.split(path)[0] for path in paths)
     text = ""
-    if changes := await asyncio.to_thread(_changes, turn.task, files, prefixes):
+    if changes := await asyncio.to_thread(_changes, turn.task.repo, files, prefixes):
         options = ["--find-renames", *(["--stat=120,90"] if request.stat_only else [])]
         pathspecs = [f"./{printable(path)}" for path in paths]
         job = Job(
@@ -85,21 +103,24 @@ async def git_diff(turn: Turn, files: Tree, request: GitDiff, room: int) -> Effe
     return Effect.answer(text)
 
 
-def _changes(task: Task, files: Tree, prefixes: tuple[str, ...]) -> Changes:
+def _changes(before: Tree, files: Tree, prefixes: tuple[str, ...]) -> Changes:
     return {
         path: new
-        for path, _, new in without_git(task.repo).differences(without_git(files))
+        for path, _, new in without_git(before).differences(without_git(files))
         if path.startswith(prefixes) and GIT not in path.lower().split("/")
     }
 
 
 async def _compare(
-    services: Services, task: Task, changes: Changes, job: Job
+    services: Services, task: Task, changes: Changes, job: Job, earlier: Tree | None = None
 ) -> tuple[JobResult, Tree] | None:
     """Runs a job on the changed files and the starting `.git`. None if it is beyond the jail."""
     if sum(map(len, changes)) > _PATH_LIST_CHARS:
         return None
     repository = await starting_repository(services, task)
+    if earlier:
+        had = {p: e for p in changes if (e := earlier.get(p)) and not isinstance(e.node, Tree)}
+        repository = repository.changed({"earlier": Tree.from_files(had), "had": _listed(had)})
     if not fits_workspace(tree := await asyncio.to_thread(_job_files, changes, repository)):
         return None
     result, after = await services.run(job, tree)

@@ -98,10 +98,10 @@ class AsyncEpisode(EpisodeFacts, ActionMethods[Coroutine[Any, Any, Result]]):
         reply = await self._transport.call("Finish", env_pb2.FinishRequest(episode_id=self.id))
         return self._advance(reply.result)
 
-    async def fork(self, step: int | None = None) -> AsyncEpisode:
+    async def fork(self, step: int | None = None, *, run: str | None = None) -> AsyncEpisode:
         """A new episode that shares this one's steps, or only the first `step` of them."""
         request = build(
-            env_pb2.ForkRequest, request_id=new_request_id(), episode_id=self.id, step=step
+            env_pb2.ForkRequest, request_id=new_request_id(), episode_id=self.id, step=step, run=run
         )
         return AsyncEpisode(self._transport, (await self._transport.call("Fork", request)).episode)
 
@@ -137,9 +137,9 @@ class AsyncEpisode(EpisodeFacts, ActionMethods[Coroutine[Any, Any, Result]]):
         reply: env_pb2.ReadFileResponse = await self._transport.call("ReadFile", request)
         return reply.data
 
-    async def patch(self, step: int | None = None) -> bytes:
-        """A git patch that turns the task's files into the episode's, byte for byte."""
-        request = build(env_pb2.GetPatchRequest, episode_id=self.id, step=step)
+    async def patch(self, step: int | None = None, *, from_step: int | None = None) -> bytes:
+        """A git patch from the task's files, or a step's, to the episode's, byte for byte."""
+        request = build(env_pb2.GetPatchRequest, episode_id=self.id, step=step, from_step=from_step)
         return b"".join(reply.data for reply in await self._transport.call("GetPatch", request))
 
     async def replay(self, *, final_only: bool = False) -> list[env_pb2.ReplayedStep]:

@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from env_service.store.database import FILE_NAME
+from env_service.store.engines import FILE_NAME
 from tests.env.playing import LINT, REVIEW, act, outcome, rewrite, text_of, unique, wait_until
 from tests.support.services import Service
 from whetstone import Client

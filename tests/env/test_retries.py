@@ -19,8 +19,8 @@ from whetstone.v1.env_pb2 import (
 
 
 @pytest.fixture(scope="module")
-def other(env_service, start_env):
-    with start_env(data=env_service.env["WHETSTONE_DATA"]) as twin, raw_calls(twin.address) as send:
+def other(store, start_env):
+    with start_env(**store) as twin, raw_calls(twin.address) as send:
         yield send
 
 

@@ -1,10 +1,8 @@
 """The database's versions, its group commit, and the trees in it."""
 
 import asyncio
-import sqlite3
 import threading
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import ExitStack, closing
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -12,8 +10,10 @@ from alembic.runtime.migration import MigrationContext
 from sqlalchemy import create_engine, event, select
 
 from env_service.store import content, schema
-from env_service.store.database import FILE_NAME, Database, open_sqlite
-from whetstone.errors import InfrastructureError, StaleStepError
+from env_service.store.database import Database
+from env_service.store.engines import FILE_NAME, open_postgresql, open_sqlite
+from tests.support.services import free_port
+from whetstone.errors import InfrastructureError, StaleStepError, WhetstoneError
 from whetstone.trees import EXECUTABLE, LINK, Entry, Tree
 
 
@@ -22,11 +22,14 @@ def indexes(engine):
         return set(connection.exec_driver_sql("SELECT sql FROM sqlite_master WHERE type = 'index'"))
 
 
-def test_migrations_arrive_at_the_schema_that_the_code_uses(tmp_path):
-    migrated, declared = open_sqlite(tmp_path), create_engine("sqlite://")
-    with migrated.connect() as connection:
+def test_migrations_arrive_at_the_schema_that_the_code_uses(new_store, open_store):
+    with open_store(**new_store()).connect() as connection:
         context = MigrationContext.configure(connection, opts={"compare_server_default": True})
         assert compare_metadata(context, schema.metadata) == []
+
+
+def test_migrations_make_the_partial_indexes_that_the_code_declares(tmp_path):
+    migrated, declared = open_sqlite(tmp_path), create_engine("sqlite://")
     schema.metadata.create_all(declared)
     assert indexes(migrated) == indexes(declared)
 
@@ -37,19 +40,41 @@ def test_commits_are_durable(tmp_path):
         assert connection.exec_driver_sql("PRAGMA synchronous").scalar() == 2
 
 
-def test_replicas_may_start_together(tmp_path):
-    with ThreadPoolExecutor(4) as pool:
-        engines = list(pool.map(open_sqlite, [tmp_path / "new ?%folder"] * 4))
-    with engines[0].connect() as connection:
+def test_replicas_may_start_together(new_store, open_store, start_env):
+    store = new_store()
+    if "data" in store:
+        store["data"] /= "new ?%folder"
+    with ExitStack() as running:
+        replicas = [start_env(**store).start() for _ in range(3)]
+        for replica in replicas:
+            running.callback(replica.stop)
+        for replica in replicas:
+            replica.wait_until_serving()
+    with open_store(**store).connect() as connection:
         assert len(connection.exec_driver_sql("SELECT * FROM alembic_version").all()) == 1
 
 
-def test_a_newer_database_is_refused(tmp_path):
-    open_sqlite(tmp_path).dispose()
-    with closing(sqlite3.connect(tmp_path / FILE_NAME)) as database, database:
-        database.execute("UPDATE alembic_version SET version_num = '999'")
+def test_a_newer_database_is_refused(new_store, open_store):
+    store = new_store()
+    with open_store(**store).begin() as connection:
+        connection.exec_driver_sql("UPDATE alembic_version SET version_num = '999'")
     with pytest.raises(InfrastructureError, match=r"has version 999.*Upgrade Whetstone"):
-        open_sqlite(tmp_path)
+        open_store(**store)
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "mysql://me:hunter2@127.0.0.1/db",
+        "hunter2",
+        "postgresql://me:x@hunter2@127.0.0.1/db",
+        "postgresql://me:hunter2@127.0.0.1:{port}/db",
+    ],
+)
+def test_a_database_url_that_does_not_work_is_explained_without_its_password(url):
+    with pytest.raises(WhetstoneError, match=r"must be like|database db at 127") as raised:
+        open_postgresql(url.format(port=free_port()))
+    assert "hunter2" not in str(raised.value)
 
 
 def test_an_unusable_data_folder_is_named_and_left_alone(tmp_path):
@@ -67,7 +92,8 @@ def test_waiting_writes_share_commits_and_a_refused_one_spoils_no_other(tmp_path
     def insert(number):
         def work(connection):
             all_queued.wait()
-            connection.execute(schema.content.insert(), {"digest": bytes([number]), "data": b""})
+            row = {"digest": bytes([number]), "touched": 0, "data": b""}
+            connection.execute(schema.content.insert(), row)
             if number == 50:
                 raise StaleStepError("refused")
 
@@ -88,14 +114,14 @@ def test_waiting_writes_share_commits_and_a_refused_one_spoils_no_other(tmp_path
     assert len(commits) <= 3
 
 
-def test_a_tree_comes_back_whole_or_not_at_all(tmp_path):
+def test_a_tree_comes_back_whole_or_not_at_all(new_store, open_store):
     def make():
         files = {f"many/{n}": b"stored %d" % n for n in range(1200)}
         odd = {"a/\udcff": Entry.file(b"\0run", EXECUTABLE), "link": Entry.file(b"a", LINK)}
         return Tree.from_files({**files, **odd, "empty": Tree.of({})})
 
     digest = make().digest
-    with open_sqlite(tmp_path).begin() as connection:
+    with open_store(**new_store()).begin() as connection:
         content.save_tree(connection, make(), None)
         assert Tree.in_memory(digest) is None
         assert content.load_tree(connection, digest).digest == digest

@@ -24,6 +24,6 @@ def migrate(connection: Connection) -> None:
     if found and found not in known:
         raise InfrastructureError(
             f"the database {connection.engine.url.database} has version {found}, and this release"
-            f" reads versions up to {known[0]}. Upgrade Whetstone, or choose another --data folder."
+            f" reads versions up to {known[0]}. Upgrade Whetstone, or choose another database."
         )
     command.upgrade(config, "head")

@@ -143,12 +143,33 @@ class Analytics(_message.Message):
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
+    @_typing.final
+    class TaskGroupsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.int
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     OVERALL_FIELD_NUMBER: _builtins.int
     TASKS_FIELD_NUMBER: _builtins.int
     FLAGS_FIELD_NUMBER: _builtins.int
     REPORTED_FIELD_NUMBER: _builtins.int
     TIMELINE_FIELD_NUMBER: _builtins.int
     PERIOD_SECONDS_FIELD_NUMBER: _builtins.int
+    TASK_GROUPS_FIELD_NUMBER: _builtins.int
     period_seconds: _builtins.int
     @_builtins.property
     def overall(self) -> Global___ScoreSummary: ...
@@ -166,6 +187,10 @@ class Analytics(_message.Message):
     def timeline(self) -> _containers.RepeatedCompositeFieldContainer[Global___Period]:
         """About 120 periods at most, oldest first. Those in which nothing happened are left out."""
 
+    @_builtins.property
+    def task_groups(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
+        """How many tasks there are in "all", and in each `task_group`."""
+
     def __init__(
         self,
         *,
@@ -175,10 +200,11 @@ class Analytics(_message.Message):
         reported: Global___ScoreSummary | None = ...,
         timeline: _abc.Iterable[Global___Period] | None = ...,
         period_seconds: _builtins.int = ...,
+        task_groups: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["overall", b"overall", "reported", b"reported"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["flags", b"flags", "overall", b"overall", "period_seconds", b"period_seconds", "reported", b"reported", "tasks", b"tasks", "timeline", b"timeline"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["flags", b"flags", "overall", b"overall", "period_seconds", b"period_seconds", "reported", b"reported", "task_groups", b"task_groups", "tasks", b"tasks", "timeline", b"timeline"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

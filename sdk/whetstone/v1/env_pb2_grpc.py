@@ -173,6 +173,7 @@ class EnvServiceServicer(object):
         """Starts one episode, or a group of identical ones.
         NOT_FOUND: no such task. INVALID_ARGUMENT: a bad option.
         FAILED_PRECONDITION: the task cannot be graded.
+        RESOURCE_EXHAUSTED also means that the token has all the open episodes it may have.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -285,7 +286,7 @@ class EnvServiceServicer(object):
         raise NotImplementedError('Method not implemented!')
 
     def GetAnalytics(self, request, context):
-        """Summarises a run's scores. It has no errors of its own.
+        """Summarises a run's scores. INVALID_ARGUMENT: a bad filter.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

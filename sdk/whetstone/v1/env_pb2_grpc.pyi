@@ -47,6 +47,7 @@ class EnvServiceStub:
     """Starts one episode, or a group of identical ones.
     NOT_FOUND: no such task. INVALID_ARGUMENT: a bad option.
     FAILED_PRECONDITION: the task cannot be graded.
+    RESOURCE_EXHAUSTED also means that the token has all the open episodes it may have.
     """
     Step: _grpc.UnaryUnaryMultiCallable[_env_pb2.StepRequest, _env_pb2.StepResponse]
     """Takes one action, and commits it before replying.
@@ -92,7 +93,7 @@ class EnvServiceStub:
     ListRuns: _grpc.UnaryUnaryMultiCallable[_env_pb2.ListRunsRequest, _env_pb2.ListRunsResponse]
     """Lists the 1,000 runs that began an episode most recently. It has no errors of its own."""
     GetAnalytics: _grpc.UnaryUnaryMultiCallable[_env_pb2.GetAnalyticsRequest, _env_pb2.GetAnalyticsResponse]
-    """Summarises a run's scores. It has no errors of its own."""
+    """Summarises a run's scores. INVALID_ARGUMENT: a bad filter."""
     GetLeaderboard: _grpc.UnaryUnaryMultiCallable[_env_pb2.GetLeaderboardRequest, _env_pb2.GetLeaderboardResponse]
     """Returns the ten best episodes: by score, then fewest steps. INVALID_ARGUMENT: a bad filter."""
     GetCurriculum: _grpc.UnaryUnaryMultiCallable[_env_pb2.GetCurriculumRequest, _env_pb2.GetCurriculumResponse]
@@ -133,6 +134,7 @@ class EnvServiceAsyncStub(EnvServiceStub):
     """Starts one episode, or a group of identical ones.
     NOT_FOUND: no such task. INVALID_ARGUMENT: a bad option.
     FAILED_PRECONDITION: the task cannot be graded.
+    RESOURCE_EXHAUSTED also means that the token has all the open episodes it may have.
     """
     Step: _aio.UnaryUnaryMultiCallable[_env_pb2.StepRequest, _env_pb2.StepResponse]  # type: ignore[assignment]
     """Takes one action, and commits it before replying.
@@ -178,7 +180,7 @@ class EnvServiceAsyncStub(EnvServiceStub):
     ListRuns: _aio.UnaryUnaryMultiCallable[_env_pb2.ListRunsRequest, _env_pb2.ListRunsResponse]  # type: ignore[assignment]
     """Lists the 1,000 runs that began an episode most recently. It has no errors of its own."""
     GetAnalytics: _aio.UnaryUnaryMultiCallable[_env_pb2.GetAnalyticsRequest, _env_pb2.GetAnalyticsResponse]  # type: ignore[assignment]
-    """Summarises a run's scores. It has no errors of its own."""
+    """Summarises a run's scores. INVALID_ARGUMENT: a bad filter."""
     GetLeaderboard: _aio.UnaryUnaryMultiCallable[_env_pb2.GetLeaderboardRequest, _env_pb2.GetLeaderboardResponse]  # type: ignore[assignment]
     """Returns the ten best episodes: by score, then fewest steps. INVALID_ARGUMENT: a bad filter."""
     GetCurriculum: _aio.UnaryUnaryMultiCallable[_env_pb2.GetCurriculumRequest, _env_pb2.GetCurriculumResponse]  # type: ignore[assignment]
@@ -222,6 +224,7 @@ class EnvServiceServicer(metaclass=_abc_1.ABCMeta):
         """Starts one episode, or a group of identical ones.
         NOT_FOUND: no such task. INVALID_ARGUMENT: a bad option.
         FAILED_PRECONDITION: the task cannot be graded.
+        RESOURCE_EXHAUSTED also means that the token has all the open episodes it may have.
         """
 
     @_abc_1.abstractmethod
@@ -357,7 +360,7 @@ class EnvServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _env_pb2.GetAnalyticsRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_env_pb2.GetAnalyticsResponse, _abc.Awaitable[_env_pb2.GetAnalyticsResponse]]:
-        """Summarises a run's scores. It has no errors of its own."""
+        """Summarises a run's scores. INVALID_ARGUMENT: a bad filter."""
 
     @_abc_1.abstractmethod
     def GetLeaderboard(

@@ -15,12 +15,15 @@ def upgrade() -> None:
     op.create_table(
         "content",
         sa.Column("digest", sa.LargeBinary, primary_key=True),
+        *_required(sa.BigInteger, "touched"),
         *_required(sa.LargeBinary, "data"),
     )
     op.create_table(
         "steps",
         sa.Column("id", sa.LargeBinary, primary_key=True),
         sa.Column("parent", sa.LargeBinary),
+        sa.Column("task", sa.LargeBinary),
+        sa.Column("touched", sa.BigInteger),
         *_required(sa.Integer, "number"),
         *_required(sa.LargeBinary, "files"),
         *_required(sa.Double, "total_reward"),
@@ -43,6 +46,7 @@ def upgrade() -> None:
         sa.Column("step", sa.LargeBinary),
         *_required(sa.BigInteger, "created"),
     )
+    op.create_index("requests_by_age", "requests", ["created"])
     op.create_table(
         "reported_scores",
         sa.Column("id", sa.Text, primary_key=True),
@@ -60,6 +64,20 @@ def upgrade() -> None:
         *_required(sa.Text, "level"),
         *_required(sa.JSON, "recent_scores"),
     )
+    op.create_table(
+        "activity",
+        sa.Column("run", sa.Text, primary_key=True),
+        sa.Column("start", sa.BigInteger, primary_key=True),
+        sa.Column("owner", sa.Text, primary_key=True),
+        *_required(sa.BigInteger, "calls", "outages"),
+    )
+    op.create_table(
+        "added_tasks",
+        sa.Column("id", sa.Text, primary_key=True),
+        *_required(sa.BigInteger, "revision"),
+        *_required(sa.LargeBinary, "tree", "info"),
+    )
+    op.create_index("added_tasks_by_revision", "added_tasks", ["revision"])
 
 
 def _create_episodes() -> None:
@@ -81,9 +99,22 @@ def _create_episodes() -> None:
     op.create_index("episodes_by_task", "episodes", ["task_id", "id"])
     op.create_index("episodes_by_idleness", "episodes", ["status", "updated"])
     op.create_index(
-        "episodes_for_summaries", "episodes", ["run", "task_id", "kind", "counted", "final_score"]
+        "episodes_for_summaries",
+        "episodes",
+        ["run", "task_id", "kind", "counted", "final_score", "owner", "created"],
+    )
+    is_open = sa.text("status = 'open'")
+    op.create_index(
+        "open_by_owner", "episodes", ["owner"], sqlite_where=is_open, postgresql_where=is_open
     )
     scored = sa.text("final_score IS NOT NULL")
+    op.create_index(
+        "scores_over_time",
+        "episodes",
+        ["run", "updated", "kind", "counted", "final_score", "owner"],
+        sqlite_where=scored,
+        postgresql_where=scored,
+    )
     for name, scope in (
         ("best_overall", []),
         ("best_by_run", ["run"]),
