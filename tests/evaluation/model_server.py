@@ -60,6 +60,16 @@ class ModelServer:
         self._server.server_close()
 
 
+def _streamed(answer):
+    chunk = json.loads(answer.body) | {"object": "chat.completion.chunk"}
+    (choice,) = chunk["choices"]
+    choice["delta"] = choice.pop("message")
+    for index, call in enumerate(choice["delta"].get("tool_calls", ())):
+        call["index"] = index
+    events = f"data: {json.dumps(chunk)}\n\ndata: [DONE]\n\n"
+    return Raw(200, events, {"content-type": "text/event-stream"})
+
+
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.send_error(404)
@@ -72,6 +82,8 @@ class _Handler(BaseHTTPRequestHandler):
         answer = model.script.pop(0) if model.script else model.player(request)
         if answer is HANG_UP:
             return
+        if request.get("stream"):
+            answer = _streamed(answer)
         self.send_response(answer.status)
         body = answer.body.encode()
         sizes = {"content-type": "application/json", "content-length": len(body)}

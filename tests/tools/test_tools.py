@@ -5,7 +5,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from whetstone import InvalidRequestError, action_to_json, to_action
-from whetstone.tools import action_from_call, parse_action, tool_schemas
+from whetstone.tools import (
+    action_from_call,
+    describe_actions,
+    find_action,
+    parse_action,
+    tool_schemas,
+)
 
 VIEW = to_action({"action_type": "view_file", "params": {"path": "a.py", "line_start": 2}})
 ARGUMENTS = '{"path": "a.py", "line_start": 2}'
@@ -95,3 +101,14 @@ PIECES = [*'{}[]":,\\\ud800', "<tool_call>", "</think>", "<function=x>", "<param
 @given(st.lists(st.sampled_from([*PIECES, '"name"', '"arguments"', "```"])).map("".join))
 def test_any_text_gives_an_action_that_can_be_sent(text):
     assert parse_action(text, "debug").SerializeToString()
+
+
+def test_prose_is_no_attempt_at_an_action_but_a_broken_call_is():
+    assert find_action('Done: I changed {"a": 1}.') is None
+    assert find_action("<tool_call>view it").HasField("invalid")
+
+
+def test_the_description_names_nested_and_enumerated_parameters():
+    assert "    - unified_diff (string)" in describe_actions("repair")
+    assert "patches (list of object, required)" in describe_actions("repair")
+    assert "sql_injection | xss" in describe_actions("review")

@@ -1,0 +1,22 @@
+# Each trainer pins versions that the others refuse, so each has an environment of its own.
+# The services run from the main one. Together they take several gigabytes, so CI leaves them out.
+TORCH := torch==2.13.0
+PACKAGES_trl := $(TORCH) 'trl==1.20.*' 'transformers[serving]'
+PACKAGES_verl := $(TORCH) 'verl==0.9.*' pillow cachetools uvicorn fastapi
+PACKAGES_skyrl := 'skyrl-gym==0.4.*'
+PACKAGES_verifiers := 'verifiers==0.4.*' uv
+TRAINERS := trl verl skyrl verifiers
+THREADS ?= 1
+
+.PHONY: test-trainers $(TRAINERS:%=test-%)
+
+$(TRAINERS:%=.venv/%/.installed): .venv/%/.installed: make/trainers.mk | $(INSTALLED)
+	$(PYTHON) -m venv .venv/$*
+	.venv/$*/bin/pip install --quiet --no-compile $(PACKAGES_$*) pytest --editable '.[eval]'
+	touch $@
+
+test-trainers: $(TRAINERS:%=test-%)
+
+$(TRAINERS:%=test-%): test-%: .venv/%/.installed
+	PATH="$(CURDIR)/.venv/$*/bin:$$PATH" HF_HUB_DISABLE_TELEMETRY=1 OMP_NUM_THREADS=$(THREADS) \
+		pytest -q -s --confcutdir tests/trainers tests/trainers/$*/check_*.py

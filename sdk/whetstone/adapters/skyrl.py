@@ -1,0 +1,77 @@
+"""A skyrl-gym environment that reads its actions from the model's text."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+import skyrl_gym
+from skyrl_gym.envs.base_text_env import BaseTextEnv
+
+from whetstone.adapters.rollout import Options, Rollout
+from whetstone.tools import opening_messages, parse_action
+
+
+def register(max_chars: int | None = None, **options: Any) -> None:
+    """Makes `whetstone` an `env_class`. It takes the `Options`, and `WhetstoneEnv`'s `max_chars`."""
+    skyrl_gym.register(
+        id="whetstone",
+        entry_point=f"{__name__}:WhetstoneEnv",
+        kwargs={"options": Options(**options), "max_chars": max_chars},
+    )
+
+
+class WhetstoneEnv(BaseTextEnv):  # type: ignore[misc]
+    """SkyRL has no way to mask a rollout, so an outage raises rather than pass for a reward.
+
+    Only the last turn pays. SkyRL drops a conversation that outgrows its input length without
+    another step, and progress paid before then would never face the hidden tests. `max_chars`
+    ends the conversation first, so that it is graded and paid.
+    """
+
+    def __init__(
+        self,
+        env_config: object,
+        extras: Mapping[str, Any],
+        options: Options,
+        max_chars: int | None = None,
+    ) -> None:
+        super().__init__()
+        self.max_turns = extras.get("max_turns")
+        self._task_id = extras.get("task_id", "")
+        self._options, self._max_chars = options, max_chars
+        self._rollout: Rollout | None = None
+        self._chars, self._paid = 0, False
+
+    def init(self, prompt: object) -> tuple[list[dict[str, Any]], dict[str, Any]]:
+        self._rollout = Rollout(self._options, self._task_id)
+        messages = opening_messages(self._rollout.episode, text_actions=True)
+        self._chars = sum(len(message["content"]) for message in messages)
+        return messages, {"episode_id": self._rollout.episode.id}
+
+    def step(self, action: str) -> dict[str, Any]:
+        assert self._rollout, "init comes first"
+        text = self._rollout.step(parse_action(action, self._rollout.episode.kind))
+        self.turns += 1
+        self._chars += len(action) + len(text)
+        full = self._max_chars is not None and self._chars >= self._max_chars
+        done = self._paid = self._rollout.done or full or self.turns == self.max_turns
+        return {
+            "observations": [] if done else [{"role": "user", "content": text}],
+            "reward": self._score() if done else 0.0,
+            "done": done,
+            "metadata": {"episode_id": self._rollout.episode.id},
+        }
+
+    def get_metrics(self) -> dict[str, Any]:
+        """SkyRL asks once the rollout is over, however it ended."""
+        return {"score": self._score(), "turns": self.turns, "cut_off": not self._paid}
+
+    def close(self) -> None:
+        if self._rollout:
+            self._rollout.finish()
+
+    def _score(self) -> float:
+        assert self._rollout, "init comes first"
+        self._rollout.finish()
+        return self._rollout.episode.last.score
