@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 from collections.abc import Iterator
 
@@ -18,16 +19,17 @@ _TELL_TALE = re.compile(
 def find_leaks(task: Task, reset_text: str) -> Iterator[str]:
     """A message for each give-away in the reset's text or the task's files."""
     places = _texts(task.repo) | {"the reset's text": reset_text}
+    secrets = [(what, _flat(secret)) for what, secret in _secrets(task) if secret.strip()]
     for place, text in places.items():
         flat = _flat(text)
         for bug in task.truth.bugs:
             # Where the fault is something added, the fixed text is a part of the faulty one.
             rest = flat.replace(_flat(bug.faulty), "\0") if bug.faulty.strip() else flat
             fixed = _flat(bug.fixed)
-            if fixed and rest.count(fixed) > _innocent_uses(task, fixed):
+            if fixed and fixed in rest and rest.count(fixed) > _innocent_uses(task, fixed):
                 yield f"{place} holds the fix for {bug.id}"
-        for what, secret in _secrets(task):
-            if secret.strip() and _flat(secret) in flat:
+        for what, secret in secrets:
+            if secret in flat:
                 yield f"{place} holds {what}"
     visible = {case.call_text(task.scenario.function) for case in task.scenario.cases}
     for number, case in enumerate(task.truth.cases, 1):
@@ -61,7 +63,8 @@ def _tell_tale_comments(task: Task, places: dict[str, str]) -> Iterator[str]:
     # A real repository has such comments of its own, which its solution keeps.
     native: set[str] = set()
     if task.scenario.kind == "repair" and task.solution:
-        solved = _texts(task.repo.overlaid(task.solution))
+        solved = _texts(task.solution)
+        places = {p: text for p, text in places.items() if p in solved or not task.repo.get(p)}
         native = {line for text in solved.values() for line in text.splitlines()}
     for place, text in places.items():
         for number, line in enumerate(text.splitlines(), 1):
@@ -70,8 +73,15 @@ def _tell_tale_comments(task: Task, places: dict[str, str]) -> Iterator[str]:
 
 
 def _texts(files: Tree) -> dict[str, str]:
-    return {path: entry.node.data.decode(errors="replace") for path, entry in files.files()}
+    return {path: _decoded(entry.node.data) for path, entry in files.files()}
 
 
+# Built tasks share nearly all their files.
+@functools.lru_cache(maxsize=4096)
+def _decoded(data: bytes) -> str:
+    return data.decode(errors="replace")
+
+
+@functools.lru_cache(maxsize=4096)
 def _flat(text: str) -> str:
     return " ".join(text.split())

@@ -13,6 +13,9 @@ from whetstone.errors import InvalidRequestError
 from whetstone.folders import LITTER
 from whetstone.trees import EXECUTABLE, FILE, LINK, Entry, Tree
 
+WORK_FOLDER = ".whetstone-build"
+"""A build keeps this in its output folder."""
+
 _NEVER = LITTER | {".hg", ".svn", ".tox", ".nox", ".eggs", ".hypothesis", ".whetstone", ".idea"}
 _NEVER |= {"node_modules", ".coverage", ".env"}
 _NEVER_AT_ROOT = frozenset({"dist", "htmlcov"})
@@ -65,9 +68,10 @@ def _is_build_output(item: Path) -> bool:
 
 
 def _is_foreign(folder: Path) -> bool:
-    """Whether it is a virtual environment, or a task made earlier."""
+    """Whether it is a virtual environment, or tasks made earlier."""
     is_task = (folder / "scenario.yaml").exists() and (folder / "repo").is_dir()
-    return is_task or (folder / "pyvenv.cfg").exists() or (folder / "conda-meta").is_dir()
+    marks = "pyvenv.cfg", "conda-meta", WORK_FOLDER
+    return is_task or any((folder / mark).exists() for mark in marks)
 
 
 def _ignored_by_git(root: Path) -> frozenset[str]:

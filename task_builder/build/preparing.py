@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from task_builder.build.backend import has_backend, with_generated_files
-from task_builder.build.project import TEST_BUDGET_MS, Project
+from task_builder.build.project import Project
 from task_builder.build.services import Services
 from task_builder.build.suite import Suite
 from task_builder.project_config import PytestConfig, read_metadata, read_pytest_config
@@ -31,16 +31,17 @@ _IN_THE_JAIL = frozenset(
 )
 
 
-def prepare(source: Source, services: Services, test_budget_ms: float = TEST_BUDGET_MS) -> Project:
-    """Raises InvalidRequestError, with the reason, if the project cannot work."""
+def prepare(source: Source, services: Services, kept: Path | None = None) -> Project:
+    """Raises InvalidRequestError, with the reason, if the project cannot work.
+
+    `kept` is a folder in which to keep the results of its trial runs.
+    """
     files = _files_of(source)
     config = read_pytest_config(files)
     layout = _layout(source, files, config)
 
     def surveyed(files: Tree) -> Project:
-        return replace(
-            _surveyed(source, files, config, layout, services), test_budget_ms=test_budget_ms
-        )
+        return _surveyed(source, layout, _suite(source, files, config, layout, services), kept)
 
     project, trouble = None, ""
     try:
@@ -87,18 +88,21 @@ def _layout(source: Source, files: Tree, config: PytestConfig) -> ProjectLayout:
     return layout
 
 
-def _surveyed(
+def _suite(
     source: Source, files: Tree, config: PytestConfig, layout: ProjectLayout, services: Services
-) -> Project:
-    metadata = read_metadata(files)
-    name = metadata.name or source.name
+) -> Suite:
+    name = read_metadata(files).name or source.name
     requirements = source.requirements
     if requirements is None:
         requirements = tuple(needed_requirements(files, name, layout))
     dependencies = installed_wheels(requirements, without=[name])
     plugins = [word for plugin in pytest_plugins(dependencies) for word in ("-p", plugin)]
     arguments = ("-o", f"addopts={shlex.join(config.addopts)}", *plugins, *source.pytest_args)
-    suite = Suite(services, files, dependencies, tuple(layout.python_path), arguments)
+    return Suite(services, files, dependencies, tuple(layout.python_path), arguments)
+
+
+def _surveyed(source: Source, layout: ProjectLayout, suite: Suite, kept: Path | None) -> Project:
+    files = suite.files
     sources = [
         path
         for path, _ in files.files()
@@ -106,14 +110,14 @@ def _surveyed(
         and path_matches(path, tuple(layout.source_paths))
         and not _NOT_SOURCE.search(path)
     ]
-    suite, survey = suite.surveyed(layout.test_paths, sources)
+    suite, survey = replace(suite, kept=kept).surveyed(layout.test_paths, sources)
     return Project(
         source.name,
-        source.version or metadata.version,
+        source.version or read_metadata(files).version,
         tuple(layout.source_paths),
         tuple(layout.test_paths),
         suite,
         survey,
-        services,
+        suite.services,
         source.split,
     )

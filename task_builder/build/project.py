@@ -7,14 +7,14 @@ import hashlib
 import random
 import re
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from task_builder.build.services import Services
 from task_builder.build.suite import Suite, Survey, TestRun
 from whetstone.tasks import Task
-from whetstone.trees import Tree
+from whetstone.trees import FILE, Entry, Tree
 from whetstone.v1.grader_pb2 import GradeReport
 
 TEST_BUDGET_MS = 120
@@ -90,6 +90,13 @@ class Project:
         """With its line endings and any byte order mark, so that `encode()` gives the file."""
         return (self.files.read(path) or b"").decode()
 
+    def with_files(self, contents: Mapping[str, bytes]) -> Tree:
+        """`files` with these rewritten. Each keeps its mode, which would otherwise mark it."""
+        modes = {path: entry.mode for path in contents if (entry := self.files.get(path))}
+        return self.files.changed(
+            {path: Entry.file(data, modes.get(path, FILE)) for path, data in contents.items()}
+        )
+
     @cached_property
     def functions(self) -> tuple[Function, ...]:
         with warnings.catch_warnings(action="ignore"):
@@ -142,6 +149,11 @@ class Project:
                 files.add(_file_of(test))
                 spent += cost
         return [test for test in self.tests if test in kept]
+
+    def cheapest(self, offered: Sequence[str], chosen: Sequence[str]) -> str:
+        """The first of the tests that add least to the cost of running `chosen`."""
+        files = set(map(_file_of, chosen))
+        return min(offered, key=lambda test: self._added_cost(test, files))
 
     def run_tests(self, files: Tree, tests: Sequence[str]) -> TestRun:
         """Runs these tests on a changed copy of `self.files`, in the jail. It blocks."""

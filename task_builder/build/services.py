@@ -10,8 +10,11 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Coroutine, Iterator
+from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager
 from typing import Any, TypeVar
+
+import grpc
 
 from service_base.channels import open_channel
 from service_base.exchange import call_with_trees
@@ -27,7 +30,7 @@ Value = TypeVar("Value")
 
 _START_SECONDS = 300
 _GRADE_SECONDS = 3600
-_PAUSES = (1, 3, 10, 30)
+_PAUSES = (0, 1, 3, 10, 30)
 
 
 class Services:
@@ -35,6 +38,7 @@ class Services:
 
     def __init__(self, loop: asyncio.AbstractEventLoop, sandbox: str, grader: str) -> None:
         self._loop = loop
+        self._closed = threading.Event()
 
         async def connect() -> None:
             self._channels = open_channel(sandbox), open_channel(grader)
@@ -76,16 +80,21 @@ class Services:
         return report
 
     def close(self) -> None:
+        """Calls that are under way in other threads, and any later ones, fail at once."""
+        self._closed.set()
         for channel in self._channels:
-            self._call(channel.close)
+            asyncio.run_coroutine_threadsafe(channel.close(), self._loop).result()
 
     def _call(self, call: Callable[[], Coroutine[Any, Any, Value]]) -> Value:
+        failure: Exception | None = None
         for pause in _PAUSES:
+            if self._closed.wait(pause):
+                break
             try:
                 return asyncio.run_coroutine_threadsafe(call(), self._loop).result()
-            except InfrastructureError:
-                time.sleep(pause)
-        return asyncio.run_coroutine_threadsafe(call(), self._loop).result()
+            except (InfrastructureError, CancelledError, grpc.aio.UsageError) as error:
+                failure = error
+        raise InfrastructureError(f"the build's own services failed: {failure}")
 
 
 @contextmanager

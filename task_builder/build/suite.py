@@ -4,12 +4,16 @@ from __future__ import annotations
 
 import base64
 import functools
+import hashlib
 import json
+import threading
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
+
+import zstandard
 
 from task_builder.build.services import Services
 from whetstone.errors import InvalidRequestError
@@ -69,6 +73,8 @@ class Suite:
     python_path: tuple[str, ...]
     pytest_args: tuple[str, ...]
     bytecode: bytes = b""
+    kept: Path | None = None
+    """A folder for the reports of whole runs, so that a resumed build sees the same ones."""
 
     def run(self, files: Tree, tests: Sequence[str], expected_ms: float) -> TestRun:
         # Far above what a run needs, so that load does not decide it, yet a hang is cheap.
@@ -122,6 +128,10 @@ class Suite:
             wall_seconds=min(2 * seconds + 20, _SURVEY_CPU_SECONDS),
         )
         job.program.module = f"{JAIL_PACKAGE}.trial"
+        named = files.digest + self.dependencies.digest + jail_programs().digest + job.stdin
+        file = self.kept / hashlib.sha256(named).hexdigest() if self.kept and options else None
+        if file and file.exists():
+            return _read_report(zstandard.decompress(file.read_bytes()))
         result, _ = self.services.run(
             job,
             files.overlaid(self._bytecode_file),
@@ -132,6 +142,10 @@ class Suite:
         run = _read_report(result.report)
         run.finished &= result.outcome == OUTCOME_EXITED
         run.stderr = result.stderr.decode(errors="replace")
+        if file and run.finished:
+            draft = file.with_suffix(f".{threading.get_ident()}")
+            draft.write_bytes(zstandard.compress(result.report))
+            draft.rename(file)
         return run
 
     @functools.cached_property
@@ -176,16 +190,13 @@ def _coarse(calls: int) -> float:
 
 
 def _reach(measured: Mapping[str, Any], tests: Sequence[str]) -> dict[str, dict[int, int]]:
-    bit_of = {test: 1 << number for number, test in enumerate(tests)}
-    bits = [bit_of.get(test, 0) for test in measured["tests"]]
-    return {
-        path: {
-            int(line): reached
-            for line in sorted(lines, key=int)
-            if (reached := sum(bits[number] for number in lines[line]))
-        }
-        for path, lines in sorted(measured["lines"].items())
-    }
+    reach: dict[str, dict[int, int]] = {}
+    for number, test in enumerate(tests):
+        for path, lines in measured.get(test, {}).items():
+            by_line = reach.setdefault(path, {})
+            for line in lines:
+                by_line[line] = by_line.get(line, 0) | 1 << number
+    return reach
 
 
 def _why_useless(run: TestRun) -> str:

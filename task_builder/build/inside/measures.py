@@ -5,12 +5,15 @@ from __future__ import annotations
 import ast
 import cProfile
 import re
+import sys
 import warnings
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
-import coverage
+from coverage.tracer import CFileDisposition, CTracer
 
 ROOT = "/workspace/"
 
@@ -32,35 +35,40 @@ class Measure:
 
 
 class Reach(Measure):
+    """coverage.py's tracer without its database, which costs more than most tests do."""
+
     def __init__(self, sources: list[str]) -> None:
-        self._coverage = coverage.Coverage(
-            data_file=None, config_file=False, include=[ROOT + path for path in sources]
-        )
-        self._coverage.set_option("run:disable_warnings", ["no-data-collected", "no-ctracer"])
-        self._test = ""
+        self._sources = {ROOT + path for path in sources}
+        self._reach: dict[str, dict[str, set[int]]] = defaultdict(lambda: defaultdict(set))
+        tracer: Any = CTracer()
+        tracer.data, tracer.should_trace, tracer.should_trace_cache = {}, self._disposition, {}
+        tracer.concur_id_func = tracer.should_start_context = tracer.switch_context = None
+        tracer.lock_data = tracer.unlock_data = tracer.warn = lambda *_, **__: None
+        tracer.trace_arcs = False
+        self._tracer = tracer
 
     @contextmanager
     def of(self, test: str) -> Iterator[None]:
-        self._coverage.start()
-        if test != self._test:
-            self._coverage.switch_context(test)
-            self._test = test
+        self._tracer.start()
         try:
             yield
         finally:
-            self._coverage.stop()
+            sys.settrace(None)
+            for path, lines in self._tracer.data.items():
+                self._reach[test][path.removeprefix(ROOT)] |= lines
+                lines.clear()
 
     def result(self) -> object:
-        data = self._coverage.get_data()
-        numbers = {test: number for number, test in enumerate(sorted(data.measured_contexts()))}
-        lines = {
-            path.removeprefix(ROOT): {
-                line: [numbers[test] for test in tests]
-                for line, tests in data.contexts_by_lineno(path).items()
-            }
-            for path in data.measured_files()
+        return {
+            test: {path: sorted(lines) for path, lines in files.items() if lines}
+            for test, files in self._reach.items()
         }
-        return {"tests": list(numbers), "lines": lines}
+
+    def _disposition(self, filename: str, frame: object) -> object:
+        disposition: Any = CFileDisposition()
+        disposition.source_filename, disposition.trace = filename, filename in self._sources
+        disposition.file_tracer, disposition.has_dynamic_filename = None, False
+        return disposition
 
 
 class Calls(Measure):

@@ -1,0 +1,119 @@
+"""Moves test functions out of a project's test files and into hidden ones."""
+
+from __future__ import annotations
+
+import ast
+import re
+import warnings
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TypeGuard
+
+from task_builder.build.project import Project
+from whetstone.trees import Tree
+
+_WORD = re.compile(rb"\w+")
+_BASES = re.compile(rb"^\s*class \w+\(([^)]*)\)", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class _Place:
+    lines: range
+    """Counted from 0, with the comments and blank lines before it."""
+    owner: ast.ClassDef | None
+
+
+@dataclass(frozen=True)
+class SplitTests:
+    visible: dict[str, bytes]
+    """The test files that have lost functions."""
+    hidden: Tree
+    renamed: dict[str, str]
+    """Each hidden test's new id."""
+
+
+class Hider:
+    """A test can move if it is a plain definition, and nothing else refers to it or inherits it."""
+
+    def __init__(self, project: Project) -> None:
+        self._files = project.files
+        python = (entry for path, entry in project.files.files() if path.endswith(".py"))
+        bases = b" ".join(found for entry in python for found in _BASES.findall(entry.node.data))
+        self._inherited = frozenset(_WORD.findall(bases))
+        paths = dict.fromkeys(test.partition("::")[0] for test in project.tests)
+        self._places = {path: dict(self._movable_in(path)) for path in paths}
+
+    def can_hide(self, test: str) -> bool:
+        path, _, name = test.partition("::")
+        return name in self._places[path]
+
+    def split(self, hidden: Sequence[str]) -> SplitTests:
+        names: dict[str, list[str]] = defaultdict(list)
+        for test in hidden:
+            names[test.partition("::")[0]].append(test.partition("::")[2])
+        copies = {path: self._free_name(path) for path in names}
+        others = {path: self._places[path].keys() - names[path] for path in names}
+        return SplitTests(
+            {path: self._without(path, names[path]) for path in names},
+            Tree.from_files({copies[path]: self._without(path, others[path]) for path in names}),
+            {f"{p}::{name}": f"{copies[p]}::{name}" for p in names for name in names[p]},
+        )
+
+    def source(self, test: str) -> str:
+        """A test's own text, or all of its file's if it has none of its own."""
+        path, _, name = test.partition("::")
+        lines = (self._files.read(path) or b"").splitlines(keepends=True)
+        span = self._places[path][name].lines if self.can_hide(test) else range(len(lines))
+        return b"".join(lines[span.start : span.stop]).decode(errors="replace")
+
+    def _free_name(self, path: str) -> str:
+        """It lies beside the original, so that imports, fixtures and data files work as before."""
+        while self._files.get(path):
+            path = f"{path.removesuffix('.py')}_more.py"
+        return path
+
+    def _without(self, path: str, names: Collection[str]) -> bytes:
+        lines = (self._files.read(path) or b"").splitlines(keepends=True)
+        places = [self._places[path][name] for name in names]
+        for owner, count in Counter(place.owner for place in places).items():
+            if owner and count == len(owner.body):
+                first = min(place.lines.start for place in places if place.owner is owner)
+                header = lines[first - 1]
+                ending = header[len(header.rstrip(b"\r\n")) :]
+                lines[first - 1] += lines[owner.body[0].lineno - 1][: owner.body[0].col_offset]
+                lines[first - 1] += b"pass" + ending
+        gone = {number for place in places for number in place.lines}
+        return b"".join(line for number, line in enumerate(lines) if number not in gone)
+
+    def _movable_in(self, path: str) -> Iterator[tuple[str, _Place]]:
+        source = self._files.read(path) or b""
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                module = ast.parse(source)
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            return
+        lines = source.splitlines()
+        used = {getattr(node, "id", getattr(node, "attr", "")) for node in ast.walk(module)}
+        classes = [node for node in module.body if isinstance(node, ast.ClassDef)]
+        for owner in (None, *(c for c in classes if c.name.encode() not in self._inherited)):
+            body = (owner or module).body
+            defined = Counter(getattr(node, "name", "") for node in body)
+            for index, node in enumerate(body):
+                if _is_test(node) and defined[node.name] == 1 and node.name not in used:
+                    floor = (body[index - 1].end_lineno or 0) if index else 0
+                    name = f"{owner.name}::{node.name}" if owner else node.name
+                    yield name, _Place(_extent(node, lines, floor), owner)
+
+
+def _is_test(node: ast.stmt) -> TypeGuard[ast.FunctionDef | ast.AsyncFunctionDef]:
+    return isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef) and node.name.startswith("test")
+
+
+def _extent(node: ast.FunctionDef | ast.AsyncFunctionDef, lines: list[bytes], floor: int) -> range:
+    first = min(part.lineno for part in (node, *node.decorator_list)) - 1
+    while first > floor and lines[first - 1].lstrip().startswith(b"#"):
+        first -= 1
+    while first > floor and not lines[first - 1].strip():
+        first -= 1
+    return range(first, node.end_lineno or 0)

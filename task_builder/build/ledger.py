@@ -1,0 +1,85 @@
+"""A source's pack, with the outcome of every attempt so far. It is all that resuming needs."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections import defaultdict
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+
+from task_builder.build.project import Project
+from whetstone.errors import InvalidRequestError
+from whetstone.tasks import Task
+from whetstone.tasks.packs import SUFFIX, Pack
+
+FORMAT = 1
+_DETAIL_CHARS = 300
+
+
+@dataclass(frozen=True)
+class Outcome:
+    task_id: str = ""
+    keys: list[str] = field(default_factory=list)
+    rejection: str = ""
+    detail: str = ""
+    verified: bool = True
+
+
+class Ledger:
+    def __init__(self, out: Path, project: Project, seed: int) -> None:
+        self.pack = Pack(out / f"{project.name}{SUFFIX}", writable=True)
+        self.outcomes: dict[str, list[Outcome]] = defaultdict(list)
+        """By row, in the order of its attempts."""
+        notes = self.pack.notes()
+        try:
+            self._claim(notes.get("build"), _settings(project, seed))
+        except InvalidRequestError:
+            self.pack.close()
+            raise
+        for key in sorted(notes):
+            if key.startswith("attempt/"):
+                self.outcomes[key.split("/")[1]].append(Outcome(**json.loads(notes[key])))
+
+    def admitted(self, row: str) -> list[Outcome]:
+        return [outcome for outcome in self.outcomes[row] if not outcome.rejection]
+
+    def record(self, row: str, outcome: Outcome, task: Task | None = None) -> None:
+        self._write(row, len(self.outcomes[row]), outcome, task)
+        self.outcomes[row].append(outcome)
+
+    def withdraw(self, task_id: str, reason: str, detail: str) -> None:
+        self.pack.remove([task_id])
+        for row, outcomes in self.outcomes.items():
+            for number, outcome in enumerate(outcomes):
+                if outcome.task_id == task_id:
+                    outcomes[number] = replace(outcome, rejection=reason, detail=detail)
+                    self._write(row, number, outcomes[number], None)
+
+    def _write(self, row: str, number: int, outcome: Outcome, task: Task | None) -> None:
+        note = asdict(replace(outcome, detail=outcome.detail[:_DETAIL_CHARS]))
+        self.pack.add([task] if task else [], {f"attempt/{row}/{number:07}": json.dumps(note)})
+
+    def _claim(self, note: str | None, settings: dict[str, object]) -> None:
+        if note is None and not self.pack.labels():
+            self.pack.add(notes={"build": json.dumps(settings)})
+            return
+        earlier = json.loads(note or "{}")
+        if differing := [key for key in settings if settings[key] != earlier.get(key)]:
+            raise InvalidRequestError(
+                f"{self.pack.path} comes from another build: it differs in"
+                f" {', '.join(differing)}. Choose another --out, or remove it."
+            )
+
+
+def _settings(project: Project, seed: int) -> dict[str, object]:
+    suite = project.source_paths, project.python_path, project.pytest_args, project.tests
+    return {
+        "format": FORMAT,
+        "seed": seed,
+        "split": project.split,
+        "test budget": float(project.test_budget_ms),
+        "files": project.files.digest.hex(),
+        "dependencies": project.dependencies.digest.hex(),
+        "tests": hashlib.sha256(repr(suite).encode()).hexdigest(),
+    }

@@ -1,0 +1,129 @@
+"""A whole build: prepare each source, fill each row, audit a sample, and report."""
+
+from __future__ import annotations
+
+import fcntl
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from task_builder.build.auditing import audit_samples
+from task_builder.build.ledger import Ledger
+from task_builder.build.preparing import prepare
+from task_builder.build.progress import progress
+from task_builder.build.project import TEST_BUDGET_MS, Project
+from task_builder.build.quotas import quotas
+from task_builder.build.report import Report, make_report
+from task_builder.build.services import Services
+from task_builder.build.stream import Stream
+from task_builder.project_files import WORK_FOLDER
+from task_builder.releases import Source
+from whetstone.errors import BrokenTaskError, InvalidRequestError
+
+
+@dataclass(frozen=True)
+class Plan:
+    sources: Sequence[Source]
+    out: Path
+    targets: Mapping[str, int]
+    """How many tasks of each row."""
+    tops_up: bool = False
+    """Repair tasks make up for what the other rows lack."""
+    seed: int = 0
+    jobs: int = 2
+    test_budget_ms: float = TEST_BUDGET_MS
+    audit: int = 1
+
+
+def run_build(plan: Plan, services: Services) -> Report:
+    with _claimed(plan.out), ExitStack() as packs:
+        ledgers = {}
+        with _threads(plan.jobs, services) as drivers, _threads(plan.jobs, services) as workers:
+            projects, unusable = _prepared(plan, services, drivers)
+            for name, project in projects.items():
+                ledgers[name] = Ledger(plan.out, project, plan.seed)
+                packs.enter_context(ledgers[name].pack)
+            lacking = 0
+            for row in sorted(plan.targets, key=lambda row: row == "repair"):
+                streams = {n: Stream(projects[n], ledgers[n], row, plan.seed) for n in projects}
+                target = plan.targets[row] + (lacking if plan.tops_up and row == "repair" else 0)
+                _fill_row(plan, row, target, streams, drivers, workers)
+                lacking += max(target - sum(stream.admitted for stream in streams.values()), 0)
+        if plan.audit:
+            with progress("audit", plan.audit * len(ledgers)) as advance:
+                audit_samples(ledgers, plan.audit, advance)
+        return make_report(projects, ledgers, unusable)
+
+
+@contextmanager
+def _claimed(out: Path) -> Iterator[None]:
+    if out.exists() and not out.is_dir():
+        raise InvalidRequestError(f"--out: {out} is not a folder")
+    (out / WORK_FOLDER).mkdir(parents=True, exist_ok=True)
+    with (out / WORK_FOLDER / "lock").open("w") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise InvalidRequestError(f"another build is writing to {out}") from None
+        yield
+
+
+@contextmanager
+def _threads(count: int, services: Services) -> Iterator[Executor]:
+    pool = ThreadPoolExecutor(count)
+    try:
+        yield pool
+    except KeyboardInterrupt:
+        services.close()
+        raise
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _prepared(
+    plan: Plan, services: Services, pool: Executor
+) -> tuple[dict[str, Project], dict[str, str]]:
+    """The projects, and why each other source cannot be one."""
+    projects, unusable = {}, {}
+    kept = plan.out / WORK_FOLDER
+    jobs = {s.name: pool.submit(prepare, s, services, kept) for s in plan.sources}
+    with progress("sources", len(jobs)) as advance:
+        for name, job in jobs.items():
+            try:
+                projects[name] = replace(job.result(), test_budget_ms=plan.test_budget_ms)
+            except (InvalidRequestError, BrokenTaskError) as error:
+                unusable[name] = str(error)
+            advance()
+    reasons = [f"cannot make tasks of {name}: {why}" for name, why in unusable.items()]
+    if not projects:
+        raise InvalidRequestError("\n".join(reasons))
+    for reason in reasons:
+        print(reason, file=sys.stderr)
+    return projects, unusable
+
+
+def _fill_row(
+    plan: Plan,
+    row: str,
+    target: int,
+    streams: Mapping[str, Stream],
+    drivers: Executor,
+    workers: Executor,
+) -> None:
+    """What one source cannot give is shared among the rest."""
+    weights = {source.name: source.weight for source in plan.sources if source.name in streams}
+    limits: dict[str, int] = {}
+    with progress(row, target, sum(stream.admitted for stream in streams.values())) as advance:
+        while True:
+            filling = {
+                name: drivers.submit(streams[name].fill, quota, workers, 2 * plan.jobs, advance)
+                for name, quota in quotas(target, weights, limits).items()
+                if streams[name].admitted < quota
+            }
+            short = [name for name, filled in filling.items() if not filled.result()]
+            if not short:
+                return
+            limits |= {name: streams[name].admitted for name in short}
