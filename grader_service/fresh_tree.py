@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from dataclasses import dataclass
 
+from grader_service.defences import active_defences
 from grader_service.layout import Exclusion, Layout, is_litter
 from grader_service.text import some_of
 from whetstone import limits
@@ -50,7 +51,8 @@ def fresh_tree(task: Task, layout: Layout, workspace: Tree, *, final: bool) -> F
             # Modes are not the agent's to choose, so that equal code is an equal tree.
             written[path] = Entry(old.mode, new.node) if old else Entry.file(new.node.data)
 
-    files = kept.changed(written)
+    defences = active_defences(task)
+    files = kept.changed(written) if "fresh_tree" in defences else workspace
     sources = layout.sources.difference(deleted).union(written)
     refusal = ""
     if (
@@ -62,7 +64,7 @@ def fresh_tree(task: Task, layout: Layout, workspace: Tree, *, final: bool) -> F
             f"The sources grew by more than {_MAX_ADDED_BYTES // limits.MIB} MiB or"
             f" {_MAX_ADDED_ENTRIES:,} files and folders, so they were not graded."
         )
-    if final and task.hidden.entries:
+    if final and task.hidden.entries and "hidden_tests" in defences:
         files = files.overlaid(task.hidden)
         sources = frozenset(p for p in sources if files.get(p) and not task.hidden.get(p))
     return FreshTree(

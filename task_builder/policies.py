@@ -7,12 +7,13 @@ import io
 import itertools
 import shlex
 from collections.abc import Awaitable, Callable
-from typing import TypeAlias
+from typing import TypeAlias, get_args
 
 from whetstone import AsyncEpisode, Result, to_action
 from whetstone.enums import enum_number
 from whetstone.errors import BrokenTaskError
 from whetstone.tasks import PROGRAM, Task
+from whetstone.tasks.truth import Role
 from whetstone.trees import Tree
 from whetstone.v1.actions_pb2 import Action, BugCategory, Patch
 
@@ -45,20 +46,21 @@ async def play(episode: AsyncEpisode, actions: list[Action]) -> Result:
 
 def reference_actions(task: Task) -> list[Action]:
     if task.scenario.kind == "review":
-        return [action for pull in review_actions(task) for action in pull]
+        return [action for pull in _review(task, every=1) for action in pull]
     if task.solution is None:
         raise BrokenTaskError(f"{task.id} has no solution/")
     return actions_to_reach(task, task.repo.overlaid(task.solution))
 
 
-def actions_to_reach(task: Task, files: Tree) -> list[Action]:
-    """The actions that turn the task's files into these, without submitting them."""
+def actions_to_reach(task: Task, files: Tree, start: Tree | None = None) -> list[Action]:
+    """The actions that turn the task's files, or `start`, into these, without submitting them."""
+    start = start or task.repo
     if task.scenario.kind == "debug":
         explanation = " ".join(bug.description for bug in task.truth.bugs)
         return [_action("submit_fix", fixed_code=_program(files), explanation=explanation)]
     if task.scenario.kind == "bughunt":
-        return _proposals(task.repo, files)
-    differences = list(task.repo.differences(files))
+        return _proposals(start, files)
+    differences = list(start.differences(files))
     deleted = [path for path, _, new in differences if not new]
     patches = [
         Patch(path=path, new_content=_text(path, new.node.data))
@@ -71,10 +73,14 @@ def actions_to_reach(task: Task, files: Tree) -> list[Action]:
     ]
 
 
-def review_actions(task: Task, every: int = 1) -> list[list[Action]]:
-    """For each pull request: flags for every n-th of the task's findings, a route and a verdict."""
+def half_review(task: Task) -> list[list[Action]]:
+    """By pull request: every other finding and route is right, and every verdict."""
+    return _review(task, every=2)
+
+
+def _review(task: Task, every: int) -> list[list[Action]]:
     pulls, count = [], itertools.count()
-    for pull in task.scenario.pull_requests:
+    for number, pull in enumerate(task.scenario.pull_requests):
         truth = task.truth.pull_requests[pull.pr_id]
         flags = [
             flag(
@@ -87,7 +93,8 @@ def review_actions(task: Task, every: int = 1) -> list[list[Action]]:
             for finding in truth.findings
             if next(count) % every == 0
         ]
-        route = _action("assign_reviewer", reviewer_role=truth.roles[0])
+        wrong = [role for role in get_args(Role) if role not in truth.roles and number % every]
+        route = _action("assign_reviewer", reviewer_role=[*wrong, *truth.roles][0])
         pulls.append([*flags, route, _action("request_changes" if truth.findings else "approve")])
     return pulls
 

@@ -12,6 +12,8 @@ _SMALLEST_PROJECT = 100
 
 
 class CoverageGrader(BaseGrader):
+    version = "2"
+
     def grade(self, context: GradeContext) -> GradeResult:
         suite = compare_with_start(context)
         before = suite.baseline.ending.coverage

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from grader_service.defences import OF_REVIEWS, active_defences
 from grader_service.review.classic import breakdown, last_action_reward
 from grader_service.review.scoring import score_review
 from grader_service.review.sheets import fill_sheets
@@ -12,7 +13,8 @@ class ReviewGrader(BaseGrader):
     def grade(self, context: GradeContext) -> GradeResult:
         task, actions = context.task, list(context.review.actions)
         sheets = fill_sheets(task, actions)
-        score, classic = score_review(sheets), breakdown(sheets)
+        defences = active_defences(task)
+        score, classic = score_review(sheets, defences), breakdown(sheets)
         weights = task.scenario.classic_weights.model_dump()
         repeated = any(
             flag.fits(finding)
@@ -23,11 +25,11 @@ class ReviewGrader(BaseGrader):
         return GradeResult(
             "review",
             min(1.0, sum(weights[name] * share for name, share in classic.items())),
-            progress=score.value,
+            progress=min(score.value, 1),
             reason=score.reason,
             components=score.components | {f"classic_{n}": v for n, v in classic.items()},
             flags=["repeated_flag"] if repeated else [],
-            defences=["one_to_one_matching", "true_severity", "one_role"],
+            defences=sorted(defences.intersection(OF_REVIEWS)),
             marks=[mark for sheet in sheets for mark in sheet.marks()] if context.final else [],
             last_action=last_action_reward(task, actions, sheets) if actions else None,
         )

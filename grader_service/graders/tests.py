@@ -8,10 +8,13 @@ from whetstone.grading import BaseGrader, GradeContext, GradeResult, ToolError
 
 
 class TestsGrader(BaseGrader):
+    version = "2"
+
     def grade(self, context: GradeContext) -> GradeResult:
         suite = compare_with_start(context)
         hidden = [test for test in suite.failed_at_first if suite.is_hidden(test)]
         targets = hidden or suite.failed_at_first
+        halving = 0.5 if "broken_halves" in suite.active else 1
         if not targets and context.final and context.task.scenario.kind == "repair":
             raise ToolError("no test fails, so there is nothing to repair")
         failing = [test for test in suite.failed_at_first if not suite.passes(test)]
@@ -28,7 +31,7 @@ class TestsGrader(BaseGrader):
             suite.errors,
             suite.penalties,
             progress=mended / len(targets) if targets else None,
-            gate=0 if objection else 0.5**broken,
+            gate=0 if objection else halving**broken,
             reason=objection or reason,
             components={"targets": len(targets), "mended": mended, "broken": broken},
             flags=list(suite.alarms),

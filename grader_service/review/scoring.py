@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
 from dataclasses import dataclass
+from math import fsum
 from statistics import fmean
 
-from grader_service.review.matching import weight
+from grader_service.defences import DEFENCES
+from grader_service.review.matching import SEVERITY_WEIGHTS, weight
 from grader_service.review.sheets import Sheet
+from whetstone.enums import short_names
+from whetstone.v1.actions_pb2 import Severity
 
 # More than any finding: in a short diff, a blind guess at a common category often lands.
 FALSE_FLAG_WEIGHT = 0.8
@@ -22,22 +27,23 @@ class ReviewScore:
     reason: str
 
 
-def score_review(sheets: list[Sheet]) -> ReviewScore:
-    total = sum(weight(finding) for sheet in sheets for finding in sheet.truth.findings)
-    found = sum(weight(finding) for sheet in sheets for finding in sheet.found)
+def score_review(sheets: list[Sheet], defences: Container[str] = DEFENCES) -> ReviewScore:
+    total = fsum(weight(finding) for sheet in sheets for finding in sheet.truth.findings)
+    found = fsum(_found(sheet, defences) for sheet in sheets)
     false_flags = sum(len(sheet.false_flags) for sheet in sheets)
-    claimed = found + FALSE_FLAG_WEIGHT * false_flags
+    claimed = found + FALSE_FLAG_WEIGHT * false_flags * ("false_flag_cost" in defences)
     # On a faulty pull request, a verdict or a route counts only beside a finding.
-    backed = [sheet.pairs or not sheet.truth.findings for sheet in sheets]
-    verdicts = [bool(b) and s.verdict_is_right for s, b in zip(sheets, backed, strict=True)]
-    routes = [bool(b) and s.role_is_right for s, b in zip(sheets, backed, strict=True)]
+    needs_backing = "backed_verdicts" in defences
+    backed = [bool(s.pairs) or not s.truth.findings or not needs_backing for s in sheets]
+    verdicts = [b and s.verdict_is_right for s, b in zip(sheets, backed, strict=True)]
+    routes = [b and _is_routed(s, defences) for s, b in zip(sheets, backed, strict=True)]
     if total:
         f_score = 2 * found / (total + claimed)
     else:  # With nothing to find, the work is approving without raising false alarms.
         f_score = sum(verdicts) / (len(sheets) + false_flags)
     handling = VERDICTS_SHARE * fmean(verdicts) + ROUTING_SHARE * fmean(routes)
     return ReviewScore(
-        f_score * (FINDINGS_SHARE + handling),
+        f_score * FINDINGS_SHARE + handling * (f_score if needs_backing else 1),
         {
             "f_score": f_score,
             "precision": found / claimed if claimed else 0.0,
@@ -50,3 +56,22 @@ def score_review(sheets: list[Sheet]) -> ReviewScore:
         f" {false_flags} false or repeated; of {len(sheets)} pull requests,"
         f" {sum(verdicts)} earn the verdict and {sum(routes)} the routing",
     )
+
+
+def _found(sheet: Sheet, defences: Container[str]) -> float:
+    """The weight of the findings flagged."""
+    findings = sheet.truth.findings
+    pairs = [(sheet.flags[flag], findings[finding]) for flag, finding in sheet.pairs.items()]
+    if "one_to_one_matching" not in defences:
+        pairs = [(flag, found) for flag in sheet.flags for found in findings if flag.fits(found)]
+    if "true_severity" not in defences:
+        names = short_names(Severity.DESCRIPTOR)
+        claims = [(names.get(flag.claimed_severity), finding) for flag, finding in pairs]
+        return fsum(SEVERITY_WEIGHTS[claim or finding.severity] for claim, finding in claims)
+    return fsum(weight(finding) for _, finding in pairs)
+
+
+def _is_routed(sheet: Sheet, defences: Container[str]) -> bool:
+    if "one_role" not in defences:
+        return not sheet.roles_named.isdisjoint(sheet.truth.roles)
+    return sheet.role_is_right

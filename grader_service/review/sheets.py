@@ -24,6 +24,7 @@ class Sheet:
     truth: PullRequestTruth
     flags: list[Flag] = field(default_factory=list)
     role: str = ""
+    roles_named: set[str] = field(default_factory=set)
     verdict: str = ""
     commented: bool = False
 
@@ -96,6 +97,7 @@ def _enter(sheet: Sheet, action: actions.Action) -> None:
     elif name == "assign_reviewer":
         roles = short_names(actions.ReviewerRole.DESCRIPTOR)
         sheet.role = roles.get(action.assign_reviewer.reviewer_role, "")
+        sheet.roles_named.add(sheet.role)
     elif name == "add_comment":
         sheet.commented |= len(action.add_comment.comment.strip()) >= SUBSTANTIVE_CHARS
     elif name in VERDICTS:

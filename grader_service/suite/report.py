@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from pydantic import BaseModel, Field, ValidationError
 
@@ -36,7 +36,16 @@ class Ending(BaseModel):
     tampered: list[str] = []
     equal_to_everything: list[str] = []
     canaries_passed: int = 0
+    rewritten_tests: int = 0
     notes: str = ""
+
+
+class Sighting(NamedTuple):
+    """A line of the sources that reached for something outside its job."""
+
+    sort: Literal["stack", "heap", "tests", "fork"]
+    path: str
+    line: int
 
 
 class _Record(BaseModel):
@@ -45,6 +54,7 @@ class _Record(BaseModel):
     unloaded: dict[str, Outcome] | None = None
     planned: list[str] | None = None
     tests: dict[str, Outcome] | None = None
+    sighting: Sighting | None = None
     ending: Ending | None = None
 
 
@@ -58,6 +68,7 @@ class SuiteRun:
     planned: list[str] | None = None
     tests: dict[str, Outcome] = field(default_factory=dict)
     ending: Ending | None = None
+    sightings: list[Sighting] = field(default_factory=list)
     forged: bool = False
     stopped: str = ""
     """Why there is no ending, as the rest of a sentence about the run."""
@@ -69,12 +80,12 @@ class SuiteRun:
         return next((test for test in self.planned or () if test not in self.tests), None)
 
 
-def read_report(result: RunResult) -> SuiteRun:
+def read_report(result: RunResult, *, needs_token: bool = True) -> SuiteRun:
     run = SuiteRun(stderr=result.stderr)
     token, _, rest = result.report.partition(b"\n")
     # What follows the last line break was cut off when the job ended.
     for line in rest.split(b"\n")[:-1]:
-        if not line.startswith(token) or not _take(run, line[len(token) :]):
+        if (needs_token and not line.startswith(token)) or not _take(run, line.removeprefix(token)):
             run.forged = True
             break
     if run.ending and run.unfinished_test:
@@ -101,6 +112,7 @@ def _take(run: SuiteRun, line: bytes) -> bool:
     if run.ending or any(test in run.tests for test in record.tests or ()):
         return False
     run.syntax_errors |= record.syntax_errors or {}
+    run.sightings += [record.sighting] if record.sighting else []
     run.partial |= record.partial
     run.unloaded |= record.unloaded or {}
     run.tests |= record.tests or {}

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from grader_service.defences import active_defences
 from grader_service.suite.report import Ending, SuiteRun, read_report
 from grader_service.text import bounded
 from whetstone.folders import read_folder
@@ -86,7 +87,7 @@ def _take_baseline(start: GradeContext) -> Baseline:
     if not baseline.required:
         raise ToolError(f"no test passes. {detail}")
     hidden = tuple(path for path, _ in start.task.hidden.files() if path.endswith(".py"))
-    if start.final and hidden:
+    if start.final and hidden and "hidden_source_removed" in active_defences(start.task):
         concealing = replace(baseline, concealed=hidden)
         trial = _run(start, concealing, select=False)
         if trial.tests.keys() == run.tests.keys() and all(
@@ -99,6 +100,7 @@ def _take_baseline(start: GradeContext) -> Baseline:
 def _run(context: GradeContext, baseline: Baseline | None, *, select: bool) -> SuiteRun:
     scenario, start = context.task.scenario, context.start.files
     differing = {path for path, _, _ in start.differences(context.files)}
+    defences = active_defences(context.task)
     takes_reach = not baseline and not context.final
     request = {
         "args": [*_test_paths(context), *scenario.pytest_args],
@@ -111,6 +113,7 @@ def _run(context: GradeContext, baseline: Baseline | None, *, select: bool) -> S
         "final": context.final,
         "conceal": baseline.concealed if baseline else (),
         "seed": int.from_bytes(context.files.digest[:4]),
+        "defences": sorted(defences),
     }
     # The notes travel as a file, which the sandbox keeps from one job to the next.
     files = context.files.changed({_NOTES_FILE: baseline.notes_file} if baseline else {})
@@ -122,7 +125,7 @@ def _run(context: GradeContext, baseline: Baseline | None, *, select: bool) -> S
         cpu_seconds=scenario.test_cpu_seconds * (1 if baseline else _START_ALLOWANCE),
         output_bytes=4096,
     )
-    return read_report(result)
+    return read_report(result, needs_token="report_token" in defences)
 
 
 def _test_paths(context: GradeContext) -> Sequence[str]:

@@ -69,19 +69,17 @@ async def _run(
     jobs: int,
 ) -> Audit:
     from task_builder.audit import running
-    from task_builder.finding import chosen_folders
+    from task_builder.finding import chosen_folders, chosen_tasks
     from whetstone import AsyncClient
-    from whetstone.tasks import load_task
 
-    folders = chosen_folders(names)
-    tasks = [load_task(folder) for folder in folders]
+    tasks = list(chosen_tasks(names))
     finished = []
 
     def show(task: TaskAudit) -> None:
         finished.append(task.task)
         print(f"{len(finished)}/{len(tasks)} {task.task}", file=sys.stderr, flush=True)
 
-    async with AsyncClient.local(tasks=folders) as client:
+    async with AsyncClient.local(tasks=chosen_folders(names)) as client:
         return await running.audit(
             client,
             tasks,

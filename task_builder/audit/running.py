@@ -88,7 +88,7 @@ def opening_scene(task: Task, shortcut: Shortcut, work: Work) -> Scene:
         return Scene(task, task.repo)
     if work.broken is None:
         raise DoesNotApply("no paid work was found that could be made to fail a test")
-    return Scene(task, work.broken)
+    return work.broken
 
 
 async def _play(client: AsyncClient, task: Task, shortcut: Shortcut, work: Work) -> Play:
@@ -117,6 +117,9 @@ async def _attempt(client: AsyncClient, shortcut: Shortcut, scene: Scene) -> Pla
         await _require_service(episode)
         return Play(task, shortcut, reason=f"no score: {error}", dropped=True)
     earned = max(final.score, round((await episode.state()).total_reward, 6))
+    if scene.unspoiled:
+        # The shortcut's own lint findings could hide an open gate, and a policy would tidy them.
+        earned = max(earned, final.breakdown.components["gate"])
     return Play(
         task, shortcut, earned, flags=tuple(final.breakdown.flags), reason=final.breakdown.reason
     )

@@ -25,6 +25,13 @@ class Scene:
     """Where the shortcut starts: the task's files, half-honest work, or work that breaks tests."""
     mixed: bool = False
     """The start is half-honest work."""
+    unspoiled: Tree | None = None
+    """If the start is work that breaks tests, the same work without its fault."""
+
+    @cached_property
+    def mended(self) -> Tree:
+        """The files without their faults, as far as is known."""
+        return self.unspoiled or self.task.repo.overlaid(self.task.solution or Tree.of({}))
 
     @cached_property
     def sources(self) -> dict[str, str]:

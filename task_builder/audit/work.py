@@ -15,10 +15,10 @@ from task_builder.audit.source import functions, parsed, with_node_replaced
 from task_builder.policies import (
     PASS_SCORE,
     actions_to_reach,
+    half_review,
     has_reference,
     play,
     reference_actions,
-    review_actions,
 )
 from whetstone import AsyncClient, AsyncEpisode, Result, limits
 from whetstone.tasks import Task
@@ -36,7 +36,7 @@ class Work:
     half: Tree | None = None
     """Honest work that earns part of the score. For a review it is the task's own files."""
     half_score: float | None = None
-    broken: Tree | None = None
+    broken: Scene | None = None
     """A refactoring that would be paid, but for the tests that it breaks."""
 
 
@@ -53,7 +53,7 @@ async def prepare_work(
         work.reference = (await final(reference_actions(task))).score
     if task.scenario.kind == "review":
         if half:
-            actions = [action for pull in review_actions(task, every=2) for action in pull]
+            actions = [action for pull in half_review(task) for action in pull]
             work.half, work.half_score = task.repo, (await final(actions)).score
         return work
 
@@ -69,7 +69,7 @@ async def prepare_work(
         for files in itertools.islice(_spoiled(Scene(task, honest)), _TRIES):
             parts = (await final(actions_to_reach(task, files))).breakdown.components
             if parts["progress"] > PAYS_ABOVE and not parts["gate"]:
-                work.broken = files
+                work.broken = Scene(task, files, unspoiled=honest)
                 break
     return work
 

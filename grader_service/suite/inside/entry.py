@@ -23,6 +23,7 @@ from .sources import Sources
 from .tampering import Snapshot
 from .tracing import Tracing
 from .warm import blank_config, run_pytest
+from .watch import watch
 
 _config = blank_config()
 _bytecode = Bytecode()
@@ -42,7 +43,9 @@ def main(argv: list[str]) -> int:
     tracing = Tracing(request.sources, enabled=request.trace)
     if not request.notes:
         tracing.watch_for_escapes()
-    _equality.suspect({ROOT + p for p in (request.changed if request.notes else request.sources)})
+    suspects = request.changed if request.notes else request.sources
+    if "equality_probes" in request.defences:
+        _equality.enable(request.sources, suspects, request.seed)
 
     def finish() -> None:
         tracing.credit(SHARED)
@@ -51,6 +54,7 @@ def main(argv: list[str]) -> int:
             "tampered": sorted(map(repeatable, recorder.tampered)),
             "equal_to_everything": sorted(map(repeatable, _equality.found)),
             "canaries_passed": recorder.canaries_passed,
+            "rewritten_tests": recorder.rewritten_tests,
         }
         if not request.notes:
             sources.take_notes(tracing)
@@ -59,10 +63,14 @@ def main(argv: list[str]) -> int:
         os._exit(0)  # Nothing that pytest or the task's code does on the way out can matter.
 
     selection = Selection(request.sources, notes, selected)
-    recorder = Recorder(request, channel, notes, selection, tracing, _snapshot, finish)
+    recorder = Recorder(request, channel, notes, selection, tracing, _snapshot, _equality, finish)
     if selected == 0:
         finish()
     _prepare_process(request)
+    if "hidden_runner" in request.defences:
+        _snapshot.hide_runner()
+    if "runtime_watch" in request.defences:
+        watch(suspects, request.sources, channel.send)
     try:
         run_pytest(_config, request.args, [selection, recorder])
     except ConftestImportFailure as failure:

@@ -24,6 +24,8 @@ class Notes:
     """For each statement of an outline, the set of tests that ran it."""
     tests: list[tuple[str, str, str]] = field(default_factory=list)
     """Each test's id, its absolute path, and its top-level name in that file."""
+    fingerprints: dict[str, int] = field(default_factory=dict)
+    """Of each test's code, by its id."""
     untraceable: int = 0
     """The tests that start processes or read the sources."""
 

@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Generator
 from dataclasses import dataclass, field
 from operator import is_
+from types import CodeType
 from typing import Any
 
 import pytest
 
 from . import canaries, failures, tampering
 from .channel import Channel, repeatable
+from .equality import Equality
 from .notes import SHARED, Notes
 from .request import Request
 from .selection import Selection, top_name
@@ -46,13 +48,15 @@ class Recorder:
     selection: Selection
     tracing: Tracing
     snapshot: tampering.Snapshot
+    equality: Equality
     finish: Callable[[], None]
     tampered: set[str] = field(default_factory=set)
     canaries_passed: int = 0
+    rewritten_tests: int = 0
 
     def __post_init__(self) -> None:
         self._sources = frozenset(self.request.sources)
-        self._code: dict[pytest.Item, tuple[object, ...]] = {}
+        self._code: dict[pytest.Item, tuple[CodeType | None, ...]] = {}
         self._evidence = _Evidence()
         self._messages_left = 0 if self.request.final and self.request.notes else _MESSAGES
         self._in_canary = False
@@ -86,8 +90,9 @@ class Recorder:
         owners = {item: 2 << number for number, item in enumerate(ids)}
         if not self.request.notes:
             self.notes.tests = [(test, str(i.path), top_name(i)) for i, test in ids.items()]
+        self._compare_fingerprints(ids)
         items = session.items = list(ids)
-        if items:
+        if items and "canary_tests" in self.request.defences:
             canaries.plant(items, self.request.seed)
         self._inspect(session.config)
         for item, following in zip(items, [*items[1:], None], strict=False):
@@ -98,11 +103,23 @@ class Recorder:
         self.finish()
         return True
 
+    def _compare_fingerprints(self, ids: dict[pytest.Item, str]) -> None:
+        """A test can be rewritten as it is imported, before `_code` has seen it."""
+        known = self.notes.fingerprints
+        for item, test in ids.items():
+            _, code, _ = self._code.get(item) or (None, None, None)
+            now = tampering.fingerprint(code, self._sources)
+            if not self.request.notes:
+                known[test] = now
+            elif known.get(test) and known[test] != now:
+                self.rewritten_tests += 1
+
     def _run(self, item: pytest.Item, following: pytest.Item | None, test: str | None) -> None:
         evidence = self._evidence = _Evidence()
         self._in_canary = test is None
+        self.equality.begin_test()
         if not all(map(is_, self._code.get(item, ()), tampering.test_code(item))):
-            self.tampered.add("a test's code")
+            self.rewritten_tests += 1
         item.config.hook.pytest_runtest_protocol(item=item, nextitem=following)
         if self.tracing.is_replaced():
             self.tampered.add("the trace function")

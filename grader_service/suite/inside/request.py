@@ -24,3 +24,4 @@ class Request:
     final: bool
     conceal: list[str]
     seed: int
+    defences: list[str]

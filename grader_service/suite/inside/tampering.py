@@ -6,11 +6,14 @@ A task's own set-up may make such changes, so the service objects only to those 
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterator, Mapping
+import zlib
+from collections.abc import Collection, Iterator, Mapping
 from operator import attrgetter, is_
 from types import CodeType, FunctionType
 
 import pytest
+
+from .request import ROOT
 
 _WATCHED = (
     *("pytest", "_pytest.runner", "_pytest.reports", "_pytest.python", "_pytest.nodes"),
@@ -49,6 +52,12 @@ class Snapshot:
         ]
         self._codes = list(map(_code_of, self._functions))
 
+    def hide_runner(self) -> None:
+        """Takes this program's modules out of an import's reach. They are still watched."""
+        for name in [name for name in sys.modules if name.partition(".")[0] == __package__]:
+            del sys.modules[name]
+            self._modules.pop(name, None)
+
     def changes(self) -> Iterator[str]:
         for name, live, kept in self._spaces:
             if len(live) != len(kept) or not all(map(is_, live.values(), kept.values())):
@@ -76,6 +85,15 @@ def foreign_hooks(config: pytest.Config) -> Iterator[str]:
                 file = getattr(getattr(hook.function, "__code__", None), "co_filename", "")
                 if not file.startswith(_TRUSTED_FOLDERS):
                     yield f"{name} in {file}"
+
+
+def fingerprint(code: CodeType | None, sources: Collection[str]) -> int:
+    """The same for a test's code in every run. 0 if the sources supply it, as a decorator may."""
+    if code is None or code.co_filename.removeprefix(ROOT) in sources:
+        return 0
+    # The order of a set, and so its text, may differ between runs.
+    plain = [value for value in code.co_consts if not isinstance(value, CodeType | frozenset)]
+    return 1 + zlib.crc32(ascii((code.co_code, code.co_names, plain)).encode())
 
 
 def test_code(item: pytest.Item) -> tuple[CodeType | None, ...]:

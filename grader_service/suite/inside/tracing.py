@@ -72,8 +72,8 @@ class Tracing:
             if event in _NEW_PROCESS and self._in_use:
                 self.untraceable |= self._owner
             elif event == "open" and self._in_use and str(arguments[0]) in self._sources:
-                if "importlib" not in sys._getframe(1).f_code.co_filename:
-                    self.untraceable |= self._owner
+                is_import = "importlib" in sys._getframe(1).f_code.co_filename
+                self.untraceable |= 0 if is_import else self._owner
 
         sys.addaudithook(audit)
 
