@@ -25,7 +25,7 @@ RUN pip install --no-cache-dir --no-deps --prefix /installed /tmp/project \
 
 FROM dependencies
 COPY --from=project /installed /opt/whetstone
-ENV WHETSTONE_HOST=0.0.0.0 WHETSTONE_DATA=/data
+ENV WHETSTONE_HOST=0.0.0.0
 USER 10001:10001
 WORKDIR /data
 EXPOSE 50051 8000

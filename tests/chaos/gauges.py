@@ -1,8 +1,11 @@
-"""What a service and all its descendants hold and have used, read from /proc."""
+"""What a service and all its descendants hold and have used, read from /proc and its metrics."""
 
 import os
 from contextlib import suppress
 from pathlib import Path
+
+import httpx
+from prometheus_client.parser import text_string_to_metric_families
 
 _GONE = (FileNotFoundError, ProcessLookupError)
 
@@ -50,4 +53,15 @@ def holdings(pid):
         "processes": len(members),
         "threads": len(os.listdir(f"/proc/{pid}/task")),
         "mounts": len(Path(f"/proc/{pid}/mountinfo").read_text().splitlines()),
+    }
+
+
+def caches(service):
+    url = f"http://127.0.0.1:{service.env['WHETSTONE_METRICS_PORT']}/metrics"
+    text = httpx.get(url, trust_env=False, timeout=60).text
+    return {
+        f"{sample.labels['cache']} cache MiB": sample.value / 2**20
+        for metric in text_string_to_metric_families(text)
+        for sample in metric.samples
+        if sample.name == "whetstone_cache_bytes"
     }

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from env_service.store.database import FILE_NAME
+from env_service.store.engines import FILE_NAME
 from whetstone import Client
 from whetstone.errors import InfrastructureError
 

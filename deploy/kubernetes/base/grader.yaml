@@ -35,7 +35,9 @@ spec:
             - configMapRef: {name: settings}
           env:
             - {name: WHETSTONE_PORT, value: "50052"}
+            - {name: WHETSTONE_HOST, value: 127.0.0.1}
             - {name: WHETSTONE_METRICS_PORT, value: "9465"}
+            - {name: WHETSTONE_METRICS_HOST, value: 0.0.0.0}
             - {name: WHETSTONE_SLOTS, value: "4"}
             - {name: WHETSTONE_SERVICE_TOKEN_FILE, value: /secrets/service/token}
           ports:

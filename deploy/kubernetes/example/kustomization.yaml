@@ -3,6 +3,6 @@ apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 namespace: whetstone
 resources: [../user-namespaces]  # or ../privileged
-components: [../postgres]
+components: [../postgres]  # and ../tls
 images:
   - {name: whetstone, newName: whetstone, newTag: 0.1.0}

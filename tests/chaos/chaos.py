@@ -1,0 +1,126 @@
+"""Plays the same episodes on a calm cluster and a failing one, and compares every step."""
+
+import argparse
+import asyncio
+import random
+import sys
+from collections import Counter
+from dataclasses import dataclass, field
+
+from tests.chaos import faults
+from tests.chaos.cluster import running_cluster
+from tests.chaos.scripts import play, script
+from whetstone import AsyncClient
+
+_RUN = "chaos"
+_AT_ONCE = 16
+
+
+@dataclass
+class Record:
+    replies: list
+    """What the client was told."""
+    log: list
+    """What the store holds once all the faults are over."""
+
+
+@dataclass
+class Outcome:
+    records: list = field(default_factory=list)
+    stored_episodes: int = 0
+    faults: Counter = field(default_factory=Counter)
+
+
+class Players:
+    def __init__(self, client):
+        self._client = client
+        self._room = asyncio.Semaphore(_AT_ONCE)
+        self._acknowledged = asyncio.Event()
+        self.games = []
+
+    def start(self, count):
+        numbers = range(len(self.games), len(self.games) + count)
+        self.games += [asyncio.create_task(self._play(number)) for number in numbers]
+
+    async def _play(self, number):
+        async with self._room:
+            try:
+                return await play(self._client, script(number), _RUN, self._acknowledged.set)
+            finally:
+                self._acknowledged.set()
+
+    async def after_steps(self, count):
+        for _ in range(count):
+            self._acknowledged.clear()
+            if not all(game.done() for game in self.games):
+                await self._acknowledged.wait()
+
+
+async def run(episodes, fault_count=0, lost_share=0.0, seed=0):
+    outcome, chance = Outcome(), random.Random(seed)
+    with running_cluster(replicas=2 if fault_count else 1, log_level="ERROR") as cluster:
+        async with AsyncClient(cluster.address("env"), connect_timeout=60) as client:
+            players = Players(client)
+            if lost_share:
+                faults.lose_replies(cluster, random.Random(seed), lost_share, outcome.faults)
+            # Each fault has a wave of episodes to itself, so that it meets work in flight.
+            for _, (name, fault) in zip(range(fault_count), faults.schedule(chance), strict=False):
+                wave = episodes // fault_count
+                players.start(wave)
+                await players.after_steps(chance.randint(1, wave))
+                await asyncio.to_thread(fault, cluster, chance)
+                outcome.faults[name] += 1
+                await asyncio.gather(*players.games[:-wave])
+            players.start(episodes - len(players.games))
+            played = await asyncio.gather(*players.games)
+            for link in (link for links in cluster.links.values() for link in links):
+                link.loses = lambda reply: False
+            outcome.records = [Record(replies, await each.steps()) for each, replies in played]
+            outcome.stored_episodes = len(await client.list_episodes(run=_RUN, limit=3 * episodes))
+    return outcome
+
+
+def _essence(step):
+    result = step.result
+    numbers = result.step, result.reward, result.done, result.breakdown
+    return step.action, step.files, result.text, *numbers
+
+
+def problems(calm, disturbed):
+    for number, (expected, got) in enumerate(zip(calm.records, disturbed.records, strict=True)):
+        name = f"episode {number} ({script(number).task_id})"
+        if [step.result for step in got.log] != got.replies:
+            yield f"{name}: the stored log is not what the client was told"
+        if got.replies[-1].score != expected.replies[-1].score:
+            yield f"{name}: it scored {got.replies[-1].score}, not {expected.replies[-1].score}"
+        elif [*map(_essence, got.log)] != [*map(_essence, expected.log)]:
+            yield f"{name}: its steps differ from the calm run's"
+    if disturbed.stored_episodes != calm.stored_episodes:
+        yield f"{disturbed.stored_episodes} episodes are stored, not {calm.stored_episodes}"
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--episodes", type=int, default=1000)
+    parser.add_argument("--faults", type=int, default=50)
+    parser.add_argument("--seed", type=int, default=0)
+    options = parser.parse_args()
+    print(f"Playing {options.episodes} episodes undisturbed...", flush=True)
+    calm = asyncio.run(run(options.episodes))
+    print("Playing them again while things fail...", flush=True)
+    disturbed = asyncio.run(run(options.episodes, options.faults, 0.02, options.seed))
+    for name, count in sorted(disturbed.faults.items()):
+        print(f"{count:6}  {name}")
+    found = list(problems(calm, disturbed))
+    replies = sum(len(record.replies) for record in disturbed.records)
+    scores = {record.replies[-1].score for record in disturbed.records}
+    print(
+        f"{replies} replies, {len(scores)} different scores, {len(found)} problems",
+        *found,
+        sep="\n",
+    )
+    sys.exit(bool(found))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,88 @@
+"""Measures the CPU time that each kind of step costs each part of a cluster."""
+
+import asyncio
+import time
+
+from task_builder.finding import chosen_tasks
+from task_builder.policies import reference_actions
+from task_builder.tables import print_table
+from tests.chaos import gauges
+from tests.support.postgres import Postgres
+from tests.support.services import Service
+from whetstone import AsyncClient
+
+_EPISODES, _AT_ONCE = 100, 4
+
+
+def steps():
+    """Each step's name and task, and how to take it. Numbers in edits keep caches from answering."""
+    [debug] = chosen_tasks(["debug/medium_001"])
+    fixed = reference_actions(debug)[0].submit_fix.fixed_code
+    [lint] = chosen_tasks(["lint-cleanup"])
+    clean = lint.solution.read("utils.py").decode()
+    return [
+        ("`view_file`", lint.id, lambda episode, n: episode.view_file("utils.py")),
+        ("`run_shell`: `echo`", lint.id, lambda episode, n: episode.run_shell(f"echo {n}")),
+        (
+            "`run_shell`: `pytest`",
+            lint.id,
+            lambda episode, n: episode.run_shell(f"pytest -q # {n}"),
+        ),
+        (
+            "`edit_file`, graded",
+            lint.id,
+            lambda episode, n: episode.edit_file("utils.py", new_content=f"{clean}\n# {n}\n"),
+        ),
+        ("`submit_fix`", debug.id, lambda episode, n: episode.submit_fix(f"{fixed}\n# {n}\n")),
+        ("`flag_bug`", "review/billing", lambda episode, n: episode.flag_bug(n, "off_by_one")),
+    ]
+
+
+async def measure(address, parts):
+    async def in_turns(take, episodes, first):
+        for start in range(0, len(episodes), _AT_ONCE):
+            group = enumerate(episodes[start : start + _AT_ONCE], first + start)
+            await asyncio.gather(*(take(episode, number) for number, episode in group))
+
+    def used():
+        time.sleep(0.5)  # A sandbox tidies up after it has replied.
+        return [gauges.cpu_seconds(pid) for pid in parts.values()]
+
+    rows = []
+    async with AsyncClient(address) as client:
+        reset = ("`reset`", "lint-cleanup", lambda episode, n: client.reset("lint-cleanup"))
+        for name, task_id, take in [reset, *steps()]:
+            await in_turns(take, await client.reset_group(task_id, 3 * _AT_ONCE), 1)
+            episodes = await client.reset_group(task_id, _EPISODES)
+            before = used()
+            await in_turns(take, episodes, 1 + 3 * _AT_ONCE)
+            costs = (
+                1000 * (new - old) / _EPISODES for old, new in zip(before, used(), strict=True)
+            )
+            rows.append([name, *(f"{cost:.1f}" for cost in costs)])
+    return rows
+
+
+def main():
+    with (
+        Postgres() as database,
+        Service("sandbox") as shell,
+        Service("sandbox") as tests,
+        Service("grader", sandbox_address=tests.address) as grader,
+        Service(
+            "env",
+            sandbox_address=shell.address,
+            grader_address=grader.address,
+            database_url=database.new_database(),
+        ) as env,
+    ):
+        services = {"env": env, "sandbox": shell, "grader": grader, "grader's sandbox": tests}
+        parts = {name: service.process.pid for name, service in services.items()}
+        parts["PostgreSQL"] = database.pid
+        rows = asyncio.run(measure(env.address, parts))
+        memory = [f"{gauges.holdings(pid)['memory MiB']:.0f}" for pid in parts.values()]
+    print_table(["CPU ms a step", *parts], [*rows, ["MiB afterwards", *memory]])
+
+
+if __name__ == "__main__":
+    main()

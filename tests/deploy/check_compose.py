@@ -1,0 +1,96 @@
+"""Brings the compose file up on a podman service of its own. Run by `make check-containers`."""
+
+import asyncio
+import os
+import shutil
+import subprocess
+import time
+from contextlib import ExitStack, suppress
+
+import httpx
+import pytest
+
+from tests.chaos.scripts import play, script
+from tests.deploy.containers import play_in_the_jail, podman
+from tests.deploy.manifests import ROOT
+from whetstone import AsyncClient, Client
+from whetstone.errors import AccessDeniedError
+
+ENV, GATEWAY = "127.0.0.1:50051", "http://127.0.0.1:8000"
+
+
+class Project:
+    def __init__(self, folder):
+        self.folder = folder
+        self.socket = folder / "podman.sock"
+        shutil.copy(ROOT / "docker-compose.yml", folder)
+        subprocess.run(ROOT / "deploy/make-secrets", cwd=folder, check=True)
+        self.token = (folder / ".whetstone-secrets/trainer-token").read_text()
+
+    def compose(self, *arguments):
+        variables = {"DOCKER_HOST": f"unix://{self.socket}", "UNMASK_PROC": "unmask=ALL"}
+        command = ["docker-compose", *arguments]
+        with subprocess.Popen(command, cwd=self.folder, env=os.environ | variables) as process:
+            deadline = time.monotonic() + 600
+            while process.poll() is None and time.monotonic() < deadline:
+                # Without systemd, nothing else runs podman's health checks.
+                for container in podman("ps", "--quiet", "--filter=health=starting").split():
+                    subprocess.run(["podman", "healthcheck", "run", container], capture_output=True)
+                with suppress(subprocess.TimeoutExpired):
+                    process.wait(3)
+            process.kill()
+        assert process.returncode == 0
+
+    def up(self, graders):
+        self.compose("up", "--no-build", "--no-recreate", "--wait", f"--scale=grader={graders}")
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    project = Project(tmp_path_factory.mktemp("compose"))
+    with ExitStack() as cleanup:
+        command = ["podman", "system", "service", "--time=0", f"unix://{project.socket}"]
+        service = cleanup.enter_context(subprocess.Popen(command))
+        cleanup.callback(service.terminate)
+        while not project.socket.exists():
+            assert service.poll() is None
+            time.sleep(0.1)
+        cleanup.callback(project.compose, "down", "--volumes")
+        project.up(graders=1)
+        yield project
+
+
+def test_it_plays_an_episode_which_outlives_the_database_and_env_containers(project):
+    with Client(ENV, token=project.token) as client:
+        episode = play_in_the_jail(client)
+        with pytest.raises(AccessDeniedError):
+            client.with_token(None).list_tasks()
+        project.compose("rm", "--stop", "--force", "env", "postgres")
+        project.up(graders=1)
+        assert client.resume(episode.id).last == episode.last
+
+
+def test_the_gateway_reaches_the_env_service_for_callers_with_a_token(project):
+    with httpx.Client(base_url=GATEWAY, trust_env=False, timeout=60) as web:
+        assert web.get("/tasks").status_code == 401
+        reply = web.get("/tasks", headers={"Authorization": f"Bearer {project.token}"})
+        assert reply.status_code == 200 and "lint-cleanup" in reply.text
+
+
+def has_graded(number):
+    read = "import urllib.request as r; print(r.urlopen('http://127.0.0.1:9464/metrics').read().decode())"
+    metrics = podman("exec", f"whetstone-grader-{number}", "python", "-c", read)
+    return 'whetstone_rpc_seconds_count{code="OK",rpc="Grade"}' in metrics
+
+
+def test_graders_added_to_a_running_system_all_get_work_within_30_seconds(project):
+    async def work(seconds):
+        async with AsyncClient(ENV, token=project.token) as client:
+            number, end = 0, time.monotonic() + seconds
+            while time.monotonic() < end:
+                await asyncio.gather(play(client, script(number), "scale"), asyncio.sleep(0.2))
+                number += 1
+
+    project.up(graders=4)
+    asyncio.run(work(30))
+    assert all(has_graded(number) for number in (1, 2, 3, 4))

@@ -1,0 +1,25 @@
+"""What the image and compose checks share."""
+
+import subprocess
+
+from task_builder.finding import chosen_tasks
+from task_builder.policies import reference_actions
+
+
+def podman(*arguments):
+    return subprocess.run(
+        ["podman", *arguments], check=True, stdout=subprocess.PIPE, text=True
+    ).stdout.strip()
+
+
+def play_in_the_jail(client):
+    """Plays a task's solution, with a look at where its shell runs."""
+    [task] = chosen_tasks(["lint-cleanup"])
+    episode = client.reset(task.id)
+    look = "hostname; whoami; ls -d /opt/whetstone /run/secrets /data; env | grep WHETSTONE"
+    assert episode.run_shell(look).observation.execution.stdout == "jail\nagent\n"
+    assert episode.run_shell("pytest -q").observation.execution.return_code == 0
+    for action in reference_actions(task):
+        episode.step(action)
+    assert episode.finish().score > 0.95
+    return episode
