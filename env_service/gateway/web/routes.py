@@ -23,7 +23,7 @@ _POLICY = [
 _HEADERS = {
     "Content-Security-Policy": "; ".join(_POLICY),
     "X-Content-Type-Options": "nosniff",
-    "Referrer-Policy": "no-referrer",
+    "Referrer-Policy": "same-origin",
     # Revalidating each file keeps an upgrade from mixing old modules with new.
     "Cache-Control": "no-cache",
 }

@@ -1,0 +1,54 @@
+"""What a person does on the page, in a line each."""
+
+import re
+
+from playwright.sync_api import expect
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def section(page, title):
+    return page.get_by_role("region", name=title, exact=True)
+
+
+def editor(page, name):
+    return page.get_by_role("textbox", name=name, exact=True)
+
+
+def rewrite(page, name, text):
+    editor(page, name).click()
+    page.keyboard.press("Control+a")
+    page.keyboard.insert_text(text)
+
+
+def open_file(page, name):
+    page.get_by_role("navigation", name="Files").get_by_title(name, exact=True).click()
+
+
+def shell(page, command):
+    prompt = page.get_by_label("Shell command")
+    prompt.fill(command)
+    prompt.press("Enter")
+    expect(prompt).to_have_value("")
+
+
+def playing(page):
+    """The id of the episode on the page, once there is one."""
+    expect(page).to_have_url(re.compile("/web/play/"))
+    return re.search(r"/web/play/(\w+)", page.url)[1]
+
+
+def play(page, task_id):
+    page.goto(f"/web/tasks?q={task_id}")
+    press(page, task_id)
+    return playing(page)
+
+
+def expect_score(page, text, title="Final score"):
+    expect(section(page, title).locator(".figure strong")).to_have_text(text)
+
+
+def rows(scope):
+    return scope.locator("table.list tbody tr")

@@ -1,0 +1,5 @@
+slug: web/basket
+kind: repair
+difficulty: easy
+description: A basket's total leaves out its first item.
+max_steps: 40

@@ -1,0 +1,76 @@
+"""What an agent writes is shown as text in every view."""
+
+import shlex
+from urllib.parse import quote
+
+import pytest
+from playwright.sync_api import Error, expect
+
+from tests.web.pages import editor, open_file, press, section
+
+pytestmark = pytest.mark.slow
+MARKUP = "<img src=x onerror=alert(1) class=injected>"
+
+
+def expect_inert(page, *places):
+    for place in places:
+        expect(page.locator(place).filter(has_text=MARKUP).first).to_be_visible()
+    assert page.locator(".injected").count() == 0
+
+
+def test_file_names_contents_commands_and_output(page, trainer):
+    episode = trainer.reset("web/basket", run=MARKUP, reward_mode="terminal")
+    text = shlex.quote(MARKUP)
+    episode.run_shell(f"echo {text} | tee {text} /dev/stderr; mkdir __proto__; touch __proto__/x")
+    episode.step(MARKUP)
+
+    page.goto(f"/web/play/{episode.id}")
+    open_file(page, MARKUP)
+    expect_inert(page, ".tree", ".cm-content", ".entry b", ".entry pre", ".entry pre.warn")
+    open_file(page, "__proto__/x")
+    expect(editor(page, "__proto__/x")).to_be_visible()
+    press(page, "Diff")
+    expect_inert(page, ".diff header", ".diff .code")
+
+    page.goto(f"/web/episodes/{episode.id}?step=1")
+    expect_inert(page, ".steps", ".action", ".text", ".diff header", ".side")
+    page.goto(f"/web/compare/{episode.id}/{episode.id}?step=2")
+    expect_inert(page, ".outcome", ".step-pair", ".action")
+    for path, place in [
+        (f"/web/episodes?run={quote(MARKUP)}", "td"),
+        ("/web/runs", "td"),
+        (f"/web/run?name={quote(MARKUP)}", "h1"),
+    ]:
+        page.goto(path)
+        expect_inert(page, place)
+
+
+def test_review_comments(page, trainer):
+    episode = trainer.reset("review/bug_detection")
+    episode.flag_bug(22, "off_by_one", comment=MARKUP)
+    episode.add_comment(MARKUP, file=MARKUP, line_number=3)
+    episode.approve(MARKUP)
+    episode.finish()
+    page.goto(f"/web/play/{episode.id}")
+    expect_inert(page, "[data-note=flag]", "[data-note=comment] .mono", "[data-note=remark]")
+
+
+def test_what_a_program_returns(page, trainer):
+    episode = trainer.reset("debug/easy_001")
+    episode.submit_fix(f"def paginate(*_):\n    return {MARKUP!r}\n")
+    page.goto(f"/web/play/{episode.id}")
+    expect_inert(page, ".case", ".cm-content")
+
+
+def test_characters_that_hide_text_are_spelled_out(page, trainer):
+    episode = trainer.reset("web/basket", reward_mode="terminal")
+    episode.edit_file("notes.txt", new_content="safe \u202e evil \x1b[2K\n")
+    page.goto(f"/web/episodes/{episode.id}?step=1")
+    expect(section(page, "Changed by this step")).to_contain_text(r"safe \u202e evil \u001b[2K")
+
+
+def test_the_browser_itself_refuses_markup_from_a_string(browser, gateway):
+    with browser.new_page() as page:
+        page.goto(f"{gateway.url}/web")
+        with pytest.raises(Error, match="TrustedHTML"):
+            page.evaluate("markup => { document.body.innerHTML = markup }", MARKUP)
