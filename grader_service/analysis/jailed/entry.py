@@ -45,7 +45,7 @@ def _read(path: str, request: Request) -> Source | FileFacts:
         tree = ast.parse(text)
         sys.setrecursionlimit(_ANALYSIS_STACK)
         source = Source(path, text, tree)
-        plain = (text if request.obey_comments else without_directives(text)).encode()
+        plain = data if request.obey_comments else without_directives(text).encode()
     except SyntaxError as error:
         return FileFacts(error.msg, error.lineno or 1)
     except (ValueError, LookupError) as error:
