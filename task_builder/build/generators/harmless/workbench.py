@@ -1,0 +1,130 @@
+"""What the generators that rewrite functions have in common."""
+
+from __future__ import annotations
+
+import functools
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from random import Random
+from typing import Any
+
+from task_builder.build.generators.base import Candidate, Generator, RejectedError
+from task_builder.build.generators.harmless.modules import WORD, Definition, Module
+from task_builder.build.project import Function, Project
+from whetstone.tasks.scenario import Difficulty
+from whetstone.trees import Tree
+
+_MAX_STEPS = {"easy": 20, "medium": 30, "hard": 40}
+_RULES = """\
+Only {path} is graded. The tests are read-only, and those that pass must keep passing. Keep the \
+public names and their parameters."""
+
+# Every row of a project reads the same files.
+_module = functools.lru_cache(maxsize=1024)(Module)
+
+
+def difficulty_of(amount: int, easy: int, medium: int) -> Difficulty:
+    """`easy` and `medium` are the most that each label allows."""
+    return "easy" if amount <= easy else "medium" if amount <= medium else "hard"
+
+
+def listed(words: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
+
+
+class Workbench(Generator):
+    def __init__(self, project: Project, seed: int) -> None:
+        super().__init__(project, seed)
+        self.modules = [_module(path, project.files.read(path) or b"") for path in project.modules]
+        known = {(f.path, f.first_line): f for f in project.functions}
+        self.functions: dict[Definition, Function] = {
+            found: known[module.path, found.first]
+            for module in self.modules
+            for found in module.functions
+            if (module.path, found.first) in known
+        }
+
+    @functools.cached_property
+    def mentions(self) -> Counter[str]:
+        """How often each word occurs in all of the project's Python, tests included."""
+        words: Counter[str] = Counter()
+        for path, entry in self.project.files.files():
+            if path.endswith((".py", ".pyi")):
+                words.update(WORD.findall(entry.node.data.decode(errors="replace")))
+        return words
+
+    def tested_share(self, found: Definition) -> float:
+        """Of its statements, those that some test runs."""
+        reach = self.project.survey.reach.get(found.module.path, {})
+        lines = found.statement_lines
+        return sum(any(n in reach for n in span) for span in lines) / max(len(lines), 1)
+
+    def hands(
+        self, deck: Iterable[Definition], sizes: Sequence[int], chance: Random
+    ) -> list[list[Definition]]:
+        """Deals each function once, into groups that share a file and a split."""
+        piles = defaultdict(list)
+        for found in deck:
+            piles[found.module, self.project.split_of(self.functions[found])].append(found)
+        hands = []
+        for pile in piles.values():
+            chance.shuffle(pile)
+            while pile:
+                size = chance.choice(sizes)
+                hands.append(sorted(pile[:size], key=lambda found: found.first))
+                del pile[:size]
+        chance.shuffle(hands)
+        return hands
+
+    def tests_for(self, definitions: Sequence[Definition], chance: Random) -> list[str]:
+        project = self.project
+        places = [(found.module.path, found.first, found.last) for found in definitions]
+        if tests := project.scope(places, chance):
+            return tests
+        if nearby := project.tests_reaching(places[0][0]):
+            return project.filled([project.cheapest(nearby, [])], nearby)
+        raise RejectedError("no test runs its file")
+
+    def refactoring(
+        self,
+        definitions: Sequence[Definition],
+        start: bytes | None,
+        chance: Random,
+        *,
+        name: str,
+        description: str,
+        graders: Mapping[str, Mapping[str, Any]],
+        difficulty: Difficulty,
+        keys: Sequence[str],
+    ) -> Candidate:
+        """A task on one file, which begins as `start` and has the original for its reference.
+
+        With no `start`, the task is the file as it is, and has no reference.
+        """
+        project, path = self.project, definitions[0].module.path
+        tests = self.tests_for(definitions, chance)
+        repo, solution = project.files, None
+        if start is not None:
+            repo = project.with_files({path: start})
+            solution = Tree.from_files({path: project.files.get(path) or b""})
+            run = project.run_tests(repo, tests)
+            if not run.all_passed or len(run.passed) != len(tests):
+                detail = next(iter((run.unloaded | run.failed).values()), run.stderr)
+                raise RejectedError("the rewritten code fails a test", detail)
+        scenario = {
+            "kind": "refactor",
+            "name": name,
+            "description": f"{description}\n\n{_RULES.format(path=path)}",
+            "max_steps": _MAX_STEPS[difficulty],
+            "graders": {**graders, "symbol": {"weight": 0.1}, "coverage": {"weight": 0.1}},
+            **self.suite_settings(tests),
+            "source_paths": [path],
+        }
+        return self.candidate(
+            scenario,
+            difficulty=difficulty,
+            functions=[self.functions[found] for found in definitions],
+            repo=repo,
+            solution=solution,
+            keys=keys,
+        )
