@@ -21,5 +21,3 @@ check-web: $(WEB_INSTALLED)
 	@fresh=$$(mktemp -d) && trap 'rm -rf "$$fresh"' EXIT && (cd web && node build.js "$$fresh") \
 		&& diff -rq "$$fresh" $(WEB_STATIC)/vendor \
 		|| { echo 'The bundled libraries have drifted from web/: run `make web`.'; exit 1; }
-
-lint: check-web

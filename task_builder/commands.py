@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from task_builder.build.command import build
 from whetstone.extras import require_extra
 
 
@@ -16,6 +17,7 @@ def register(app: typer.Typer) -> None:
     tasks.command("list")(list_tasks)
     tasks.command()(init)
     tasks.command()(check)
+    tasks.command()(build)
     app.add_typer(tasks, name="tasks")
 
 
