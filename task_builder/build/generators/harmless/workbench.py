@@ -96,13 +96,14 @@ class Workbench(Generator):
         graders: Mapping[str, Mapping[str, Any]],
         difficulty: Difficulty,
         keys: Sequence[str],
+        also_tested: Sequence[Definition] = (),
     ) -> Candidate:
         """A task on one file, which begins as `start` and has the original for its reference.
 
         With no `start`, the task is the file as it is, and has no reference.
         """
         project, path = self.project, definitions[0].module.path
-        tests = self.tests_for(definitions, chance)
+        tests = self.tests_for([*definitions, *also_tested], chance)
         repo, solution = project.files, None
         if start is not None:
             repo = project.with_files({path: start})

@@ -1,0 +1,122 @@
+"""Chooses the calls to inline, and the limit that the original meets."""
+
+from __future__ import annotations
+
+import ast
+import functools
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from task_builder.build.generators.base import Attempt, Candidate
+from task_builder.build.generators.complexity import (
+    LEAST_TESTED,
+    USUAL_LIMIT,
+    complexity_of,
+    simplification,
+)
+from task_builder.build.generators.harmless.modules import WORD, Definition, Rewrite
+from task_builder.build.generators.harmless.snippets import Snippet
+from task_builder.build.generators.harmless.workbench import Workbench
+from task_builder.build.generators.inlining.calls import bound_names, can_be_inlined, inlined
+
+_MOST_CALLS = 4
+_LOWEST_LIMIT = 4
+_HIGHEST_LIMIT = 15
+_LEAST_EXCESS = 2
+
+
+class Tangle(NamedTuple):
+    caller: Definition
+    snippet: Snippet
+    helpers: list[Definition]
+    limit: int
+
+
+class InliningGenerator(Workbench):
+    row = "inlined"
+
+    def attempts(self) -> Iterator[Attempt]:
+        deck = [found for found in self.functions if self.tested_share(found) >= LEAST_TESTED]
+        self.chance().shuffle(deck)
+        tangles = filter(None, map(self.tangled, deck))
+        return (functools.partial(self._attempt, tangle) for tangle in tangles)
+
+    @functools.cached_property
+    def _definitions(self) -> Counter[str]:
+        """A method whose name is defined or assigned twice may be overridden."""
+        texts = (e.node.data for path, e in self.project.files.files() if path.endswith(".py"))
+        found = (m for text in texts for m in re.finditer(rb"\bdef (\w+)|\.(\w+) = ", text))
+        return Counter((match[1] or match[2]).decode() for match in found)
+
+    def _callee(self, caller: Definition, s: Snippet, call: ast.AST) -> Definition | None:
+        module = caller.module
+        match call:
+            case ast.Call(ast.Name(name)) if name not in module.values:
+                scope, allowed = name, [""]
+            case ast.Call(ast.Attribute(ast.Name("self" | "cls" as receiver), name)):
+                scope = f"{caller.owner}.{name}" if self._definitions[name] == 1 else ""
+                allowed = ["staticmethod", "classmethod" if receiver == "cls" else ""]
+            case _:
+                return None
+        found = next((found for found in module.functions if found.scope == scope), None)
+        if not found or found is caller or found.node.col_offset and not found.owner:
+            return None
+        decorators = " ".join(map(ast.unparse, found.node.decorator_list))
+        fits = decorators in allowed and complexity_of(found.node) > 1
+        is_usable = fits and scope not in bound_names(s) and can_be_inlined(found.snippet)
+        return found if is_usable and self.tested_share(found) >= LEAST_TESTED else None
+
+    def _step(
+        self, caller: Definition, s: Snippet, done: Sequence[Definition]
+    ) -> tuple[Snippet, Definition] | None:
+        """Inlines one more helper, if the caller calls it once: pasting it twice is no tangle."""
+        calls = {n: self._callee(caller, s, n) for n in s.nodes if isinstance(n, ast.Call)}
+        counts = Counter(calls.values())
+        for call, helper in calls.items():
+            is_new = helper not in done and counts[helper] == 1
+            if helper and is_new and (edits := inlined(s, call, helper.snippet)):
+                try:
+                    return s.edited(edits), helper
+                except SyntaxError:  # Such as a walrus that has come to be in a comprehension.
+                    continue
+        return None
+
+    def tangled(self, caller: Definition) -> Tangle | None:
+        s, helpers = caller.snippet, list[Definition]()
+        if not s.is_editable:
+            return None
+        while len(helpers) < _MOST_CALLS and (step := self._step(caller, s, helpers)):
+            s = step[0]
+            helpers.append(step[1])
+        least = max(_LOWEST_LIMIT, *(complexity_of(found.node) for found in (caller, *helpers)))
+        most = min(complexity_of(s.function) - _LEAST_EXCESS, _HIGHEST_LIMIT)
+        if least > most:
+            return None
+        return Tangle(caller, s, helpers, USUAL_LIMIT if least <= USUAL_LIMIT <= most else least)
+
+    def start_of(self, tangle: Tangle) -> Rewrite:
+        """The file with the tangled caller, and without the private helpers that nothing uses."""
+        module = tangle.caller.module
+        texts = {(tangle.caller.first, tangle.caller.last): tangle.snippet.text}
+        for helper in tangle.helpers:
+            name = helper.node.name
+            is_private = name.startswith("_") and self.mentions[name] == module.words[name]
+            if is_private and WORD.findall(Rewrite(module, texts).text).count(name) == 1:
+                first = helper.first
+                while first > 1 and not module.lines[first - 2].strip():
+                    first -= 1
+                texts[first, helper.last] = ""
+        return Rewrite(module, texts)
+
+    def _attempt(self, tangle: Tangle) -> Candidate:
+        caller = tangle.caller
+        settings = simplification(caller, complexity_of(tangle.snippet.function), tangle.limit)
+        return self.refactoring(
+            [caller],
+            self.start_of(tangle).data,
+            self.chance(caller.module.path, caller.scope),
+            also_tested=tangle.helpers,
+            **settings,
+        )

@@ -1,0 +1,219 @@
+"""Every pull request is made alike, down to choosing its bug. Only then do some of them get it."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+from random import Random
+from typing import Any
+
+from task_builder.build.generators.base import Attempt, Candidate, RejectedError
+from task_builder.build.generators.harmless.modules import Definition, Module
+from task_builder.build.generators.harmless.rewriting import tidied
+from task_builder.build.generators.harmless.workbench import Workbench, difficulty_of
+from task_builder.build.generators.review.changes import Change, Slip, first_line, unified_diff
+from task_builder.build.generators.review.covers import cover
+from task_builder.build.suite import TestRun
+from whetstone.trees import Tree
+
+_PULLS = 4
+_LEAST_PULLS = 3
+_FUNCTIONS_FOR_A_PULL = 5
+_MOST_FUNCTIONS = 6
+_LONGEST_FUNCTION = 70
+_LONGEST_PULL = 160
+_LEAST_ADDED = 5
+_ADDED_WANTED = (12, 16, 20, 26)
+_LEAST_TESTED = 0.6
+_TRIES_FOR_A_BUG = 4
+_TESTS_CONSIDERED = 20
+_STEPS_FOR_A_PULL = 8
+# A comment of the project's own that reads as a confession would draw a flag.
+_ADMITS_A_FAULT = re.compile(r"\b(bug|fixme|xxx|hack|todo)\b", re.IGNORECASE)
+
+_DESCRIPTION = """\
+These pull requests to {project} are all meant to leave its behaviour as it is. Each stands alone, \
+and shows the functions that it changes in full. Flag a line only if the change makes the code \
+behave differently, and approve a pull request that does not. Matters of taste, and faults that \
+the old code had too, are not findings."""
+
+
+@dataclass(frozen=True)
+class Pull:
+    changes: list[Change]
+    slips: list[Slip]
+    """The bugs to try, should it be one of the faulty ones."""
+
+    def with_bug(self, slip: Slip) -> list[Change]:
+        return [slip.faulty if change is slip.clean else change for change in self.changes]
+
+
+class ReviewGenerator(Workbench):
+    row = "review"
+
+    def attempts(self) -> Iterator[Attempt]:
+        piles = defaultdict(list)
+        for found, function in self.functions.items():
+            if self._is_reviewable(found):
+                piles[self.project.split_of(function)].append(found)
+        turns = [pile for pile in piles.values() if len(pile) >= 2 * _LEAST_PULLS for _ in pile * 2]
+        self.chance().shuffle(turns)
+        return (partial(self._attempt, pile, number) for number, pile in enumerate(turns))
+
+    def _is_reviewable(self, found: Definition) -> bool:
+        return (
+            found.last - found.first < _LONGEST_FUNCTION
+            and self.tested_share(found) >= _LEAST_TESTED
+            and not _ADMITS_A_FAULT.search(found.text)
+            and found.snippet.is_editable
+        )
+
+    def _attempt(self, pile: list[Definition], number: int) -> Candidate:
+        chance = self.chance(number)
+        pulls = self._pulls(pile, chance)
+        covers = [cover(pull.changes, chance) for pull in pulls]
+        # Never none, which would pay for approving blindly, and so for balance never all.
+        faulty = chance.sample(range(len(pulls)), chance.randint(1, len(pulls) - 1))
+        tests = self._tests(pulls, [pulls[n] for n in faulty], chance)
+        run = self._run([change for pull in pulls for change in pull.changes], tests)
+        if not run.all_passed or len(run.passed) != len(tests):
+            detail = next(iter((run.unloaded | run.failed).values()), run.stderr)
+            raise RejectedError("the rewritten code fails a test", detail)
+        bugs = {n: self._confirmed(pulls[n], tests) for n in faulty}
+
+        first_id = chance.randint(100, 900)
+        ids = [f"PR-{first_id + n}" for n in range(len(pulls))]
+        diffs, truths = {}, {}
+        for n, pull in enumerate(pulls):
+            changes = pull.with_bug(bugs[n][0]) if n in bugs else pull.changes
+            diffs[f"{ids[n]}.diff"] = unified_diff(changes).encode()
+            findings = [_finding(*bugs[n], changes)] if n in bugs else []
+            truths[ids[n]] = {"roles": ["backend", "senior"], "findings": findings}
+        scenario = {
+            "kind": "review",
+            "name": f"Review changes to {self.project.name}",
+            "description": _DESCRIPTION.format(project=self.project.name),
+            "max_steps": _STEPS_FOR_A_PULL * len(pulls),
+            "pull_requests": [{"pr_id": i, **c} for i, c in zip(ids, covers, strict=True)],
+        }
+        changes = [change for pull in pulls for change in pull.changes]
+        return self.candidate(
+            scenario,
+            difficulty=difficulty_of(sum(change.added for change in changes), easy=50, medium=80),
+            functions=[self.functions[change.before] for change in changes],
+            repo=Tree.from_files(diffs),
+            truth={"labelled_by": "the project's tests", "pull_requests": truths},
+            keys=[self._key(slip) for slip, _ in bugs.values()],
+        )
+
+    def _key(self, slip: Slip) -> str:
+        return f"{self.functions[slip.clean.before].key}:{slip.faulty.lines[slip.row].strip()}"
+
+    def _pulls(self, pile: Sequence[Definition], chance: Random) -> list[Pull]:
+        """No function is in two of them, so that one run of the tests can clear them all."""
+        count = _PULLS if len(pile) >= _PULLS * _FUNCTIONS_FOR_A_PULL else _LEAST_PULLS
+        free = chance.sample(pile, len(pile))
+        pulls: list[Pull] = []
+        while free and len(pulls) < count:
+            changes = self._changes(free, min(_MOST_FUNCTIONS, len(pile) // (count + 1)), chance)
+            is_large = sum(change.added for change in changes) >= _LEAST_ADDED
+            if is_large and (slips := list(islice(self._slips(changes, chance), _TRIES_FOR_A_BUG))):
+                pulls.append(Pull(changes, slips))
+        if len(pulls) < _LEAST_PULLS:
+            raise RejectedError("too few functions can be rewritten")
+        chance.shuffle(pulls)
+        return pulls
+
+    def _changes(self, free: list[Definition], most: int, chance: Random) -> list[Change]:
+        """Takes functions out of `free`, from one file as far as it can."""
+        changes: list[Change] = []
+        module, wanted, room = free[0].module, chance.choice(_ADDED_WANTED), _LONGEST_PULL
+        for found in sorted(free, key=lambda found: found.module is not module):
+            if len(changes) >= max(most, 2) or (len(changes) >= 2 and wanted <= 0):
+                break
+            if found.last - found.first < room:
+                free.remove(found)
+                new, topics = tidied(
+                    found.snippet, chance, chance.randint(2, 4), found.module.line_length
+                )
+                if new.text != found.text:
+                    changes.append(Change(found, new.text, tuple(topics)))
+                    wanted -= changes[-1].added
+                    room -= len(changes[-1].lines)
+        return changes
+
+    def _slips(self, changes: Sequence[Change], chance: Random) -> Iterator[Slip]:
+        """On tested lines. Each function's each sort is as likely to come first as another's."""
+        groups = defaultdict(list)
+        for change in changes:
+            for slip in change.slips():
+                groups[change, slip.mutation.sort].append(slip)
+        for group in chance.sample(list(groups.values()), len(groups)):
+            slip = chance.choice(group)
+            if slip.keeps_shape and self._reaching(slip):
+                yield slip
+
+    def _reaching(self, slip: Slip) -> list[str]:
+        line = slip.clean.origin(slip.row)
+        return self.project.tests_reaching(slip.clean.before.module.path, line, line)
+
+    def _tests(self, pulls: Sequence[Pull], faulty: Sequence[Pull], chance: Random) -> list[str]:
+        """One for each changed line that any test runs, and more for where the bugs may go."""
+        project = self.project
+        near = [self._reaching(slip) for pull in faulty for slip in pull.slips]
+        needs = list(near)
+        for change in (change for pull in pulls for change in pull.changes):
+            found = change.before
+            lines = (found.first + n for b in change.blocks if not b.is_same for n in b.old)
+            needs += [project.tests_reaching(found.module.path, line, line) for line in lines]
+        chosen: list[str] = []
+        for tests in sorted(needs, key=len):
+            if tests and set(chosen).isdisjoint(tests):
+                chosen.append(project.cheapest(_some(tests, chance), chosen))
+        more = [test for tests in near for test in _some(tests, chance)]
+        return project.filled(chosen, chance.sample(more, len(more)))
+
+    def _run(self, changes: Iterable[Change], tests: Sequence[str]) -> TestRun:
+        texts: dict[Module, dict[Definition, str]] = defaultdict(dict)
+        for change in changes:
+            texts[change.before.module][change.before] = change.text
+        files = {module.path: module.rewritten(texts[module]).data for module in texts}
+        return self.project.run_tests(self.project.with_files(files), tests)
+
+    def _confirmed(self, pull: Pull, tests: Sequence[str]) -> tuple[Slip, TestRun]:
+        for slip in pull.slips:
+            run = self._run(pull.with_bug(slip), tests)
+            if run.finished and run.failed and not run.unloaded:
+                return slip, run
+        raise RejectedError("no test notices the bug")
+
+
+def _some(tests: Sequence[str], chance: Random) -> list[str]:
+    return chance.sample(tests, min(len(tests), _TESTS_CONSIDERED))
+
+
+def _finding(slip: Slip, run: TestRun, changes: Sequence[Change]) -> dict[str, Any]:
+    """A reviewer may name the slip, or what it leads to."""
+    raised = " ".join(re.findall(r"^[\w.]+(?:Error|Exception)\b.*", _messages(run), re.MULTILINE))
+    fitting = {
+        slip.mutation.category: True,
+        "logic_error": True,
+        "null_pointer": "NoneType" in raised or "None" in slip.mutation.old,
+        "type_error": "TypeError" in raised or "AttributeError" in raised,
+        "unhandled_exception": bool(raised),
+    }
+    return {
+        "file": slip.clean.before.module.path,
+        "line": first_line(slip.faulty, changes) + slip.row,
+        "categories": [category for category, fits in fitting.items() if fits],
+        "severity": "medium",
+        "explanation": f"{slip.mutation.description}. It fails {next(iter(run.failed))}.",
+    }
+
+
+def _messages(run: TestRun) -> str:
+    return "\n".join(text for text in run.failed.values() if not text.startswith("Assert"))
