@@ -25,19 +25,20 @@ class Sources:
         """Of the files that the start's notes do not describe."""
         self._request = request
         self._notes = notes
+        self._outlines_wanted = request.trace or request.select
         changed = set(request.changed)
         for path in request.sources:
-            if path in changed or path not in notes.outlines:
+            is_known = path in notes.outlines if self._outlines_wanted else request.notes
+            if path in changed or not is_known:
                 self._read(path, bytecode)
 
     def _read(self, path: str, bytecode: Bytecode) -> None:
         source = Path(ROOT + path).read_bytes()
         try:
             with warnings.catch_warnings(action="ignore"):
-                module = ast.parse(source, ROOT + path)
                 code = compile(source, ROOT + path, "exec", dont_inherit=True)
-            if self._request.trace or self._request.select:
-                self.outlines[path] = outline(source, module)
+                if self._outlines_wanted:
+                    self.outlines[path] = outline(source, ast.parse(source, ROOT + path))
         except SyntaxError as error:
             self.syntax_errors[repeatable(path)] = repeatable(f"line {error.lineno}: {error.msg}")
         except (ValueError, RecursionError, MemoryError) as error:
