@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from task_builder.build.command import build
+from whetstone.async_client import DEFAULT_ADDRESS
 from whetstone.extras import require_extra
 
 
@@ -18,6 +19,9 @@ def register(app: typer.Typer) -> None:
     tasks.command()(init)
     tasks.command()(check)
     tasks.command()(build)
+    tasks.command("import")(import_tasks)
+    tasks.command()(unpack)
+    tasks.command()(add)
     app.add_typer(tasks, name="tasks")
 
 
@@ -75,3 +79,43 @@ def check(
     from task_builder.finding import chosen_folders
 
     raise typer.Exit(0 if asyncio.run(check_folders(chosen_folders(tasks or []))) else 1)
+
+
+def import_tasks(
+    file: Annotated[Path, typer.Argument(help="JSON Lines with `buggy`, `fix` and `cases`.")],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where the pack goes.")],
+) -> None:
+    """Make a pack of debug tasks from your own functions, and fail if any line is refused."""
+    require_extra("server")
+    from task_builder.importing.running import Import
+
+    raise typer.Exit(0 if asyncio.run(Import(file.expanduser(), out.expanduser()).run()) else 1)
+
+
+def unpack(
+    packs: Annotated[Path, typer.Argument(help="A pack, or a folder of them.")],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where the task folders go.")],
+    ids: Annotated[
+        list[str] | None, typer.Argument(metavar="[ID]...", help="Default: every task.")
+    ] = None,
+) -> None:
+    """Write a pack's tasks as folders, to read or edit."""
+    require_extra("tasks")
+    from task_builder.unpacking import unpack_tasks
+
+    for folder in unpack_tasks(packs, ids or [], out.expanduser()):
+        print(folder)
+
+
+def add(
+    tasks: Annotated[list[str], typer.Argument(metavar="DIR...", help="Folders or packs.")],
+    address: Annotated[str, typer.Option(help="The server.")] = DEFAULT_ADDRESS,
+) -> None:
+    """Store tasks in a running server's database, where every replica finds them."""
+    require_extra("tasks")
+    from task_builder.finding import chosen_tasks
+    from whetstone import Client
+
+    with Client(address) as client:
+        count = client.add_tasks(chosen_tasks(tasks))
+    print(f"Added {count:,} task{'' if count == 1 else 's'}.")

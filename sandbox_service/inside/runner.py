@@ -50,6 +50,8 @@ def main() -> None:
 def _warden(cell: socket.socket, processes: int, module: str) -> NoReturn:
     try:
         signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+        if os.getpid() != 1:  # It will signal every process that it can see.
+            raise RuntimeError("the cell has no process namespace of its own")
         os.setsid()
         confinement.furnish()
         own_pidfd = linux.call("syscall", linux.SYS_PIDFD_OPEN, 1, 0)

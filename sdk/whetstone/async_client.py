@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import copy
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, ClassVar, Self, TypedDict, Unpack
 
 from whetstone.async_episode import AsyncEpisode
 from whetstone.credentials import Tls
+from whetstone.docker_server import DockerServer
 from whetstone.local_server import Folder, LocalServer
 from whetstone.requests import build
 from whetstone.transport import AsyncTransport, Transport, new_request_id
@@ -84,6 +85,25 @@ class AsyncClient:
         """Starts private services that end with this client. Without `data`, nothing is kept."""
         server = LocalServer(tasks, data)
         client = cls(server.address, timeout=timeout, token="", tls=False)
+        client._transport.server = server
+        return client
+
+    @classmethod
+    def from_docker_image(
+        cls,
+        image: str,
+        tasks: Folder | Iterable[Folder] = (),
+        *,
+        engine: str | None = None,
+        run_options: Sequence[str] = (),
+        timeout: float = DEFAULT_TIMEOUT,
+    ) -> Self:
+        """Starts a private server in a container that ends with this client. Nothing is kept.
+
+        `engine` is the docker or podman command, and `run_options` are added to its `run`.
+        """
+        server = DockerServer(image, tasks, engine=engine, run_options=run_options)
+        client = cls(server.address, timeout=timeout, token=server.token, tls=False)
         client._transport.server = server
         return client
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 import functools
-from collections.abc import Callable, Coroutine, Iterable
+from collections.abc import Callable, Coroutine, Iterable, Sequence
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
 from whetstone.action_methods import ActionMethods
@@ -17,6 +17,7 @@ from whetstone.async_client import (
 )
 from whetstone.async_episode import AsyncEpisode, EpisodeFacts
 from whetstone.credentials import Tls
+from whetstone.docker_server import DockerServer
 from whetstone.local_server import Folder, LocalServer
 from whetstone.results import Result
 from whetstone.transport import BlockingTransport
@@ -134,6 +135,23 @@ class Client:
         server = LocalServer(tasks, data)
         server.wait_until_ready()
         client = cls(server.address, timeout=timeout, token="", tls=False)
+        client._inner._transport.server = server
+        return client
+
+    @classmethod
+    def from_docker_image(
+        cls,
+        image: str,
+        tasks: Folder | Iterable[Folder] = (),
+        *,
+        engine: str | None = None,
+        run_options: Sequence[str] = (),
+        timeout: float = DEFAULT_TIMEOUT,
+    ) -> Self:
+        """Starts a private server in a container. See `AsyncClient.from_docker_image`."""
+        server = DockerServer(image, tasks, engine=engine, run_options=run_options)
+        server.wait_until_ready()
+        client = cls(server.address, timeout=timeout, token=server.token, tls=False)
         client._inner._transport.server = server
         return client
 

@@ -19,6 +19,8 @@ from tests.support.commands import (
 )
 from whetstone import Client, InfrastructureError
 
+ANY_PORTS = ("--port=0", "--http-port=0")
+
 
 @contextmanager
 def started(*command, **options):
@@ -39,11 +41,11 @@ def services(pid):
 
 
 def test_dead_services_are_restarted_and_none_outlives_a_killed_supervisor(tmp_path):
-    serving = started(*WHETSTONE, "serve", "--port=0", cwd=tmp_path)
+    serving = started(*WHETSTONE, "serve", *ANY_PORTS, cwd=tmp_path)
     with serving as (supervisor, address), Client(address) as client:
         episode = client.reset("debug/easy_001")
         before = services(supervisor.pid)
-        assert set(before) == {"env", "grader", "sandbox"}
+        assert set(before) == {"env", "gateway", "grader", "sandbox"}
         for pid in before.values():
             os.kill(pid, signal.SIGKILL)
         assert "SyntaxError" in episode.submit_fix("def broken(").text
@@ -55,7 +57,7 @@ def test_dead_services_are_restarted_and_none_outlives_a_killed_supervisor(tmp_p
 
 
 def test_a_signal_stops_everything_cleanly(tmp_path):
-    serving = started(*WHETSTONE, "serve", "--port=0", f"--data={tmp_path}", stderr=subprocess.PIPE)
+    serving = started(*WHETSTONE, "serve", *ANY_PORTS, f"--data={tmp_path}", stderr=subprocess.PIPE)
     with serving as (supervisor, _):
         family = children(supervisor.pid)
         supervisor.terminate()

@@ -5,6 +5,7 @@ import socket
 import subprocess
 import sys
 import time
+from contextlib import nullcontext
 
 import grpc
 from grpc_health.v1 import health_pb2, health_pb2_grpc
@@ -19,11 +20,14 @@ def free_port():
 class Service:
     """`settings` become WHETSTONE_* variables, and `env` is passed as it is."""
 
-    def __init__(self, name, env=None, launcher=(), **settings):
+    def __init__(self, name, env=None, launcher=(), log=None, **settings):
         self.name = name
         self.launcher = launcher
-        self.port = free_port()
-        self.address = f"127.0.0.1:{self.port}"
+        self.log = log
+        self.port = settings.get("port") or free_port()
+        self.address = f"{settings.get('host', '127.0.0.1')}:{self.port}"
+        plain_port = settings.get("plain_port")
+        self._probed = f"127.0.0.1:{plain_port}" if plain_port else None
         named = {f"WHETSTONE_{key.upper()}": str(value) for key, value in settings.items()}
         self.env = {
             **os.environ,
@@ -37,7 +41,10 @@ class Service:
 
     def start(self):
         command = [*self.launcher, sys.executable, "-m", f"{self.name}_service.main"]
-        self.process = subprocess.Popen(command, env=self.env, stdin=subprocess.DEVNULL)
+        with self.log.open("ab") if self.log else nullcontext() as log:
+            self.process = subprocess.Popen(
+                command, env=self.env, stdin=subprocess.DEVNULL, stdout=log, stderr=log
+            )
         return self
 
     def wait_until_serving(self):
@@ -49,7 +56,8 @@ class Service:
         return self
 
     def _is_serving(self):
-        with grpc.insecure_channel(self.address, [("grpc.use_local_subchannel_pool", 1)]) as link:
+        options = [("grpc.use_local_subchannel_pool", 1), ("grpc.enable_http_proxy", 0)]
+        with grpc.insecure_channel(self._probed or self.address, options) as link:
             try:
                 health_pb2_grpc.HealthStub(link).Check(health_pb2.HealthCheckRequest(), timeout=5)
             except grpc.RpcError:

@@ -91,11 +91,14 @@ def parse_document(model: type[Model], data: bytes, source: str) -> Model:
     try:
         return model.model_validate(content)
     except ValidationError as error:
-        problems = [
-            ": ".join(filter(None, [".".join(map(str, e["loc"])), _plain(e["type"], e["msg"])]))
-            for e in error.errors()[:10]
-        ]
-        raise BrokenTaskError(f"{source}: {'; '.join(problems)}") from None
+        raise BrokenTaskError(f"{source}: {problems_in(error)}") from None
+
+
+def problems_in(error: ValidationError) -> str:
+    return "; ".join(
+        ": ".join(filter(None, [".".join(map(str, e["loc"])), _plain(e["type"], e["msg"])]))
+        for e in error.errors()[:10]
+    )
 
 
 def _quote(data: bytes, error: Exception) -> str:

@@ -164,12 +164,14 @@ class Pack:
     def _dictionary(self, base: bytes | None) -> zstandard.ZstdCompressionDict | None:
         if base is None:
             return None
-        return zstandard.ZstdCompressionDict(self._read(base), zstandard.DICT_TYPE_RAWCONTENT)
+        data = self._read(base, as_base=True)
+        return zstandard.ZstdCompressionDict(data, zstandard.DICT_TYPE_RAWCONTENT)
 
-    def _read(self, digest: bytes) -> bytes:
+    def _read(self, digest: bytes, *, as_base: bool = False) -> bytes:
         with self._using():
             query = "SELECT base, data FROM content WHERE digest = ?"
-            if row := self._db.execute(query, [digest]).fetchone():
+            row = self._db.execute(query, [digest]).fetchone()
+            if row and not (as_base and row[0]):  # A base has no base of its own.
                 data = zstandard.ZstdDecompressor(self._dictionary(row[0])).decompress(row[1])
                 if hashlib.sha256(data).digest() == digest:
                     return data
