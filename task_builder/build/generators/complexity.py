@@ -16,15 +16,15 @@ USUAL_LIMIT = 10
 LEAST_TESTED = 0.6
 
 _DESCRIPTION = """\
-`{scope}` in {path} has grown hard to follow: its cyclomatic complexity is {complexity}. Bring that \
-down to {limit} or less without changing what the code does. You may add helpers to the file, or \
-call those that it has.
+`{scope}` in {path} has grown hard to follow: its cyclomatic complexity is {complexity}. Bring \
+that down to {limit} or less without changing what the code does. You may add helpers to the file, \
+or call those that it has.
 
 Complexity is what `radon cc -s {path}` reports, except that nested functions and lambdas count as \
-part of their parent. The score is the share of the excess over {limit} that you remove. Whatever a \
-new helper has over {limit} still counts, and deleting or disguising a branch earns nothing. Other \
-functions are not part of the task, but making one more complex than {limit} subtracts, as do new \
-findings of ruff's rules F."""
+part of their parent. The score is the share of the excess over {limit} that you remove. Whatever \
+a new helper has over {limit} still counts, and deleting or disguising a branch earns nothing. \
+Other functions are not part of the task, but making one more complex than {limit} subtracts, as \
+do new findings of ruff's rules F."""
 
 
 def _branches(node: ast.AST) -> int:

@@ -10,7 +10,7 @@ from task_builder.build.generators.harmless.snippets import Edit, Snippet
 
 _SYNONYMS = """
     result res outcome; ret rv retval; out output; value val; values vals; index idx position pos;
-    i idx; j inner_idx; n num; k key; v val; c ch char; s text; m match; e entry; x item;
+    i idx; j inner_idx; n num; k key; v val; c ch char; s text; m match; x item;
     item element elem entry; items elements entries; key entry_key; keys all_keys;
     name label; names labels; line row_text; lines all_lines; text content; data payload;
     count total; length size; start begin; end stop; prev previous; cur curr current;

@@ -19,6 +19,8 @@ class Change(NamedTuple):
     """What a pull request's description calls it."""
     rules: tuple[Rule, ...]
     """A function gets one of them at most, since they would undo one another."""
+    rate: float = 1
+    """Lower for one that fits nearly anywhere, which would otherwise be in most functions."""
 
 
 def first_store(s: Snippet, node: ast.AST) -> str:
@@ -49,11 +51,11 @@ CHANGES = (
     Change("early exits", (branches.drop_else, branches.add_else, branches.use_guard)),
     Change("conditional expressions", (branches.expand_conditional, branches.use_conditional)),
     Change("defaults", (branches.expand_fallback,)),
-    Change("ranges and slices", (conditions.toggle_zero_start,)),
+    Change("start indices", (conditions.toggle_zero_start,)),
     Change("string formatting", (conditions.use_f_string,)),
     Change("loops", (statements.expand_comprehension, statements.use_comprehension)),
     Change("loops", (statements.expand_any,)),
-    Change("return values", (statements.name_result, statements.return_directly)),
+    Change("return values", (statements.name_result, statements.return_directly), 0.25),
     Change("assignments", (statements.toggle_increment,)),
     Change("assignments", (statements.split_assignment,)),
 )
@@ -78,7 +80,8 @@ def tidied(s: Snippet, random: Random, most: int, line_length: int) -> tuple[Sni
     """The function after up to `most` harmless changes, and their topics."""
     topics: list[str] = []
     allowed = long_lines(s, line_length)
-    for topic, rules in random.sample(CHANGES, len(CHANGES)):
+    changes = [change for change in CHANGES if random.random() < change.rate]
+    for topic, rules, _ in random.sample(changes, len(changes)):
         results = (new for r in random.sample(rules, len(rules)) for new in outcomes(s, r, random))
         if new := next((n for n in results if long_lines(n, line_length) <= allowed), None):
             s = new

@@ -61,7 +61,8 @@ class InliningGenerator(Workbench):
             case _:
                 return None
         found = next((found for found in module.functions if found.scope == scope), None)
-        if not found or found is caller or found.node.col_offset and not found.owner:
+        # One that stands under an `if` or a `try` may be a fallback for an import.
+        if not found or found is caller or not (found.owner or found.node in module.tree.body):
             return None
         decorators = " ".join(map(ast.unparse, found.node.decorator_list))
         fits = decorators in allowed and complexity_of(found.node) > 1

@@ -50,7 +50,7 @@ def negate_outside(s: Snippet, node: ast.AST) -> list[Edit] | None:
 
 def catch_everything(s: Snippet, node: ast.AST) -> list[Edit] | None:
     match node:
-        case ast.ExceptHandler(ast.Name("Exception" | "BaseException") as caught, None):
+        case ast.ExceptHandler(ast.Name("BaseException") as caught, None):
             return [Edit(s.span(node)[0], s.span(caught)[1], "except")]
     return None
 

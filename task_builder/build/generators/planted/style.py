@@ -21,11 +21,11 @@ _CODES = {
 }
 _CHECKS = {"a docstring": ("D419", "WS1"), "annotations": ("ANN401", "WS2")}
 _STANDARDS = {
-    "a docstring": "A docstring must say more than the name and parameters do. It needs no sections,"
-    " but if it has `Args`, `Returns` or `Yields`, they must cover the whole signature.",
-    "annotations": "Annotate every parameter and the result, in nested functions too where ruff asks."
-    " `Any`, `object`, a bare container such as `list`, and a type that the code contradicts do"
-    " not count.",
+    "a docstring": "A docstring must say more than the name and parameters do. It needs no"
+    " sections, but if it has `Args`, `Returns` or `Yields`, they must cover the whole signature.",
+    "annotations": "Annotate every parameter and the result, in nested functions too where ruff"
+    " asks. `Any`, `object`, a bare container such as `list`, and a type that the code contradicts"
+    " do not count.",
 }
 _GUARD = ("F", "B")
 _SELECT = (*(code for codes in _CODES.values() for code in codes), "ANN401", *_GUARD)

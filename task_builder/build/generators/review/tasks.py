@@ -34,6 +34,7 @@ _TESTS_CONSIDERED = 20
 _STEPS_FOR_A_PULL = 8
 # A comment of the project's own that reads as a confession would draw a flag.
 _ADMITS_A_FAULT = re.compile(r"\b(bug|fixme|xxx|hack|todo)\b", re.IGNORECASE)
+_BY_ONE = re.compile(r"[-+]=? 1\b")
 
 _DESCRIPTION = """\
 These pull requests to {project} are all meant to leave its behaviour as it is. Each stands alone, \
@@ -199,9 +200,11 @@ def _some(tests: Sequence[str], chance: Random) -> list[str]:
 def _finding(slip: Slip, run: TestRun, changes: Sequence[Change]) -> dict[str, Any]:
     """A reviewer may name the slip, or what it leads to."""
     raised = " ".join(re.findall(r"^[\w.]+(?:Error|Exception)\b.*", _messages(run), re.MULTILINE))
+    line = slip.clean.lines[slip.row]
     fitting = {
         slip.mutation.category: True,
         "logic_error": True,
+        "off_by_one": slip.mutation.category == "off_by_one" or bool(_BY_ONE.search(line)),
         "null_pointer": "NoneType" in raised or "None" in slip.mutation.old,
         "type_error": "TypeError" in raised or "AttributeError" in raised,
         "unhandled_exception": bool(raised),
