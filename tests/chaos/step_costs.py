@@ -3,6 +3,8 @@
 import asyncio
 import time
 
+import psycopg
+
 from task_builder.finding import chosen_tasks
 from task_builder.policies import reference_actions
 from task_builder.tables import print_table
@@ -38,7 +40,12 @@ def steps():
     ]
 
 
-async def measure(address, parts):
+def stored_bytes(url):
+    with psycopg.connect(url) as connection:
+        return connection.execute("SELECT pg_database_size(current_database())").fetchone()[0]
+
+
+async def measure(address, parts, database_url):
     async def in_turns(take, episodes, first):
         for start in range(0, len(episodes), _AT_ONCE):
             group = enumerate(episodes[start : start + _AT_ONCE], first + start)
@@ -54,12 +61,13 @@ async def measure(address, parts):
         for name, task_id, take in [reset, *steps()]:
             await in_turns(take, await client.reset_group(task_id, 3 * _AT_ONCE), 1)
             episodes = await client.reset_group(task_id, _EPISODES)
-            before = used()
+            size, before = stored_bytes(database_url), used()
             await in_turns(take, episodes, 1 + 3 * _AT_ONCE)
             costs = (
                 1000 * (new - old) / _EPISODES for old, new in zip(before, used(), strict=True)
             )
-            rows.append([name, *(f"{cost:.1f}" for cost in costs)])
+            kept = (stored_bytes(database_url) - size) / 1024 / _EPISODES
+            rows.append([name, *(f"{cost:.1f}" for cost in (*costs, kept))])
     return rows
 
 
@@ -78,10 +86,10 @@ def main():
     ):
         services = {"env": env, "sandbox": shell, "grader": grader, "grader's sandbox": tests}
         parts = {name: service.process.pid for name, service in services.items()}
-        parts["PostgreSQL"] = database.pid
-        rows = asyncio.run(measure(env.address, parts))
+        parts["PostgreSQL"] = int((database.folder / "data/postmaster.pid").read_text().split()[0])
+        rows = asyncio.run(measure(env.address, parts, env.env["WHETSTONE_DATABASE_URL"]))
         memory = [f"{gauges.holdings(pid)['memory MiB']:.0f}" for pid in parts.values()]
-    print_table(["CPU ms a step", *parts], [*rows, ["MiB afterwards", *memory]])
+    print_table(["CPU ms a step", *parts, "KiB stored"], [*rows, ["MiB afterwards", *memory, ""]])
 
 
 if __name__ == "__main__":
