@@ -17,7 +17,7 @@ _EPISODES, _AT_ONCE = 100, 4
 
 
 def steps():
-    """Each step's name and task, and how to take it. Numbers in edits keep caches from answering."""
+    """Each step's name and task, and how to take it. Numbers in edits defeat caches."""
     [debug] = chosen_tasks(["debug/medium_001"])
     fixed = reference_actions(debug)[0].submit_fix.fixed_code
     [lint] = chosen_tasks(["lint-cleanup"])
