@@ -10,6 +10,6 @@ import sys
 
 from whetstone.cli import main
 
-server = [] if os.environ.get("ENV_BASE_URL") else ["--data=.whetstone"]
-sys.argv[1:] = ["eval", "--temperature=0", *server, *(sys.argv[1:] or ["--split=eval"])]
+addressed = os.environ.get("ENV_BASE_URL") or any(a.startswith("--address") for a in sys.argv)
+sys.argv[1:1] = ["eval", "--temperature=0", *([] if addressed else ["--data=.whetstone"])]
 main()

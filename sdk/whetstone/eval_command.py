@@ -77,7 +77,7 @@ def evaluate(
     from whetstone.evaluation.report import render
     from whetstone.evaluation.running import evaluate_tasks, select
 
-    endpoint = None
+    endpoint, model = None, (model or "").strip()
     if policy:
         player, settings = scripted_policy(policy), dict[str, Any](policy=policy)
     else:
@@ -114,7 +114,7 @@ def evaluate(
 
 
 def _request(
-    model: str | None, temperature: float | None, max_tokens: int | None, extra_body: str | None
+    model: str, temperature: float | None, max_tokens: int | None, extra_body: str | None
 ) -> dict[str, Any]:
     if not model:
         raise InvalidRequestError("give --model (or set MODEL_NAME), or --policy")
@@ -131,9 +131,11 @@ def _request(
 
 
 def _checked_url(base_url: str | None) -> str:
-    url = (base_url or "").strip()
-    if not re.fullmatch(r"(?i)https?://([^/@\s]+@)?([\w.-]+|\[[\da-f:]+\])(:\d{1,5})?(/\S*)?", url):
+    from pydantic import HttpUrl
+
+    try:
+        return str(HttpUrl(base_url or ""))
+    except ValueError:
         raise InvalidRequestError(
             "give --base-url (or set API_BASE_URL) as a URL such as http://127.0.0.1:8080/v1"
-        )
-    return url
+        ) from None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import difflib
 import json
 import os
 import sys
@@ -51,7 +52,9 @@ def export(
         raise InvalidRequestError("give episodes' ids or filters, not both")
     with connect(Client, address, data) as client:
         if episodes and patch:
-            _write([client.get_episode(episodes[0]).patch()], out)
+            _write([changes := client.get_episode(episodes[0]).patch()], out)
+            if not changes:
+                print("The patch is empty: the episode changed no file.", file=sys.stderr)
             return
         if not episodes:
             found = client.list_episodes(
@@ -59,13 +62,22 @@ def export(
             )
             episodes = [state.episode_id for state in reversed(found)]
         if not episodes:
-            raise EpisodeNotFoundError("no finished episode matches")
+            raise EpisodeNotFoundError(f"no finished episode matches{_runs_like(client, run)}")
         rows = (
             trajectory(client.get_episode(episode_id), object_arguments=object_arguments)
             for episode_id in episodes
         )
         _write((f"{json.dumps(row)}\n".encode() for row in rows), out)
     print(f"Episodes exported: {len(episodes)}.", file=sys.stderr)
+
+
+def _runs_like(client: Client, run: str | None) -> str:
+    """`eval` names its run eval/MODEL, which is easy to forget."""
+    names = [info.name for info in client.list_runs()]
+    if run is None or run in names or not names:
+        return ""
+    nearest = difflib.get_close_matches(run, names, cutoff=0)
+    return f". The nearest runs are {', '.join(map(repr, nearest))}."
 
 
 def _write(chunks: Iterable[bytes], out: Path | None) -> None:

@@ -136,6 +136,22 @@ def test_a_script_plays_a_selection(evaluate, client, one_bug):
     assert (floor["mean_score"], floor["run"]) == (0, "eval/nothing")
 
 
+def test_a_script_that_acts_after_the_end_keeps_its_score(evaluate, one_bug):
+    body = "    await e.flag_bug(22, 'off_by_one')\n    await e.skip()\n"
+    Path("eager.py").write_text(f"async def play(e):\n{body}")
+    summary = evaluate(None, TASK, "--policy=eager.py:play", "--max-steps=1")
+    assert (summary["mean_score"], summary["endings"]) == (one_bug, {"out_of_steps": 1})
+
+
+def test_variables_from_a_file_with_windows_line_ends_work(evaluate, monkeypatch):
+    with ModelServer() as server:
+        for name, value in {"API_BASE_URL": server.url, "MODEL_NAME": "m", "HF_TOKEN": "k"}.items():
+            monkeypatch.setenv(name, f"{value}\r")
+        monkeypatch.delenv("OPENAI_API_KEY", raising=False)
+        assert evaluate(None, TASK)["run"] == "eval/m"
+    assert (server.requests[0]["model"], server.keys) == ("m", {"Bearer k"})
+
+
 def test_results_survive_an_editor_and_a_torn_last_line(evaluate):
     options = [TASK, "--policy=nothing", "--out=r.jsonl", "--samples=3"]
     evaluate(None, *options)
@@ -152,14 +168,15 @@ def test_results_survive_an_editor_and_a_torn_last_line(evaluate):
         (["--split=nowhere"], "no task matches"),
         (["--extra-body=[1]"], "must be a JSON object"),
         (["--base-url=localhost:80"], "such as http://"),
+        (["--base-url=http://127.0.0.1:99999/v1"], "such as http://"),
         ([f"--base-url=http://127.0.0.1:{free_port()}/v1"], "no model server answers"),
         (["--policy=sync.py:play"], "no `async def play"),
         (["--policy=absent.py:play"], "cannot load"),
         (["--out=sync.py"], "is not in the format"),
         ([TASK, "--max-steps=0"], "max_steps"),
-        ([TASK], "answered 401"),
+        ([TASK], "answered 401.*Check OPENAI_API_KEY"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_mistake_is_named_and_leaves_no_trace(evaluate, options, message):
     script = Path("sync.py")

@@ -4,6 +4,7 @@ from statistics import fmean
 
 import pytest
 
+from whetstone import InvalidRequestError
 from whetstone.connecting import grpc_address
 from whetstone.evaluation.endpoint import api_key
 from whetstone.evaluation.records import Record
@@ -41,6 +42,13 @@ def test_each_key_goes_to_its_own_provider():
     both = {"HF_TOKEN": "hf", "OPENAI_API_KEY": "sk\n"}
     assert api_key("https://router.huggingface.co/v1", both) == "hf"
     assert api_key("https://nothuggingface.co/v1", both) == "sk"
+
+
+@pytest.mark.parametrize("key", ["“secret”", "secret\nmore"])
+def test_a_key_that_cannot_be_sent_is_named_but_not_shown(key):
+    with pytest.raises(InvalidRequestError, match="HF_TOKEN has") as refusal:
+        api_key("http://127.0.0.1/v1", {"HF_TOKEN": key})
+    assert "secret" not in str(refusal.value)
 
 
 def test_a_gateways_url_stands_for_the_grpc_port_on_its_host():

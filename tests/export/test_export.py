@@ -51,6 +51,11 @@ def test_filters_choose_among_finished_episodes(client, played):
     assert [row["episode_id"] for row in exported("--max-score=0")] == [played[1].id]
 
 
+def test_a_mistyped_run_is_answered_with_the_nearest(client, played):
+    run = whetstone("export", "--address", client.address, "--run=exportde")
+    assert (run.returncode, run.stdout) == (1, "") and "nearest runs are 'exported'" in run.stderr
+
+
 def test_a_failed_export_leaves_the_earlier_file(client, played, tmp_path):
     out = tmp_path / "out.jsonl"
     out.write_text("earlier")

@@ -22,6 +22,13 @@ _CONTEXT_FULL = re.compile(
     r"|max_new_tokens` must be <=",
     re.IGNORECASE,
 )
+# These would recur in every rollout, so they stop the run.
+_ADVICE = {
+    401: "Check OPENAI_API_KEY or HF_TOKEN.",
+    402: "Add credit, and run it again to resume.",
+    403: "Check that the key may use this model.",
+    404: "Check --model, and that --base-url ends where /chat/completions would begin.",
+}
 _UNREADABLE_TRIES = 3
 _asking: ContextVar[Record] = ContextVar("asking")
 
@@ -54,7 +61,12 @@ def api_key(base_url: str, environment: Mapping[str, str]) -> str:
     host = f".{urlsplit(base_url).hostname}"
     if host.endswith((".huggingface.co", ".huggingface.cloud", ".hf.space")):
         names.reverse()
-    return next(filter(None, (environment.get(name, "").strip() for name in names)), "none")
+    for name in names:
+        if key := environment.get(name, "").strip():
+            if not (key.isascii() and key.isprintable()):  # The client's own error would quote it.
+                raise InvalidRequestError(f"{name} has a line break or a character outside ASCII")
+            return key
+    return "none"
 
 
 class Endpoint:
@@ -103,9 +115,10 @@ class Endpoint:
                 extra_body=self._request | ({"tools": tools} if tools else {}),
             )
         except openai.APIStatusError as error:
-            said = f"the endpoint answered {error.status_code}: {str(error.body)!a:.400}"
-            if error.status_code in (401, 402, 403, 404) or error.code == "insufficient_quota":
-                raise InvalidRequestError(said) from None
+            said = f"the endpoint answered {error.status_code}: {error.body!a:.400}"
+            if error.status_code in _ADVICE or error.code == "insufficient_quota":
+                advice = _ADVICE.get(error.status_code, _ADVICE[402])
+                raise InvalidRequestError(f"{said}. {advice}") from None
             full = error.status_code != 429 and _CONTEXT_FULL.search(str(error.body))
             raise (ContextFullError if full else EndpointError)(said) from None
         except openai.APIError as error:

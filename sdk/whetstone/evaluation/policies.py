@@ -14,7 +14,7 @@ from contextlib import suppress
 from typing import Any, TypeAlias
 
 from whetstone.async_episode import AsyncEpisode
-from whetstone.errors import InvalidRequestError
+from whetstone.errors import EpisodeOverError, InvalidRequestError
 from whetstone.evaluation.endpoint import Call, ContextFullError, Endpoint, Reply
 from whetstone.evaluation.records import Record
 from whetstone.tools import (
@@ -79,7 +79,11 @@ def scripted_policy(name: str) -> Policy:
     script = _nothing if name == "nothing" else _load(name)
 
     async def play(episode: AsyncEpisode, record: Record) -> None:
-        await script(episode)
+        try:
+            await script(episode)
+        except EpisodeOverError:
+            if not episode.done:  # A step too many does not take back a score.
+                raise
 
     return play
 

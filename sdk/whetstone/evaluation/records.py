@@ -5,7 +5,9 @@ from __future__ import annotations
 import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, TypeAdapter, ValidationError
 
 from whetstone.errors import InvalidRequestError
 
@@ -17,9 +19,9 @@ class Record:
     """One attempt at one sample of a task. `score` is None unless the attempt was graded."""
 
     task_id: str
-    sample: int
+    sample: Annotated[int, Field(ge=0)]
     episode_id: str = ""
-    score: float | None = None
+    score: Annotated[float, Field(ge=0, le=1)] | None = None
     ending: str = ""
     error: str = ""
     steps: int = 0
@@ -27,6 +29,15 @@ class Record:
     completion_tokens: int = 0
     rate_limits: int = 0
     endpoint_failures: int = 0
+
+
+@dataclass
+class _Header:
+    format: Literal["whetstone.eval/1"]
+    settings: dict[str, Any]
+
+
+_HEADER, _RECORD = TypeAdapter(_Header), TypeAdapter(Record)
 
 
 class Journal:
@@ -45,20 +56,28 @@ class Journal:
         path.open("a").close()  # Better to learn of a read-only folder before any tokens are spent.
 
     def _load(self, text: str) -> None:
-        header, *rows = (_object(line) for line in text.split("\n") if line.strip())
-        if header.get("format") != FORMAT or not isinstance(header.get("settings"), dict):
+        if _object(text.lstrip().partition("\n")[0]).get("format") != FORMAT:
             raise InvalidRequestError(f"{self.path} is not in the format {FORMAT}: change --out")
+        for number, line in enumerate(text.split("\n"), 1):
+            try:
+                # Runs that began together, and files that were joined, leave several headers.
+                if "format" in (row := _object(line)):
+                    self._check(_HEADER.validate_python(row).settings)
+                elif row:  # A line that a crash cut short is skipped, and its rollout played again.
+                    self.records.append(_RECORD.validate_python(row))
+            except ValidationError as error:
+                fault = error.errors()[0]
+                raise InvalidRequestError(
+                    f"{self.path}, line {number}: {fault['loc'][0]}: {fault['msg']}"
+                ) from None
+
+    def _check(self, settings: dict[str, Any]) -> None:
         for name, value in self._settings.items():
-            if (earlier := header["settings"].get(name)) != value:
+            if (earlier := settings.get(name)) != value:
                 raise InvalidRequestError(
                     f"{self.path} has results for {name}={earlier!r}, not {value!r}."
                     " Give the same settings to resume, or another --out."
                 )
-        try:
-            # A line that a crash cut short reads as empty, and its rollout is played again.
-            self.records = [Record(**row) for row in rows if row]
-        except TypeError as error:
-            raise InvalidRequestError(f"{self.path} has a wrong record: {error}") from None
 
     def add(self, record: Record) -> None:
         with self.path.open("a", encoding="utf-8") as file:
