@@ -1,4 +1,4 @@
-"""Turns a Python project into a refactoring task, by reading it and nothing more."""
+"""Turns a Python project into a refactoring task, without running any of its code."""
 
 from __future__ import annotations
 
@@ -9,10 +9,12 @@ from pathlib import Path
 
 import yaml
 
-from task_builder.project_config import PytestConfig, read_metadata, read_pytest_config
+from task_builder.project_config import read_metadata, read_pytest_config
 from task_builder.project_files import read_project
 from task_builder.project_layout import ProjectLayout, find_layout
 from task_builder.project_metadata import with_egg_info
+from task_builder.project_requirements import needed_requirements
+from task_builder.project_wheels import installed_wheels, pytest_arguments
 from whetstone.errors import BrokenTaskError, InvalidRequestError
 from whetstone.folders import write_folder
 from whetstone.tasks import Task
@@ -39,10 +41,12 @@ def create_task(repo: Path, out: Path, slug: str | None = None) -> list[str]:
         files = read_project(repo.resolve())
         config, metadata = read_pytest_config(files), read_metadata(files)
         layout = find_layout(files, config)
-        scenario = _scenario(slug or "task", metadata.name or repo.resolve().name, layout, config)
+        name = metadata.name or repo.resolve().name
+        dependencies, notes = _dependencies(needed_requirements(files, name, layout), name, out)
+        scenario = _scenario(slug or "task", name, layout, pytest_arguments(config, dependencies))
         folder = Tree.from_files(
             {SCENARIO: scenario, "repo": with_egg_info(files, metadata, layout.python_path[0])}
-        )
+        ).changed({"dependencies": dependencies if dependencies.entries else None})
         task = Task.from_tree(folder)
         _write(folder, out)
     except (InvalidRequestError, BrokenTaskError) as error:
@@ -50,19 +54,27 @@ def create_task(repo: Path, out: Path, slug: str | None = None) -> list[str]:
     except OSError as error:
         raise InvalidRequestError(f"{error.filename}: {error.strerror}") from None
 
-    lines = [
+    return [
         f"Wrote the task {task.id} to {out}",
         f"  sources: {', '.join(layout.source_paths)}",
         f"  tests:   {', '.join(layout.test_paths)}",
+        *notes,
+        f"Next: whetstone tasks check {shlex.quote(str(out))}",
     ]
-    if metadata.requirements:
-        target = ["--only-binary", ":all:", "--target", str(out / "dependencies")]
-        install = shlex.join(["pip", "install", *target, *metadata.requirements])
-        lines.append(f"The jail has none of the project's dependencies. Add them: {install}")
-    return [*lines, f"Next: whetstone tasks check {shlex.quote(str(out))}"]
 
 
-def _scenario(slug: str, name: str, layout: ProjectLayout, config: PytestConfig) -> bytes:
+def _dependencies(requirements: list[str], name: str, out: Path) -> tuple[Tree, list[str]]:
+    """The task is worth writing even if they cannot be had, since the user can add them."""
+    try:
+        wheels = installed_wheels(requirements, without=[name])
+    except InvalidRequestError as error:
+        target = shlex.quote(str(out / "dependencies"))
+        advice = f"Add what its tests need with: pip install --target {target} ..."
+        return Tree.of({}), [f"The task has no dependencies, because {error}", advice]
+    return wheels, [f"  wheels:  {', '.join(requirements)}"] if requirements else []
+
+
+def _scenario(slug: str, name: str, layout: ProjectLayout, pytest_args: list[str]) -> bytes:
     description = _DESCRIPTION.format(sources=", ".join(layout.source_paths))
     content = {
         "format": FORMAT,
@@ -78,7 +90,7 @@ def _scenario(slug: str, name: str, layout: ProjectLayout, config: PytestConfig)
         "source_paths": layout.source_paths,
         "test_paths": layout.test_paths,
         "python_path": layout.python_path,
-        "pytest_args": ["-o", f"addopts={shlex.join(config.addopts)}"],
+        "pytest_args": pytest_args,
     }
     return yaml.safe_dump(content, sort_keys=False, default_flow_style=None, width=100).encode()
 

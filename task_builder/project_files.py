@@ -23,6 +23,11 @@ _NEVER_AT_ROOT = frozenset({"dist", "htmlcov"})
 _VERSION_FILES = frozenset({"_version.py", "version.py"})
 
 
+def cache_folder() -> Path:
+    """Where releases and wheels are kept between runs."""
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "whetstone"
+
+
 def read_project(root: Path) -> Tree:
     """The project without what git ignores, environments, build output and other task folders."""
     paths, size = [], 0

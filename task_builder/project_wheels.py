@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import shlex
 import subprocess
 import sys
 import sysconfig
@@ -14,7 +15,8 @@ from pathlib import Path
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 
-from task_builder.releases import cache_folder
+from task_builder.project_config import PytestConfig
+from task_builder.project_files import cache_folder
 from whetstone.errors import InvalidRequestError
 from whetstone.folders import read_folder
 from whetstone.trees import Tree
@@ -44,8 +46,13 @@ def installed_wheels(requirements: Sequence[str], without: Collection[str] = ())
     return read_folder(folder, skip=()).changed({"bin": None})
 
 
-def pytest_plugins(dependencies: Tree) -> list[str]:
+def pytest_arguments(config: PytestConfig, dependencies: Tree) -> list[str]:
     """The grader loads only the plug-ins that it is told to."""
+    plugins = (word for plugin in _plugins(dependencies) for word in ("-p", plugin))
+    return ["-o", f"addopts={shlex.join(config.addopts)}", *plugins]
+
+
+def _plugins(dependencies: Tree) -> list[str]:
     listings = (
         dependencies.read(f"{name}/entry_points.txt") or b"" for name in dependencies.entries
     )
@@ -65,8 +72,7 @@ def _checked(text: str) -> str:
         raise InvalidRequestError(f"{text!r} is not a requirement, such as numpy>=2") from None
     if requirement.url or requirement.name.lower().endswith((".zip", ".whl", ".tar", "gz", "bz2")):
         raise InvalidRequestError(
-            f"it needs {text}, and only wheels from a package index are installed."
-            " List others under `requirements` in a manifest"
+            f"it needs {text}, and only wheels from a package index are installed"
         )
     return str(requirement)
 

@@ -16,6 +16,7 @@ import requests
 from packaging.version import InvalidVersion, Version
 from pydantic import Field, model_validator
 
+from task_builder.project_files import cache_folder
 from whetstone.errors import InfrastructureError, InvalidRequestError
 from whetstone.tasks.documents import AnyCase, Document, Word, parse_document
 from whetstone.tasks.scenario import RepoPath
@@ -50,10 +51,6 @@ class Source(Document):
 class Manifest(Document):
     format: Literal[1] = 1
     sources: tuple[Source, ...] = Field(min_length=1)
-
-
-def cache_folder() -> Path:
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "whetstone"
 
 
 def bundled_releases() -> dict[str, Source]:

@@ -13,6 +13,8 @@ from task_builder.audit.running import audit
 from task_builder.build.ledger import Ledger
 from whetstone import AsyncClient
 
+SHORTCUTS = 12
+"""Each audited task gets its own choice of this many. `whetstone audit` plays them all."""
 _NOTE = "audit/"
 
 
@@ -49,7 +51,7 @@ async def _audit(waiting: Mapping[str, Ledger], done: Callable[[], None]) -> Non
     packs = dict.fromkeys(ledger.pack.path for ledger in waiting.values())
     async with AsyncClient.local(tasks=list(packs)) as client:
         for task_id, ledger in waiting.items():
-            result = await audit(client, [ledger.pack.load(task_id)], mixed=False)
+            result = await audit(client, [ledger.pack.load(task_id)], sample=SHORTCUTS, mixed=False)
             played = sum(play.applies for play in result.tasks[0].plays)
             if failure := _failure(result):
                 ledger.withdraw(task_id, "it fails the audit", failure)

@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from task_builder.build.auditing import audit_samples
+from task_builder.build.generators.registry import ROWS
 from task_builder.build.ledger import Ledger
 from task_builder.build.preparing import prepare
 from task_builder.build.progress import progress
@@ -23,6 +24,8 @@ from task_builder.project_files import WORK_FOLDER
 from task_builder.releases import Source
 from whetstone.errors import BrokenTaskError, InvalidRequestError
 
+_PLENTIFUL = ("repair", "review")
+
 
 @dataclass(frozen=True)
 class Plan:
@@ -31,7 +34,7 @@ class Plan:
     targets: Mapping[str, int]
     """How many tasks of each row."""
     tops_up: bool = False
-    """Repair tasks make up for what the other rows lack."""
+    """The plentiful rows make up for what the others lack."""
     seed: int = 0
     jobs: int = 2
     test_budget_ms: float = TEST_BUDGET_MS
@@ -46,12 +49,17 @@ def run_build(plan: Plan, services: Services) -> Report:
             for name, project in projects.items():
                 ledgers[name] = Ledger(plan.out, project, plan.seed)
                 packs.enter_context(ledgers[name].pack)
-            lacking = 0
-            for row in sorted(plan.targets, key=lambda row: row == "repair"):
+
+            def fill(row: str, target: int) -> int:
                 streams = {n: Stream(projects[n], ledgers[n], row, plan.seed) for n in projects}
-                target = plan.targets[row] + (lacking if plan.tops_up and row == "repair" else 0)
                 _fill_row(plan, row, target, streams, drivers, workers)
-                lacking += max(target - sum(stream.admitted for stream in streams.values()), 0)
+                return min(target, sum(stream.admitted for stream in streams.values()))
+
+            made = {row: fill(row, plan.targets[row]) for row in ROWS if row in plan.targets}
+            for row in _PLENTIFUL if plan.tops_up else ():
+                lacking = sum(plan.targets.values()) - sum(made.values())
+                if lacking and row in made:
+                    made[row] = fill(row, made[row] + lacking)
         if plan.audit:
             with progress("audit", plan.audit * len(ledgers)) as advance:
                 audit_samples(ledgers, plan.audit, advance)

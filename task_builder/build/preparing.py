@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import shlex
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,7 +15,7 @@ from task_builder.project_files import read_project
 from task_builder.project_layout import ProjectLayout, find_layout
 from task_builder.project_metadata import with_egg_info
 from task_builder.project_requirements import needed_requirements
-from task_builder.project_wheels import installed_wheels, pytest_plugins
+from task_builder.project_wheels import installed_wheels, pytest_arguments
 from task_builder.releases import Source, fetch_release
 from whetstone.errors import InvalidRequestError
 from whetstone.tasks.scenario import path_matches
@@ -95,9 +94,12 @@ def _suite(
     requirements = source.requirements
     if requirements is None:
         requirements = tuple(needed_requirements(files, name, layout))
-    dependencies = installed_wheels(requirements, without=[name])
-    plugins = [word for plugin in pytest_plugins(dependencies) for word in ("-p", plugin)]
-    arguments = ("-o", f"addopts={shlex.join(config.addopts)}", *plugins, *source.pytest_args)
+    try:
+        dependencies = installed_wheels(requirements, without=[name])
+    except InvalidRequestError as error:
+        advice = "A manifest's `requirements` can name others"
+        raise InvalidRequestError(f"{str(error).rstrip('.')}. {advice}") from None
+    arguments = (*pytest_arguments(config, dependencies), *source.pytest_args)
     return Suite(services, files, dependencies, tuple(layout.python_path), arguments)
 
 

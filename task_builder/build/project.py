@@ -7,9 +7,9 @@ import hashlib
 import random
 import re
 import warnings
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from task_builder.build.services import Services
 from task_builder.build.suite import Suite, Survey, TestRun
@@ -19,6 +19,7 @@ from whetstone.v1.grader_pb2 import GradeReport
 
 TEST_BUDGET_MS = 120
 _EVAL_ONE_IN = 8
+_RUNS_KEPT = 32
 _MS_PER_TEST_FILE_KB = 2.5
 _LICENCE = re.compile(r"(.*[._-])?(licen[cs]es?|copying|notice|authors)([._-].*)?", re.IGNORECASE)
 
@@ -157,7 +158,17 @@ class Project:
 
     def run_tests(self, files: Tree, tests: Sequence[str]) -> TestRun:
         """Runs these tests on a changed copy of `self.files`, in the jail. It blocks."""
-        return self.suite.run(files, tests, sum(self.survey.cost_ms.get(t, 100) for t in tests))
+        return self._recent_runs(files, tuple(tests))
+
+    @cached_property
+    def _recent_runs(self) -> Callable[[Tree, tuple[str, ...]], TestRun]:
+        """Admission asks for some runs that a generator has just made."""
+
+        @lru_cache(maxsize=_RUNS_KEPT)
+        def run(files: Tree, tests: tuple[str, ...]) -> TestRun:
+            return self.suite.run(files, tests, sum(self.survey.cost_ms.get(t, 100) for t in tests))
+
+        return run
 
     def grade(self, task: Task, files: Tree) -> GradeReport:
         """The final grade of a workspace. Admission gets the same grade from the cache."""

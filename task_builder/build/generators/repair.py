@@ -98,7 +98,9 @@ class RepairGenerator(Generator):
         failing = sum(self._bits[test] for test in trial.runs[trial.bugs].failed)
         passing = sum(self._bits[test] for test in trial.tests) & ~failing
         wanted, unwanted = (failing, passing) if chance.random() < 0.5 else (passing, 0)
-        for site in chance.sample(self._sites, min(len(self._sites), 500)):
+        # The early sites will be other attempts' first bugs, and no bug is used twice.
+        late = self._sites[len(self._sites) // 3 :]
+        for site in chance.sample(late, min(len(late), 500)):
             reach = self._reach(site)
             fits = (reach & wanted).bit_count() >= 2 and not reach & unwanted
             same_split = project.split_of(site[0]) == project.split_of(taken[0])
