@@ -1,4 +1,5 @@
 # Libraries whose source releases hold a test suite that runs offline.
+# Hold out none that another needs, since a task shows the code of its dependencies.
 format: 1
 sources:
   - name: boltons
@@ -41,6 +42,7 @@ sources:
     version: "0.7.2"
     sha256: 4cd1aa0f43ca76f4a6c6c0292a85f40b35ec2e43e315b59f06e6d32171a953e6
     licence: BSD-3-Clause
+    split: eval
   - name: itsdangerous
     version: "2.2.0"
     sha256: e0050c0b7da1eea53ffaf149c0cfbb5c6e2e2b69c4bef22c81fa6eb73e5f6173
@@ -79,6 +81,7 @@ sources:
     version: "0.10.0"
     sha256: e2cfde8f79420f6deeffdeda9aaec3b6bc5abce947655d17ac662b126e48a60d
     licence: MIT
+    split: eval
     requirements: []
   - name: tomlkit
     version: "0.15.3"
