@@ -1,5 +1,4 @@
 CLUSTER_TOOLS := $(CURDIR)/.venv/deploy
-PROMETHEUS := $(CURDIR)/.venv/prometheus
 CONTAINERS := $(CURDIR)/.venv/containers
 WITH_TOOLS := PATH="$(CLUSTER_TOOLS)/bin:$$PATH"
 APART := tests/deploy/podman/apart "$(CONTAINERS)"
@@ -9,13 +8,8 @@ APART := tests/deploy/podman/apart "$(CONTAINERS)"
 $(CLUSTER_TOOLS)/.installed: | $(INSTALLED)
 	@command -v micromamba > /dev/null || { echo 'This check needs micromamba on PATH.'; exit 1; }
 	micromamba create --quiet --yes --prefix $(CLUSTER_TOOLS) --override-channels --channel conda-forge \
-		docker-compose etcd kubernetes-client kubernetes-server
+		docker-compose etcd kubernetes-client kubernetes-server prometheus
 	touch $@
-
-# Unpacked rather than installed, which would start a server.
-$(PROMETHEUS)/usr/bin/promtool: | $(INSTALLED)
-	mkdir -p $(PROMETHEUS)
-	cd $(PROMETHEUS) && apt-get download prometheus && dpkg --extract *.deb . && rm *.deb
 
 images:
 	@command -v podman > /dev/null && command -v debootstrap > /dev/null || { echo \
@@ -28,8 +22,8 @@ check-containers: install images $(CLUSTER_TOOLS)/.installed
 check-kubernetes: install $(CLUSTER_TOOLS)/.installed
 	$(WITH_TOOLS) $(BIN)/pytest -q tests/deploy/check_kubernetes.py
 
-check-monitoring: install $(PROMETHEUS)/usr/bin/promtool
-	PATH="$(PROMETHEUS)/usr/bin:$$PATH" $(BIN)/pytest -q tests/deploy/check_monitoring.py
+check-monitoring: install $(CLUSTER_TOOLS)/.installed
+	$(WITH_TOOLS) $(BIN)/pytest -q tests/deploy/check_monitoring.py
 
 chaos: install
 	$(BIN)/python -m tests.chaos.chaos
