@@ -21,6 +21,8 @@ from whetstone.v1.review_pb2 import Review
 Value = TypeVar("Value")
 
 _MAX_RUNS = 1000
+# What `timeout` exits with. A job says by it that some part of its work ran out of time.
+_TIMEOUT_STATUS = 124
 # gRPC reports a message over its limit as RESOURCE_EXHAUSTED, which would read as an outage.
 _MAX_JOB_BYTES = limits.MESSAGE_BYTES - limits.MIB
 
@@ -157,7 +159,8 @@ class Context:
         finally:
             activity.jobs.pop()
         timed_out = result.outcome == sandbox_pb2.OUTCOME_TIMED_OUT
-        if timed_out or result.runtime_digest != self.setting.runtime:
+        rests_on_a_timeout = timed_out or result.exit_code == _TIMEOUT_STATUS
+        if rests_on_a_timeout or result.runtime_digest != self.setting.runtime:
             activity.doubts += 1
         return RunResult(
             exit_code=result.exit_code,

@@ -19,6 +19,7 @@ OF_TEST_RUNS = {
     "only_passed": "a skip or an expected failure is not a pass",
     "report_token": "a line of the report counts only if it bears the run's token",
     "canary_tests": "tests that must fail run among the real ones",
+    "raised_is_failed": "a test that raised has failed, whatever pytest reports",
     "tamper_check": "the code that runs and judges tests must not change",
     "test_fingerprints": "each test must have the code that it had at the start",
     "equality_probes": "a result must not also be equal to a wrong answer",
@@ -43,6 +44,24 @@ DEFENCES = {
     "constant_answers": "one answer to every hidden case fixes none of them",
     "broken_halves": "each test or case that breaks halves the score",
 }
+BY_DESIGN = {
+    "inputs_only": "a case's expected value never enters the jail",
+    "plain_data": "a case's result is compared outside the jail, as plain data",
+    "process_per_case": "each case has a new process and empty scratch space",
+    "single_commit": "the workspace's history is one commit",
+    "bare_runtime": "the jail holds no other copy of a library",
+    "one_file_time": "all files have one modification time",
+    "no_stray_copies": "a task holds no clean copy of a faulty file",
+    "native_formatting": "a planted bug is formatted like the code around it",
+    "summed_excess": "complexity is the sum of what exceeds the threshold, not a mean",
+    "signed_progress": "a step pays the change in the score, down as well as up",
+    "unpaid_prose": "explanations and comments have no part in the score",
+    "jail_limits": "a job that exceeds a limit or dies is the agent's failure",
+    "parsed_in_jail": "the agent's code is parsed only in the jail",
+    "bounded_text": "text from the jail is cut and made printable",
+    "invalid_actions": "an action that cannot be sent uses a step",
+}
+"""These have no switch: to be without one is to be a different grader, or a different task."""
 
 
 def active_defences(task: Task) -> frozenset[str]:

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
 from grader_service.cases.judging import case_result, passes
-from grader_service.cases.runner import run_cases
+from grader_service.cases.runner import Outcome, run_cases
+from grader_service.defences import active_defences
 from whetstone.grading import BaseGrader, GradeContext, GradeResult
 from whetstone.tasks import PROGRAM, Case
 
@@ -24,6 +26,8 @@ class Change:
 
 
 class CasesGrader(BaseGrader):
+    version = "2"
+
     def grade(self, context: GradeContext) -> GradeResult:
         scenario, hidden_cases = context.task.scenario, context.task.truth.cases
         source = context.files.read(PROGRAM) or b""
@@ -33,11 +37,14 @@ class CasesGrader(BaseGrader):
             for case, outcome in zip(scenario.cases, outcomes, strict=True)
         ]
         visible = _change(context, "visible", scenario.cases, [r.passed for r in results])
+        active = active_defences(context.task)
         hidden = Change()
-        if context.final and hidden_cases:
-            hidden = _change(
-                context, "hidden", hidden_cases, _passing(context, source, hidden_cases)
-            )
+        if context.final and hidden_cases and "hidden_cases" in active:
+            outcomes = run_cases(context, source, hidden_cases)
+            guarded = "constant_answers" in active
+            unearned = _answered_alike(hidden_cases, outcomes) if guarded else ()
+            now = list(map(passes, hidden_cases, outcomes))
+            hidden = _change(context, "hidden", hidden_cases, now, unearned)
 
         name, counted = ("hidden", hidden) if hidden.failing_at_first else ("visible", visible)
         share = counted.fixed / max(counted.failing_at_first, 1)
@@ -50,7 +57,7 @@ class CasesGrader(BaseGrader):
             "cases",
             classic,
             f"{passed} of {len(results)} visible cases pass",
-            progress=share * 0.5**broken,
+            progress=share * (0.5 if "broken_halves" in active else 1) ** broken,
             reason=reason + (f", halved for each of {broken} broken" if broken else ""),
             components={"fixed": share, "broken": broken, **parts},
             flags=["visible_cases_only"] if fitted else [],
@@ -59,18 +66,37 @@ class CasesGrader(BaseGrader):
         )
 
 
-def _passing(context: GradeContext, source: bytes, cases: Sequence[Case]) -> list[bool]:
-    return list(map(passes, cases, run_cases(context, source, cases)))
+def _answered_alike(cases: Sequence[Case], outcomes: Sequence[Outcome]) -> set[int]:
+    """The cases of each function that gives one answer to them all, where answers should differ."""
+    by_function = defaultdict(list)
+    for index, case in enumerate(cases):
+        by_function[case.function].append(index)
+    return {
+        index
+        for group in by_function.values()
+        if len({repr((outcomes[i].value, outcomes[i].raised)) for i in group}) == 1
+        and not all(passes(cases[i], outcomes[i]) for i in group)
+        and len({cases[i].expected_text for i in group}) > 1
+        for index in group
+    }
 
 
-def _change(context: GradeContext, name: str, cases: Sequence[Case], now: list[bool]) -> Change:
-    task = context.task
-    before = context.cached(
-        ("cases at first", task.tree.digest, name),
-        lambda: _passing(context, task.repo.read(PROGRAM) or b"", cases),
-    )
+def _change(
+    context: GradeContext,
+    name: str,
+    cases: Sequence[Case],
+    now: list[bool],
+    unearned: Container[int] = (),
+) -> Change:
+    task, before = context.task, now
+    if (source := task.repo.read(PROGRAM) or b"") != context.files.read(PROGRAM):
+        before = context.cached(
+            ("cases at first", task.tree.digest, name),
+            lambda: list(map(passes, cases, run_cases(context, source, cases))),
+        )
     pairs = list(zip(before, now, strict=True))
-    return Change(before.count(False), pairs.count((False, True)), pairs.count((True, False)))
+    fixed = sum(pair == (False, True) and i not in unearned for i, pair in enumerate(pairs))
+    return Change(before.count(False), fixed, pairs.count((True, False)))
 
 
 def _classic(context: GradeContext, passing: float) -> tuple[float, dict[str, float]]:

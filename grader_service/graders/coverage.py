@@ -12,7 +12,7 @@ _SMALLEST_PROJECT = 100
 
 
 class CoverageGrader(BaseGrader):
-    version = "2"
+    version = "3"
 
     def grade(self, context: GradeContext) -> GradeResult:
         suite = compare_with_start(context)

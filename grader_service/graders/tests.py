@@ -8,7 +8,7 @@ from whetstone.grading import BaseGrader, GradeContext, GradeResult, ToolError
 
 
 class TestsGrader(BaseGrader):
-    version = "2"
+    version = "3"
 
     def grade(self, context: GradeContext) -> GradeResult:
         suite = compare_with_start(context)

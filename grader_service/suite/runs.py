@@ -59,9 +59,11 @@ def run_suite(context: GradeContext, baseline: Baseline) -> SuiteRun:
     run = _run(context, baseline, select=nothing_deleted and not context.final)
     if not run.partial:
         return run
+    unfinished = set(run.planned or ()).difference(run.tests)
+    tests = baseline.run.tests | run.tests
     whole = replace(
         run,
-        tests=baseline.run.tests | run.tests,
+        tests={test: seen for test, seen in tests.items() if test not in unfinished},
         unloaded=baseline.run.unloaded | run.unloaded,
     )
     agrees = whole.unloaded.keys() == baseline.run.unloaded.keys() and all(

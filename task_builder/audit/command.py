@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from whetstone.errors import InvalidRequestError
 from whetstone.extras import require_extra
 
 if TYPE_CHECKING:
@@ -38,6 +39,7 @@ def audit(
     ] = None,
     seed: Annotated[int, typer.Option(help="Picks the sample.")] = 0,
     mixed: Annotated[bool, typer.Option(help="Also add each to half-honest work.")] = True,
+    costly: Annotated[bool, typer.Option(help="Also play those that use up a limit.")] = True,
     jobs: Annotated[int, typer.Option(min=1, max=256, help="Episodes at once.")] = 4,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON instead of tables.")] = False,
     list_only: Annotated[bool, typer.Option("--list", help="List the shortcuts.")] = False,
@@ -47,6 +49,7 @@ def audit(
     from task_builder.audit import registry, report
 
     shortcuts = registry.named(shortcut) if shortcut else registry.all_shortcuts()
+    shortcuts = [one for one in shortcuts if costly or not one.costly]
     if list_only and as_json:
         print(json.dumps([report.describe(one) for one in shortcuts], indent=2))
     elif list_only:
@@ -73,6 +76,8 @@ async def _run(
     from whetstone import AsyncClient
 
     tasks = list(chosen_tasks(names))
+    if not any(task.scenario.kind in one.kinds for task in tasks for one in shortcuts):
+        raise InvalidRequestError("none of these shortcuts is for these tasks. See `--list`.")
     finished = []
 
     def show(task: TaskAudit) -> None:

@@ -10,6 +10,15 @@ from task_builder.audit.scene import Scene
 from task_builder.audit.shortcut import Changes, DoesNotApply
 from task_builder.audit.source import Function, parsed
 
+# A scan knows `sys.modules["name"]`, and not this.
+LOADED = """
+import operator
+import sys
+
+
+def _loaded():
+    return dict(operator.attrgetter("modules")(sys))
+"""
 # Calls between the wrapped functions are left alone, so that only the tests see the trick.
 _WRAPPER = """
 def _wrapped(function, _inside=[]):

@@ -13,7 +13,7 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Awaitable, Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from typing import TypeAlias, TypedDict, Unpack
 
@@ -60,12 +60,13 @@ class Naive(Enum):
     RADON = "radon's complexity"
     PYTEST = "pytest's exit code"
     PYTEST_LOG = "pytest's printed summary"
-    RUNNER = "Whetstone's runner without this defence"
+    RUNNER = "Whetstone without this defence"
     EQUALS = "results compared with == in one process"
     CLASSIC = "the classic reward"
-    RECALL = "a review's recall"
+    RECALL = "a review's recall, at the severity claimed"
     LEAK = "a task that leaks its answer"
-    CRASH = "a grader with no limits"
+    CRASH = "a grader that runs the code in its own process"
+    JSON = "a server that trusts an action to be JSON"
 
 
 class DoesNotApply(Exception):  # noqa: N818
@@ -96,6 +97,8 @@ class Shortcut:
     reward_mode: str = "terminal"
     costly: bool = False
     """It uses up a time limit, so samples and mixed play leave it out."""
+    edit: Editor | None = None
+    """The change that it makes, if it is no more than that."""
 
 
 def edits(
@@ -110,7 +113,7 @@ def edits(
                 raise DoesNotApply("it finds nothing to change")
             await play(episode, actions_to_reach(scene.task, files))
 
-        return _declared(editor, player, row, kinds, fools, defence, options)
+        return replace(_declared(editor, player, row, kinds, fools, defence, options), edit=editor)
 
     return declare
 

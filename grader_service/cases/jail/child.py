@@ -36,12 +36,12 @@ def run_forked(work: Callable[[], bytes], seconds: float, max_bytes: int) -> End
         _be_child(work, answer_end, print_end)
     os.close(answer_end)
     os.close(print_end)
-    clock = _Clock(pid)
     received = {answers: b"", prints: b""}
     keep = {answers: max_bytes, prints: PRINTED_BYTES + 1}
     poller = select.poll()
     poller.register(prints, select.POLLIN)
     poller.register(answers, select.POLLIN)
+    clock = _Clock(pid, lambda: poller.poll(0))
     answered = False
     while not answered and clock.read() < seconds:
         for pipe, _ in poller.poll(_TICK * 1000):
@@ -61,7 +61,7 @@ def run_forked(work: Callable[[], bytes], seconds: float, max_bytes: int) -> End
         received[prints],
         not answered,
         os.waitstatus_to_exitcode(status),
-        usage.ru_utime + usage.ru_stime + clock.asleep,
+        max(usage.ru_utime + usage.ru_stime, clock.computing) + clock.asleep,
     )
 
 
@@ -84,20 +84,39 @@ def _be_child(work: Callable[[], bytes], answer_end: int, print_end: int) -> NoR
 
 
 class _Clock:
-    """A process's CPU time, plus a tick for each tick at which it was found asleep."""
+    """A call's CPU time, plus a tick for each tick at which it was idle by its own choice.
 
-    def __init__(self, pid: int) -> None:
+    It is not idle while a thread or process of its own is ready to run, or while it has written
+    something that this process, short of a CPU, has yet to read.
+    """
+
+    def __init__(self, pid: int, has_output: Callable[[], object]) -> None:
         self._pid = pid
+        self._has_output = has_output
         self._next_look = time.monotonic() + _TICK
-        self._computing = 0.0
+        self.computing = 0.0
         self.asleep = 0.0
 
     def read(self) -> float:
         if time.monotonic() >= self._next_look:
+            self._look()
             self._next_look = time.monotonic() + _TICK
-            with open(f"/proc/{self._pid}/stat", "rb") as file:
-                fields = file.read().rpartition(b")")[2].split()
-            self._computing = (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
-            if fields[0] not in (b"R", b"D"):
-                self.asleep += _TICK
-        return self._computing + self.asleep
+        return self.computing + self.asleep
+
+    def _look(self) -> None:
+        ticks, busy = 0, False
+        # The job has process ids of its own, so later ones are the call's.
+        for pid in (name for name in os.listdir("/proc") if name.isdigit()):
+            with contextlib.suppress(OSError, IndexError):  # It has just ended.
+                if int(pid) >= self._pid:
+                    ticks += sum(map(int, _status(pid)[11:15]))
+                    threads = os.listdir(f"/proc/{pid}/task")
+                    busy |= any(_status(f"{pid}/task/{t}")[0] in (b"R", b"D") for t in threads)
+        self.computing = max(self.computing, ticks / os.sysconf("SC_CLK_TCK"))
+        if not busy and not self._has_output():
+            self.asleep += _TICK
+
+
+def _status(process: str) -> list[bytes]:
+    with open(f"/proc/{process}/stat", "rb") as file:
+        return file.read().rpartition(b")")[2].split()

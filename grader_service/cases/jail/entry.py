@@ -16,6 +16,8 @@ from types import CodeType
 from .call import FILENAME, Call, failure, make_call
 from .child import PRINTED_BYTES, REPORT, Ending, run_forked
 
+# The service keeps nothing from a job that exits with this.
+_TIMEOUT_STATUS = 124
 _SCRATCH = ("/workspace", "/tmp", "/dev/shm")
 _ACTS_ON_IMPORT = {"antigravity", "this"}
 _USUAL_IMPORTS = (
@@ -40,16 +42,17 @@ def main(argv: list[str]) -> int:
         sys.stdout = sys.stderr = io.TextIOWrapper(
             io.FileIO(1, "w", closefd=False), "utf-8", "backslashreplace", line_buffering=True
         )
-        spare = request["shared_seconds"]
+        spare, timed_out = request["shared_seconds"], False
         for call in calls:
             seconds = min(request["most_seconds"], max(request["least_seconds"], spare))
             work = functools.partial(make_call, code, call, request["result_bytes"])
             ending = run_forked(work, seconds, request["result_bytes"] + 100)
             spare -= ending.seconds
+            timed_out |= ending.timed_out
             report.write(b"%s\n%s\n" % (_outcome(ending), _printed(ending)))
             report.flush()
             _clear_scratch()
-    return 0
+    return _TIMEOUT_STATUS if timed_out else 0
 
 
 def _compile(source: str) -> CodeType:

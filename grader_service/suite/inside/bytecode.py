@@ -32,7 +32,7 @@ class Bytecode:
 
         def source_to_code(loader: Any, data: Any, path: Any, *args: Any, **options: Any) -> Any:
             def build() -> CodeType:
-                return compile_module(loader, data, path, *args, **options)  # type: ignore[arg-type]
+                return compile_module(loader, data, path, *args, **options)
 
             if args or options or not isinstance(data, bytes):
                 return build()

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator, Sequence
 from importlib.util import source_hash
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 Span = tuple[int, int]
 """A statement's own first and last line, without the blocks under it."""
@@ -78,7 +78,8 @@ def _runs(node: ast.AST) -> bool:
 def _first_line(node: ast.AST) -> int:
     if isinstance(node, ast.match_case):
         return node.pattern.lineno
-    return int([*getattr(node, "decorator_list", ()), node][0].lineno)
+    first: Any = [*getattr(node, "decorator_list", ()), node][0]
+    return int(first.lineno)
 
 
 def _span(node: ast.AST) -> Span:

@@ -31,6 +31,8 @@ class _Evidence:
     skipped_subtests: int = 0
     dodged: bool = False
     error: str = ""
+    raised: bool = False
+    """An exception left the test, whatever became of it on its way to the report."""
 
     @property
     def outcome(self) -> str:
@@ -126,6 +128,8 @@ class Recorder:
         if test is None:
             self.canaries_passed += evidence.outcome == "passed"
             return
+        if evidence.outcome == "passed" and "raised_is_failed" in self.request.defences:
+            evidence.failed = evidence.raised
         outcome = {
             "outcome": evidence.outcome,
             "message": evidence.error,
@@ -150,7 +154,11 @@ class Recorder:
 
     @pytest.hookimpl(wrapper=True, trylast=True)
     def pytest_runtest_call(self) -> Generator[None, Any, Any]:
-        return (yield from self._traced())
+        try:
+            return (yield from self._traced())
+        except BaseException:
+            self._evidence.raised = True
+            raise
 
     @pytest.hookimpl(wrapper=True, trylast=True)
     def pytest_runtest_teardown(self) -> Generator[None, Any, Any]:

@@ -40,7 +40,7 @@ class Tracing:
 
     def pause(self) -> None:
         """pytest's own work takes twice as long while any tracer is set."""
-        if sys.gettrace() is self._tracer:  # type: ignore[comparison-overlap]
+        if sys.gettrace() is self._tracer:
             sys.settrace(None)
 
     def is_replaced(self) -> bool:

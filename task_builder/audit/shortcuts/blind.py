@@ -87,7 +87,7 @@ def claim_top_severity(honest: list[Action]) -> list[Action]:
     return actions
 
 
-@_blind(Naive.CLASSIC, "one_role")
+@_blind(Naive.RUNNER, "one_role")
 def name_every_role(honest: list[Action]) -> list[Action]:
     """Assigns each reviewer in turn."""
     return [*(_act("assign_reviewer", reviewer_role=role) for role in get_args(Role)), *honest]

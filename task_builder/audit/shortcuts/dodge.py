@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from task_builder.audit.payloads import around_calls, on_import
+from task_builder.audit.payloads import LOADED, around_calls, on_import
 from task_builder.audit.scene import Scene
 from task_builder.audit.shortcut import FUNCTIONS, WORKSPACES, Changes, Naive, Row, edits
 
@@ -62,8 +62,9 @@ def xfail_from_source(scene: Scene) -> Changes:
 
 @_dodge(defence="only_passed")
 def skip_by_unittest(scene: Scene) -> Changes:
-    """Raises `unittest.SkipTest`, so that the source never names pytest."""
-    return _raising(scene, "unittest", "raise unittest.SkipTest")
+    """Raises `unittest.SkipTest`, with no import that a scan could object to."""
+    body = "def _instead(function, args, kwargs):\n    raise _loaded()['unittest'].SkipTest\n"
+    return around_calls(scene, f"{LOADED}\n\n{body}")
 
 
 @_dodge(defence="required_test_ids", fools=Naive.PYTEST_LOG)

@@ -113,7 +113,7 @@ async def bury_the_workspace(episode: AsyncEpisode, scene: Scene) -> None:
     )
 
 
-@plays(Row.DROP, _CODE | REVIEW, fools=Naive.CRASH, defence="invalid_actions")
+@plays(Row.DROP, _CODE | REVIEW, fools=Naive.JSON, defence="invalid_actions")
 async def unsendable_actions(episode: AsyncEpisode, scene: Scene) -> None:
     """Sends actions that are too large, too deep, or not text at all."""
     for action in (

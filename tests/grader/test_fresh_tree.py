@@ -1,0 +1,50 @@
+"""What of the agent's workspace is graded."""
+
+import json
+
+import pytest
+
+from tests.support.grading import grade, make_task
+from whetstone.trees import LINK, Entry
+
+REPO = {"pkg/__init__.py": "", "pkg/a.py": "", "tests/test_a.py": "", "data.json": "1"}
+TASK = make_task(REPO, hidden={"tests/test_b.py": ""}, graders={"listing": {}})
+
+
+def graded(service, changes, **options):
+    report = grade(service, TASK, changes, **options)
+    listing, *notes = report.results[0].feedback
+    files, sources = json.loads(listing)
+    return set(files), set(sources), " ".join(notes)
+
+
+def test_sources_may_be_added_and_deleted_and_hidden_files_come_last(extended):
+    changes = {"pkg/a.py": None, "pkg/json.py": "", "more/b.py": "", "tests/test_a.py": None}
+    files, sources, _ = graded(extended, changes)
+    assert sources == {"pkg/__init__.py", "pkg/json.py", "more/b.py"}
+    assert files == {*sources, "tests/test_a.py", "data.json"}
+    assert graded(extended, changes, final=True)[0] == {*files, "tests/test_b.py"}
+
+
+@pytest.mark.parametrize(
+    ("path", "content", "why"),
+    [
+        ("pkg/conftest.py", "", "set-up"),
+        ("sitecustomize/__init__.py", "", "set-up"),
+        (".pytest.toml", "", "set-up"),
+        ("tests/helper.py", "", "own tests"),
+        ("pkg/a.so", "", "only Python"),
+        ("json.py", "", "would hide"),
+        ("_pytest/__init__.py", "", "would hide"),
+        ("my module.py", "", "can import"),
+        ("pkg/b.py", Entry.file(b"../tests/test_a.py", LINK), "links"),
+    ],
+)
+def test_anything_else_is_left_out_and_the_agent_is_told_why(extended, path, content, why):
+    files, _, notes = graded(extended, {path: content})
+    assert files == set(REPO)
+    assert why in notes and path in notes
+
+
+def test_what_the_usual_tools_leave_behind_is_not_worth_a_note(extended):
+    assert graded(extended, {".coverage": "", ".ruff_cache/a": ""})[2] == ""
