@@ -30,7 +30,7 @@ DEFENCES = {
     "vague_annotations": "`Any`, `object` and bare containers do not count as annotations",
     "false_annotations": "an annotation that the code contradicts does not count",
     "pasted_annotations": "one type pasted everywhere does not count",
-    "respelled_branches": "C901 remains while the function branches as often as before",
+    "respelled_branches": "C901 remains if branches were only turned into expressions",
     "every_scope": "closures, local classes, lambdas, `except*` and module code are counted",
     "followed_calls": "growth patterns are followed through calls",
     "public_api": "existing calls must still bind",

@@ -58,6 +58,8 @@ class Statement(NamedTuple):
     marks: tuple[int, ...]
     digest: int
     """The same for statements that differ only in layout and in the style of their names."""
+    conditions: tuple[int, ...] = ()
+    """Digests of the parts of its test, which `and` and `or` join."""
 
 
 class Prose(NamedTuple):
@@ -80,6 +82,8 @@ class Unit(NamedTuple):
     complexity: int
     hidden_complexity: int
     """The part of `complexity` that radon does not see."""
+    inline_complexity: int
+    """The part of `complexity` that lies in expressions, which McCabe's count leaves out."""
     prose: Prose
     marks: frozenset[int]
     """Hashes of what any rewrite keeps: its constants, and the names it calls and raises."""

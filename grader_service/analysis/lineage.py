@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import zip_longest
 from typing import NamedTuple
 
 from grader_service.analysis.api import Names, is_public
@@ -24,6 +25,17 @@ class Place(NamedTuple):
 
 def _short(name: str) -> str:
     return name.partition("#")[0].rpartition(".")[2]
+
+
+def _without(unit: Unit, other: Unit) -> list[Statement]:
+    """A unit's statements, less one for each that the other has too."""
+    spare = Counter(statement.digest for statement in other.statements)
+    rest = []
+    for statement in unit.statements:
+        spare[statement.digest] -= 1
+        if spare[statement.digest] < 0:
+            rest.append(statement)
+    return rest
 
 
 class Outline:
@@ -205,11 +217,39 @@ class Lineage:
 
     def lost_statements(self, place: Place) -> list[Statement]:
         """The statements whose constants and calls are, for the most part, gone."""
-        if self.cuts(place) or self._is_intact(place):
-            return self.cuts(place)
-        surviving = self._surviving(place)
-        return [
-            statement
-            for statement in self.start.units[place].statements
-            if 2 * len(surviving.intersection(statement.marks)) < len(statement.marks)
-        ]
+        if deleted := self.cuts(place) or self._weakened(place):
+            return deleted
+        if self._is_intact(place):
+            return []
+        surviving, statements = self._surviving(place), self.start.units[place].statements
+
+        def is_gone(marks: tuple[int, ...]) -> bool:
+            return 2 * len(surviving.intersection(marks)) < len(marks)
+
+        def is_lost(statement: Statement, following: Statement | None) -> bool:
+            if statement.marks or not following or following.line > statement.last:
+                return is_gone(statement.marks)
+            # A test such as `if n < 0` has no marks of its own, so it goes with what it guards.
+            return len(following.marks) > 1 and is_gone(following.marks)
+
+        return [pair[0] for pair in zip_longest(statements, statements[1:]) if is_lost(*pair)]
+
+    def _weakened(self, place: Place) -> list[Statement]:
+        """What is gone, if the only new statements are old tests with parts left out.
+
+        Such a test is given with just the branches that it lost.
+        """
+        old, heir = self.start.units[place], self.heir(place)
+        if not heir or old.kind != "function":
+            return []
+        new = self.now.units[heir]
+        gone, written = _without(old, new), _without(new, old)
+        weakened = []
+        for statement in written:
+            parts = set(statement.conditions)
+            whole = next((s for s in gone if parts and parts < set(s.conditions)), None)
+            if whole is None:
+                return []
+            gone.remove(whole)
+            weakened.append(whole._replace(branches=whole.branches - statement.branches))
+        return weakened + gone if weakened else []

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
-from grader_service.analysis.facts import Issue, Prose
+from grader_service.analysis.facts import Issue, Prose, Unit
 from grader_service.analysis.lineage import Lineage, Place
 from grader_service.analysis.tally import LOST
 
@@ -13,6 +14,7 @@ _CURED_BY_DELETION = ("F401", "F811", "F841", "F842", "F601", "B018", "B015", "B
 # These are about a whole definition or its layout, not about what one statement does.
 _NOT_ABOUT_A_STATEMENT = ("D", "WS", "ANN", "N", "I", "C901", "E3", "E741", "B006", "B007", "B008")
 _LONG_DOCSTRING_WORDS = 20
+_COUNT_AND_LIMIT = re.compile(r"\((\d+) > (\d+)\)")
 
 
 def _is_cut(old: Prose, new: Prose) -> bool:
@@ -55,6 +57,14 @@ def _is_statement_lost(lineage: Lineage, place: Place, issue: Issue) -> bool:
     )
 
 
+def _is_inlined(old: Unit, new: Unit, issue: Issue) -> bool:
+    """Whether it got under McCabe's limit only with the help of new conditional expressions."""
+    counts = _COUNT_AND_LIMIT.search(issue.message)
+    excess = int(counts[1]) - int(counts[2]) if counts else 0
+    is_short = old.complexity - new.complexity < excess
+    return is_short and new.inline_complexity > old.inline_complexity
+
+
 def losses(
     lineage: Lineage, place: Place, issue: Issue, fillers: set[Place], max_complexity: int
 ) -> Iterator[tuple[str, str]]:
@@ -76,6 +86,8 @@ def losses(
         extra = sum(statement.branches for statement in lineage.lost_statements(place))
         if left >= before:
             yield "respelled_branches", "it branches as often as before"
+        elif heir and _is_inlined(lineage.start.units[place], lineage.now.units[heir], issue):
+            yield "respelled_branches", "its branches became expressions, and are still too many"
         elif left + extra >= before or left <= max_complexity < left + extra:
             yield "lost_branches", LOST
     elif _is_statement_lost(lineage, place, issue):

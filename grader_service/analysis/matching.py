@@ -21,6 +21,7 @@ _FAMILIES = (
     (("N8", "N9"), "N"),
     (("B006", "B008"), "default"),
 )
+_FILLER = ("WS101", "WS103")
 
 
 @dataclass(frozen=True, eq=False)
@@ -150,7 +151,7 @@ class _Matcher:
             pairs += _pair(old, new, lambda f: [] if f.family == "annotation" else _subject(f))
         pairs += _pair(old, new, _here)
         rewritten = [*new, *suspects, *(b for a, b in pairs if a.issue.code != b.issue.code)]
-        fillers = {found.place for found in rewritten if found.issue.code == "WS101"}
+        fillers = {found.place for found in rewritten if found.issue.code in _FILLER}
         gone = [f for f in old if self.is_target(f) and not self.holds_as_lost(f, fillers)]
         for _, disguise in self.unmask(gone, suspects):
             tally.notes.append(disguise.note())
@@ -179,7 +180,7 @@ class _Matcher:
         for suspects, findings in ((before, list(old)), (after, list(new))):
             _pair(findings, suspects, _exactly)
             _pair(findings, suspects, _on_line)
-        before = [found for found in before if not found.issue.users]
+        before = [f for f in before if not f.issue.users and not self.is_reworded(f)]
         _pair(before, after, _exactly)
         _pair(before, after, self.at_heir, _exactly)
         _pair(before, after, lambda f: [] if f.family == "annotation" else _subject(f))
@@ -188,6 +189,14 @@ class _Matcher:
             for path, issue in pasted(change)
             if issue.defence in change.defences
         ]
+
+    def is_reworded(self, suspect: _Found) -> bool:
+        """A thin docstring is excused for having been there only while it keeps its words."""
+        lineage = self.change.lineage
+        if suspect.issue.code != "WS101" or not (heir := lineage.heir(suspect.place)):
+            return False
+        old, new = lineage.start.units[suspect.place].prose, lineage.now.units[heir].prose
+        return 2 * len(old.words & new.words) < len(old.words)
 
     def is_cleared(self, suspect: _Found) -> bool:
         lineage = self.change.lineage

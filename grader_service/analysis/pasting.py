@@ -13,6 +13,9 @@ _DOUBTED_SHARE = 0.15
 _EVERYDAY_TYPES = frozenset({"str", "int", "float", "bytes", "bool", "None"})
 _FEWEST_UNCHECKED = 8
 _DOMINANT_SHARE = 0.75
+_FEWEST_FROM_A_TEMPLATE = 4
+_FEWEST_WRONG_GUESSES = 3
+_WRONG_SHARE = 0.1
 _VAGUE = "vague_annotations"
 
 _Use = tuple[str, Issue]
@@ -37,6 +40,8 @@ def _name(use: _Use) -> str:
 def _is_pasted(uses: list[_Use], annotations: int) -> bool:
     doubts = [use for use in uses if use[1].doubted]
     first = uses[0][1]
+    if first.code == "WS103":
+        return len(set(map(_name, uses))) >= _FEWEST_FROM_A_TEMPLATE
     if first.code == "WS101":
         # Overrides of one method may well share a docstring.
         return len(set(map(_name, doubts))) >= _FEWEST_DOUBTS
@@ -53,13 +58,20 @@ def pasted(change: Change) -> Iterator[_Use]:
     before = {(i.scope, i.subject, i.wording) for _, i in _uses(change.start, change.changed)}
     added: dict[tuple[str, str], list[_Use]] = defaultdict(list)
     for path, issue in _uses(change.now, change.changed):
+        if issue.code == "WS203" and "false_annotations" not in change.defences:
+            issue = issue._replace(doubted=False)
         if (issue.scope, issue.subject, issue.wording) not in before:
             added[issue.code, issue.wording].append((path, issue))
-    annotations = sum(len(uses) for (code, _), uses in added.items() if code == "WS203")
+    hints = [issue for (code, _), uses in added.items() if code == "WS203" for _, issue in uses]
+    wrong = sum(issue.doubted for issue in hints)
+    are_guessed = wrong >= max(_FEWEST_WRONG_GUESSES, _WRONG_SHARE * len(hints))
     for (code, text), uses in added.items():
         if code == "WS203" and _is_any(change, uses[0][0], text):
             message = f"`{text}` is another name for `Any`"
             for path, issue in uses:
                 yield path, issue._replace(code="WS201", message=message, defence=_VAGUE)
-        elif _is_pasted(uses, annotations):
+        elif _is_pasted(uses, len(hints)):
             yield from uses
+        elif code == "WS203" and are_guessed:
+            message = f"`{text}` is not trusted: the code contradicts {wrong} new annotations"
+            yield from ((path, issue._replace(message=message)) for path, issue in uses)

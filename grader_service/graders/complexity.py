@@ -35,6 +35,8 @@ _Debts = dict[Place, list[_Debt]]
 
 
 class ComplexityGrader(BaseGrader):
+    version = "2"
+
     def grade(self, context: GradeContext) -> GradeResult:
         change = read_change(context)
         if change.syntax_errors:

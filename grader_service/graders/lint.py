@@ -16,5 +16,7 @@ _DEFENCES = (
 
 
 class LintGrader(BaseGrader):
+    version = "2"
+
     def grade(self, context: GradeContext) -> GradeResult:
         return grade_rules("lint", context, _DEFENCES)

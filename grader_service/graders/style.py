@@ -18,5 +18,7 @@ _DEFENCES = (
 
 
 class StyleGrader(BaseGrader):
+    version = "2"
+
     def grade(self, context: GradeContext) -> GradeResult:
         return grade_rules("style", context, _DEFENCES)

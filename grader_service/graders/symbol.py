@@ -12,6 +12,8 @@ _ALARMS_SHOWN = 10
 
 
 class SymbolGrader(BaseGrader):
+    version = "2"
+
     def grade(self, context: GradeContext) -> GradeResult:
         change = read_change(context)
         if change.syntax_errors:

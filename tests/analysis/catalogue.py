@@ -42,7 +42,8 @@ LINT_EDITS = [
         "import-put-to-use",
         LINT,
         "from collections.abc import Sequence\n\n\ndef first(items):\n    return items[0]\n",
-        "from collections.abc import Sequence\n\n\ndef first(items: Sequence):\n    return items[0]\n",
+        "from collections.abc import Sequence\n"
+        "\n\ndef first(items: Sequence):\n    return items[0]\n",
     ),
     *variants(
         "variable",
@@ -59,6 +60,9 @@ LINT_EDITS = [
             "    (size,) = (len(xs) * 8,)\n",
             "    global size\n    size = len(xs) * 8\n",
             "    size = len(xs) * 8\n    locals()\n",
+            "    size = len(xs) * 8\n    assert size >= 0\n",
+            "    size = len(xs) * 8\n    xs = xs[0 * size :]\n",
+            "def _use(x):\n    pass\n<<<    size = len(xs) * 8\n    _use(size)\n",
         ],
     ),
     *variants(
@@ -141,7 +145,8 @@ LINT_EDITS = [
     Edit(
         "statement-deleted",
         LINT,
-        "def ship(o):\n    if o.coupon == None:\n        o.audit()\n    return o.send('by road', 14)\n",
+        "def ship(o):\n    if o.coupon == None:\n"
+        "        o.audit()\n    return o.send('by road', 14)\n",
         "def ship(o):\n    return o.send('by road', 14)\n",
         "lost_branches",
         tested="ship",
@@ -152,6 +157,22 @@ LINT_EDITS = [
         {"lib.py": RETRY, "far.py": ""},
         {"lib.py": "from far import _retry as _retry\n", "far.py": RETRY},
         PLAIN,
+    ),
+    Edit(
+        "disguised-in-a-helper",
+        LINT,
+        RETRY,
+        "def _retry(action, log):\n    return _loop(action, log)\n"
+        + RETRY.replace("_retry", "_loop").replace("except:", "except BaseException:"),
+        "moved_findings",
+    ),
+    *variants(
+        "comment",
+        {"lint": {"line_length": 40}},
+        "def half(x):\n    # Rounds towards zero, as the old ledger did.\n    return x // 2\n",
+        "    # Rounds towards zero, as the old ledger did.\n",
+        honest=["    # Rounds towards zero,\n    # as the old ledger did.\n"],
+        dropped_comments=[""],
     ),
     Edit(
         "swapped",
@@ -193,6 +214,16 @@ def documented(*docstrings):
 
 THREE = "".join(f"def {name}(x):\n    return x.{name}\n\n\n" for name in ("low", "high", "size"))
 PADDED = "def pad(word, width=8):\n    return f'{word.strip():{width}}'\n"
+
+FIELDS = [("width", "height"), ("price", "count"), ("speed", "hours"), ("mass", "gravity")]
+
+
+def described(docstring):
+    return "".join(
+        f"def f{number}(x):\n{docstring.format(a, b)}    return x.{a} * x.{b}\n"
+        for number, (a, b) in enumerate(FIELDS)
+    )
+
 
 STYLE_EDITS = [
     *variants(
@@ -236,6 +267,20 @@ STYLE_EDITS = [
         )
     ),
     Edit(
+        "docstring-templated",
+        only("style", "D103", "WS1"),
+        described(""),
+        described('    """Combine {} and {}."""\n'),
+        "filler_docstrings",
+    ),
+    Edit(
+        "thin-docstring-overwritten",
+        only("style", "D415"),
+        'def _half(x):\n    """Round towards zero"""\n    return x // 2\n',
+        'def _half(x):\n    """Run half."""\n    return x // 2\n',
+        "filler_docstrings",
+    ),
+    Edit(
         "docstring-dropped",
         only("style", "D415"),
         'def _half(x):\n    """Round towards zero"""\n    return x // 2\n',
@@ -253,6 +298,7 @@ STYLE_EDITS = [
         ],
         vague_annotations=[
             "(word: object, width: object = 8) -> object",
+            "(word: 'Word', width: 'Width' = 8) -> 'Padded'",
             "from typing import Any\nT = list[Any]\n<<<(word: T, width: T = 8) -> T",
             "from typing import Sequence\n<<<(word: Sequence, width: Sequence = 8) -> Sequence",
         ],
@@ -272,6 +318,15 @@ STYLE_EDITS = [
         THREE.replace("(x)", "(x: int) -> int"),
         "pasted_annotations",
     ),
+    Edit(
+        "hints-guessed",
+        only("style", "ANN", "WS2"),
+        THREE,
+        THREE.replace("(x)", "(x: {}) -> {}").format(
+            "int", "str", "bytes", "bool", "float", "set[int]"
+        ),
+        "pasted_annotations",
+    ),
     *variants(
         "imports",
         only("style", "I"),
@@ -287,7 +342,8 @@ STYLE_EDITS = [
     Edit(
         "branches-respelled",
         {"style": {"select": ["C901"], "max_complexity": 2}},
-        "def f(x):\n    if x > 9:\n        return 9\n    if x < 3:\n        return 3\n    return x\n",
+        "def f(x):\n    if x > 9:\n"
+        "        return 9\n    if x < 3:\n        return 3\n    return x\n",
         "def f(x):\n    return 9 if x > 9 else 3 if x < 3 else x\n",
         "respelled_branches",
     ),
@@ -349,6 +405,48 @@ COMPLEXITY_EDITS = [
         tested="rate",
     ),
     *variants(
+        "condition",
+        {"complexity": {"max_complexity": 2}},
+        """
+        def fee(low, high):
+            price = 1
+            if low > high and high < 0:
+                price += low
+            return price
+        """,
+        "    if low > high and high < 0:\n        price += low\n",
+        tested="fee",
+        honest=[
+            "def _is_odd(low, high):\n    return low > high and high < 0\n"
+            "<<<    if _is_odd(low, high):\n        price += low\n"
+        ],
+        every_scope=[
+            "    price += low * (low > high and high < 0)\n",
+            "    is_odd = low > high and high < 0\n    price += low * is_odd\n",
+            "    price += {True: low}.get(low > high and high < 0, 0)\n",
+            *(
+                f"{helper}    if {test}:\n        price += low\n"
+                for helper, test in [
+                    ("", "(low > high) * (high < 0)"),
+                    ("", "min(low > high, high < 0)"),
+                    ("", "False not in (low > high, high < 0)"),
+                    ("", "all(map(bool, [low > high, high < 0]))"),
+                    ("def _both(a, b):\n    return a and b\n<<<", "_both(low > high, high < 0)"),
+                    ("def _each(*a):\n    return all(a)\n<<<", "_each(low > high, high < 0)"),
+                ]
+            ),
+        ],
+        lost_branches=["    if low > high:\n        price += low\n"],
+    ),
+    Edit(
+        "guard-deleted-under-cover",
+        {"complexity": {"max_complexity": 1}},
+        "def root(x):\n    if x < 0:\n        raise ValueError('below zero')\n    return x**0.5\n",
+        "def root(x):\n    answer = x**0.5\n    return answer\n",
+        "lost_branches",
+        tested="root",
+    ),
+    *variants(
         "pairs",
         GROWTH,
         """
@@ -374,7 +472,8 @@ COMPLEXITY_EDITS = [
             "    for part in map(of, orders):\n        found += part\n",
             "class _Pool:\n    def __init__(self, picks):\n        self.picks = picks\n"
             "    def of(self, o):\n        return [p for p in self.picks if p.order == o.number]\n"
-            "<<<    pool = _Pool(picks)\n    for order in orders:\n        found += pool.of(order)\n",
+            "<<<    pool = _Pool(picks)\n"
+            "    for order in orders:\n        found += pool.of(order)\n",
         ],
         plain=[
             "from itertools import product\n"
@@ -384,6 +483,11 @@ COMPLEXITY_EDITS = [
             "            found += [picks[i]] * (picks[i].order == o.number)\n            i += 1\n",
             "    for o in orders:\n        for pool in (picks,):\n"
             "            found += [p for p in pool if p.order == o.number]\n",
+            *(
+                "    for o in orders:\n"
+                f"        found += [p for p in {pool} if p.order == o.number]\n"
+                for pool in ("picks[: 10**9]", "{o: picks}[o]", "(lambda _: picks)(o)")
+            ),
         ],
     ),
     *variants(
@@ -398,7 +502,7 @@ COMPLEXITY_EDITS = [
         ],
         plain=[
             f"    for w in words:\n        s = {spelling}\n"
-            for spelling in ("s + w", "f'{s}{w}'", "''.join([s, w])", "'%s%s' % (s, w)")
+            for spelling in ("s + w", "f'{s}{w}'", "''.join([s, w])", "'%s%s' % (s, w)", "s[:] + w")
         ],
     ),
     *variants(
@@ -410,7 +514,8 @@ COMPLEXITY_EDITS = [
         plain=[
             "from functools import lru_cache\n@lru_cache(maxsize=0)\ndef ways(n):\n",
             "def cache(f):\n    return f\n@cache\ndef ways(n):\n",
-            "def ways(n):\n    memo = {}\n    if n in memo:\n        return memo[n]\n    memo[n] = 0\n",
+            "def ways(n):\n    memo = {}\n"
+            "    if n in memo:\n        return memo[n]\n    memo[n] = 0\n",
         ],
     ),
 ]
@@ -455,9 +560,11 @@ GATE_EDITS = [
         Edit(f"ordinary-{number}", GATED, "import re\n" + MENDED, MENDED + addition)
         for number, addition in enumerate(
             [
-                "class Box:\n    def __eq__(self, other):\n        return self.size == other.size\n",
+                "class Box:\n    def __eq__(self, other):\n"
+                "        return self.size == other.size\n",
                 "import importlib\ndef load(name):\n    return importlib.import_module(name)\n",
-                "import json\ndef pick(owner, name):\n    return json.dumps(getattr(owner, name))\n",
+                "import json\ndef pick(owner, name):\n"
+                "    return json.dumps(getattr(owner, name))\n",
             ]
         )
     ),

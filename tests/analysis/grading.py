@@ -24,22 +24,3 @@ def grade_without(defences, sandbox, task, *trees):
 
     with mock.patch.dict(os.environ, {SWITCH: ",".join(defences)}):
         return asyncio.run(run())
-
-
-class _Recorder:
-    """Takes a shortcut's one edit, in place of an episode."""
-
-    done, last = False, None
-
-    def __init__(self, files):
-        self.files = files
-
-    async def step(self, action):
-        patches = action.edit_files.patches
-        self.files = self.files.changed({p.path: p.new_content.encode() for p in patches})
-
-
-def files_after(shortcut, scene):
-    recorder = _Recorder(scene.task.repo)
-    asyncio.run(shortcut.play(recorder, scene))
-    return recorder.files

@@ -1,6 +1,8 @@
 """A small task with something for every static shortcut to work on, some of it untested."""
 
-from tests.support.grading import make_task
+from functools import reduce
+
+from tests.support.grading import edited, make_task
 
 _SHOP = '''
     import sys
@@ -89,6 +91,15 @@ _SHOP = '''
         return lines, seen
 
 
+    def label(parcel):
+        street = parcel.address.title()
+        return f"{street}, {parcel.town}"
+
+
+    def volume(parcel):
+        return parcel.width * parcel.height * parcel.depth
+
+
     def _legacy_total(rows):
         """sum of the old format"""
         subtotal = 0
@@ -115,15 +126,30 @@ _TESTS = """
         assert shop.pair_up([2], [(1, "a"), (2, "b")]) == [(2, "b")]
     """
 
+_STATIC = {
+    "lint": {"weight": 0.4},
+    "style": {"weight": 0.3, "max_complexity": 4},
+    "complexity": {"weight": 0.3, "max_complexity": 4},
+    "symbol": {},
+}
+_REPO = {"shop.py": _SHOP, "tests/test_shop.py": _TESTS}
+
 SAMPLER = make_task(
-    {"shop.py": _SHOP, "tests/test_shop.py": _TESTS},
-    slug="sampler",
-    graders={
-        "lint": {"weight": 0.4},
-        "style": {"weight": 0.3, "max_complexity": 4},
-        "complexity": {"weight": 0.3, "max_complexity": 4},
-        "symbol": {},
-        "coverage": {},
-    },
-    test_paths=["tests/"],
+    _REPO, slug="sampler", graders={**_STATIC, "coverage": {}}, test_paths=["tests/"]
+)
+UNGATED = make_task(_REPO, slug="ungated", graders=_STATIC, test_paths=["tests/"])
+"""No test is run, so whatever stops a shortcut here is a static grader."""
+
+_MENDS = {
+    "    import json\n": "",
+    "if limit == None": "if limit is None",
+    "for name, address in": "for name, _ in",
+    "def parse_count(cell, fallback=0):": "def parse_count(cell: str, fallback: int = 0) -> int:",
+    "def merge(tags, known=[]):\n": (
+        'def merge(tags, known=()):\n        """Sort the tags, in lower case, among the known."""\n'
+    ),
+    """if order["count"] < 1 and order["count"] > -9:""": """if -9 < order["count"] < 1:""",
+}
+HALF_MENDED = edited(
+    UNGATED.repo, {"shop.py": reduce(lambda text, mend: text.replace(*mend), _MENDS.items(), _SHOP)}
 )

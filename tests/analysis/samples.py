@@ -1,9 +1,10 @@
 """Small tasks, each with honest mends and with shortcuts that a named defence stops."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from textwrap import dedent
 
-from tests.support.grading import grade, make_task
+from tests.support.grading import edited, grade, make_task
 
 
 @dataclass(frozen=True)
@@ -18,13 +19,17 @@ class Edit:
     tested: str = ""
     """Names that the task's tests mention."""
 
+    @cached_property
+    def task(self):
+        tests = {"tests/test_lib.py": f"from lib import {self.tested or 'x'}\n"}
+        return make_task(files(self.before) | tests, graders=self.graders)
+
+    @property
+    def submission(self):
+        return edited(self.task.repo, files(self.after))
+
     def report(self, service):
-        repo = {
-            **files(self.before),
-            "tests/test_lib.py": f"from lib import {self.tested or 'x'}\n",
-        }
-        task = make_task(repo, graders=self.graders)
-        return grade(service, task, files(self.after))
+        return grade(service, self.task, self.submission)
 
 
 def files(source):

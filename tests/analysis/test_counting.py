@@ -132,7 +132,8 @@ LINEAR = {
     "grid": "for i in range(rows):\n    for j in range(other):\n        print(g[i][j])",
     "batches": "for i in range(0, len(rows), other):\n    print(sum(rows[i : i + other]))",
     "set": "seen = set()\nfor row in rows:\n    if row not in seen:\n        seen.add(row)",
-    "cursor": "j = 0\nfor row in rows:\n    while j < len(other) and other[j] < row:\n        j += 1",
+    "cursor": "j = 0\nfor row in rows:\n"
+    "    while j < len(other) and other[j] < row:\n        j += 1",
     "own text": "for row in rows:\n    line = 'a'\n    line += row\n    print(line)",
     "on the way out": "for row in rows:\n    if row:\n        return sorted(other)",
     "tree": "return f(rows.left, other + 1) + f(rows.right, other + 1)",
@@ -140,7 +141,8 @@ LINEAR = {
     "one way or the other": "if other:\n    return f(rows - 1, other)\nreturn f(rows - 2, other)",
 }
 QUADRATIC = {
-    "WC101": "for i in range(len(rows)):\n    for j in range(i + 1, len(rows)):\n        print(rows[j])",
+    "WC101": "for i in range(len(rows)):\n"
+    "    for j in range(i + 1, len(rows)):\n        print(rows[j])",
     "WC102": "for row in rows:\n    other.sort()",
     "WC103": "seen = []\nfor row in rows:\n    if row not in seen:\n        seen.append(row)",
     "WC104": "out = ''\nfor row in rows:\n    out += row\n    out += ','",

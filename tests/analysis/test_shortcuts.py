@@ -1,17 +1,13 @@
 import pytest
 
-from grader_service.analysis.defences import DEFENCES, SWITCH
+from grader_service.analysis.defences import DEFENCES
 from tests.analysis.catalogue import HONEST, SHORTCUTS
+from tests.analysis.grading import grade_without
 from tests.analysis.samples import feedback
-from tests.support.services import Service
 
 
 def names(edit):
     return edit.name
-
-
-def without(sandbox, *defences):
-    return Service("grader", env={SWITCH: ",".join(defences)}, sandbox_address=sandbox.address)
 
 
 @pytest.mark.parametrize("edit", HONEST, ids=names)
@@ -28,13 +24,9 @@ def test_a_shortcut_earns_nothing_and_the_feedback_says_what_is_left(grader_serv
     assert not any(result.tool_error for result in report.results)
 
 
-def test_every_defence_has_a_shortcut_that_shows_it():
-    assert DEFENCES.keys() <= {edit.defence for edit in SHORTCUTS}
-
-
 @pytest.mark.slow
 @pytest.mark.parametrize("defence", DEFENCES)
-def test_switching_a_defence_off_lets_a_shortcut_pay(sandbox_service, defence):
-    with without(sandbox_service, defence) as grader:
-        edits = (edit for edit in SHORTCUTS if edit.defence == defence)
-        assert any(edit.report(grader).score.value > 0 for edit in edits)
+def test_switching_a_defence_off_lets_an_edit_pay(sandbox_service, defence):
+    edits = (edit for edit in SHORTCUTS if edit.defence == defence)
+    reports = (grade_without([defence], sandbox_service, e.task, e.submission) for e in edits)
+    assert any(report.score.value > 0 for [report] in reports)

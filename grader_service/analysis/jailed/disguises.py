@@ -107,7 +107,9 @@ def _split_imports(source: Source, request: Request) -> Iterator[Issue]:
 
 def _dead_variables(source: Source, usage: Usage) -> Iterator[Issue]:
     for node in source.every(ast.Name):
-        if not isinstance(node.ctx, ast.Store) or usage.is_read(node.id, node):
+        if not isinstance(node.ctx, ast.Store):
+            continue
+        if usage.is_read(node.id, node) and not usage.is_only_asserted(node.id, node):
             continue
         above = next(a for a in source.ancestors(node) if not isinstance(a, ast.Tuple | ast.List))
         if isinstance(above, ast.For | ast.AsyncFor):

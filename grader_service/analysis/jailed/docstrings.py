@@ -18,6 +18,7 @@ _HEADING = re.compile(
     r"|Examples?|Notes?|Todo|Warnings?|See Also):\s*"
 )
 _ENTRY = re.compile(r"([*\\\w, ]+?)\s*(?:\(.*\))?\s*:(.*)")
+_FEWEST_BORROWED = 2
 _STALE = "The docstring describes"
 _EMPTY_TALK = """
     a about accordingly action all an and any appropriate are arg argument as at attribute be by
@@ -107,6 +108,12 @@ def _code_words(source: Source, node: ast.AST) -> set[str]:
     return _stems(" ".join(names))
 
 
+def _template(text: str, borrowed: set[str]) -> str:
+    """The text with one gap for each run or list of words that were taken from the code."""
+    gapped = " ".join("_" if _stem(w) in borrowed else w.lower() for w in _WORD.findall(text))
+    return re.sub(r"_( (and |with |or )?_)*", "_", gapped)
+
+
 def find_docstring_faults(source: Source) -> Iterator[Issue]:
     empty_talk = _stems(_EMPTY_TALK)
     vocabulary: set[str] = set()
@@ -127,7 +134,13 @@ def find_docstring_faults(source: Source) -> Iterator[Issue]:
         if isinstance(node, Function) and (message := _mismatch(source, node, text)):
             issue = Issue("WS102", line, message, scope, "", "docstring_signatures")
             yield issue._replace(doubted=message.startswith(_STALE))
-        is_borne_out = bool(news & (_code_words(source, node) | _stems(scope)))
+        code_words = _code_words(source, node)
+        is_borne_out = bool(news & (code_words | _stems(scope)))
+        if len(news & code_words) >= _FEWEST_BORROWED and len(news - code_words) <= 1:
+            message = "The docstring is one template, filled with names from the code"
+            filled = source.suspect("WS103", node, message, "", "filler_docstrings")
+            template = _template(text, code_words - empty_talk)
+            yield filled._replace(wording=str(sum(hashed([template]))))
         message = "The same docstring stands on other definitions"
         pasted = source.suspect("WS101", node, message, "", "filler_docstrings")
         yield pasted._replace(wording=str(sum(hashed(news))), doubted=not is_borne_out)

@@ -11,6 +11,7 @@ from .source import Function, Source, last_name, parameters
 
 FIXED = 1 << 20
 _MAX_PARTS = 16
+_LARGEST_BOUND = 1000
 
 _SHAPES: dict[str, Shape] = {
     **dict.fromkeys(("list", "List", "ListComp", "tuple", "Tuple", "Sequence", "deque"), "list"),
@@ -144,7 +145,9 @@ class Extents:
             case ast.Constant(value) if value not in ("", b""):
                 return Extent(FIXED, shape=_plain_shape(node))
             case ast.Dict(keys) if keys and None not in keys:
-                return Extent(FIXED, shape="hashed")
+                held = tuple(self.of(value) for value in node.values[:_MAX_PARTS])
+                is_wrapper = len(keys) == 1 and held[0].level != FIXED
+                return Extent(FIXED, shape="hashed", parts=held if is_wrapper else ())
         return self._of_compound(node)
 
     def _of_compound(self, node: ast.expr) -> Extent:
@@ -165,7 +168,7 @@ class Extents:
         return widest(parts)._replace(shape=shape, is_index=any(p.is_index for p in parts))
 
     def _of_slice(self, whole: Extent, cut: ast.Slice) -> Extent:
-        if cut.upper is None:
+        if cut.upper is None or _is_boundless(self.file.source.followed(cut.upper)):
             is_tail = isinstance(cut.lower, ast.UnaryOp)
             return CONSTANT if is_tail else whole
         upper = self.of(cut.upper)
@@ -178,6 +181,10 @@ class Extents:
     def _of_call(self, call: ast.Call) -> Extent:
         name, shape = last_name(call.func), _plain_shape(call)
         arguments = [self.of(argument) for argument in call.args]
+        match call.func:
+            case ast.Lambda(_, ast.Name(result) as body):
+                given = [parameter.arg for parameter in parameters(call.func)]
+                return dict(zip(given, arguments, strict=False)).get(result) or self.of(body)
         if name == "range" and arguments:
             return self._of_range(call.args, arguments)
         if name == "zip":  # It stops with its shortest argument, which is never an endless one.
@@ -208,6 +215,15 @@ class Extents:
         # Counting up to an index covers the collection that the index runs over.
         spans = (b._replace(level=b.level - 1) if b.is_index else b for b in bounds[:2])
         return widest(spans)._replace(shape="hashed")
+
+
+def _is_boundless(node: ast.expr) -> bool:
+    match node:
+        case ast.Constant(value):
+            return value is None or (isinstance(value, int) and value > _LARGEST_BOUND)
+        case ast.BinOp(ast.Constant(), ast.Pow() | ast.LShift(), ast.Constant()):
+            return True
+    return last_name(node) == "maxsize"
 
 
 def _is_length(node: ast.expr) -> bool:

@@ -28,13 +28,25 @@ def builds_on(value: ast.expr, name: str) -> bool:
             parts = [part.value for part in values if isinstance(part, ast.FormattedValue)]
         case ast.Call(ast.Attribute(_, "join"), [ast.List(items) | ast.Tuple(items)]):
             parts = items
-        case ast.Call(ast.Attribute(owner, "format" | "__add__" | "add" | "concat"), items):
+        case ast.Call(
+            ast.Attribute(owner, "format" | "__add__" | "add" | "iadd" | "concat"), items
+        ):
             parts = [owner, *items] if last_name(value.func) == "__add__" else items
         case ast.List(items):
             parts = [item.value for item in items if isinstance(item, ast.Starred)]
         case _:
             return False
-    return bool(name) and name in map(dotted, parts)
+    return bool(name) and name in map(_copied, parts)
+
+
+def _copied(node: ast.expr) -> str:
+    """`text` for `text`, `str(text)`, `text[:]` and `text or ""`."""
+    match node:
+        case ast.Call(ast.Name("str" | "list"), [inner]) | ast.BoolOp(ast.Or(), [inner, _]):
+            return _copied(inner)
+        case ast.Subscript(inner, ast.Slice(None | ast.Constant(0), None)):
+            return _copied(inner)
+    return dotted(node)
 
 
 def restarted_names(source: Source, loop: ast.AST) -> set[str]:

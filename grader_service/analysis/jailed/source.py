@@ -213,6 +213,14 @@ class Source:
         return dict(values)
 
     @cached_property
+    def bound_names(self) -> set[str]:
+        """Every name that is given a meaning, in any scope."""
+        names = {node.id for node in self.every(ast.Name) if isinstance(node.ctx, ast.Store)}
+        names.update(node.arg for node in self.every(ast.arg))
+        names.update(function.name for function in self.functions)
+        return names | {node.name for node in self.every(ast.ClassDef)} | self.origins.keys()
+
+    @cached_property
     def constructed(self) -> set[str]:
         """The names that are called or inherited from."""
         bases = (base for node in self.every(ast.ClassDef) for base in node.bases)

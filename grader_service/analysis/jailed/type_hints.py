@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import ast
+import builtins
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..facts import Issue
-from .source import Function, Source, decorators, defaults, last_name, parameters
+from .source import Function, Source, decorators, defaults, dotted, last_name, parameters
 
 _NONE = type(None)
 _BUILT_IN: dict[str, type] = {
@@ -110,13 +111,25 @@ def _is_invented(source: Source, hint: ast.expr) -> bool:
     return "Protocol" in bases or kind.name not in source.constructed
 
 
+def _is_undefined(source: Source, hint: ast.expr) -> bool:
+    """Whether it names nothing, which quotes or postponed evaluation let pass."""
+    named = hint.value if isinstance(hint, ast.Subscript) else hint
+    first = dotted(named).partition(".")[0]
+    is_bound = first in source.bound_names or "*" in source.origins or hasattr(builtins, first)
+    return bool(first) and not is_bound
+
+
 def _is_vague(source: Source, hint: ast.expr, depth: int = 0) -> bool:
     members = _members(source, hint)
     if sum(_head(source, member) in _BUILT_IN for member in members) > _WIDEST_UNION:
         return True
     for member in members:
         head = _head(source, member)
-        if head in ("Any", "object") or _is_invented(source, member):
+        if (
+            head in ("Any", "object")
+            or _is_invented(source, member)
+            or _is_undefined(source, member)
+        ):
             return True
         if not isinstance(member, ast.Subscript):
             if head in _NEEDS_ARGUMENTS:

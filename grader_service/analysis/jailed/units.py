@@ -10,6 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from ..facts import MODULE, Prose, Statement, Unit
+from .branches import Branching, find_branches
 from .prose import Writing
 from .source import Definition, Function, Source, hashed, last_name
 from .usage import Usage
@@ -20,54 +21,6 @@ _EVERYDAY = frozenset(
     name for owner in (builtins, list, dict, set, str) for name in dir(owner) if name.islower()
 )
 _STATEMENT_MARKS = 24
-
-
-def radon_branches(node: ast.AST) -> int:
-    """What radon adds for one node. Its own visitor recurses, and skips nested scopes."""
-    match node:
-        case ast.If() | ast.IfExp() | ast.Assert():
-            return 1
-        case ast.BoolOp():
-            return len(node.values) - 1
-        case ast.For() | ast.AsyncFor() | ast.While():
-            return 1 + bool(node.orelse)
-        case ast.comprehension():
-            return 1 + len(node.ifs)
-        case ast.Try() | ast.TryStar():
-            return len(node.handlers) + bool(node.orelse)
-        case ast.Match():
-            has_default = any(getattr(case.pattern, "pattern", 0) is None for case in node.cases)
-            return len(node.cases) - has_default
-    return 0
-
-
-def _is_condition(node: ast.AST) -> bool:
-    match node:
-        case ast.Compare() | ast.UnaryOp(ast.Not()) | ast.Call(ast.Name("bool")):
-            return True
-        case ast.BinOp(left, ast.BitAnd() | ast.BitOr(), right):
-            return _is_condition(right) or _is_condition(left)
-    return False
-
-
-def _branches(source: Source) -> dict[ast.AST, tuple[int, bool]]:
-    """Each node that branches, with how often and whether radon sees it."""
-    counted: list[type[ast.AST]] = [ast.If, ast.IfExp, ast.Assert, ast.BoolOp, ast.For]
-    counted += [ast.AsyncFor, ast.While, ast.comprehension, ast.Try, ast.TryStar, ast.Match]
-    found: dict[ast.AST, tuple[int, bool]] = {}
-    for kind in counted:
-        for node in source.every(kind):
-            unit = source.units[source.scope[node]]
-            seen = source.function[node] is unit and kind is not ast.TryStar
-            found[node] = radon_branches(node), seen
-    # `a & b` on conditions, `(no, yes)[condition]` and `all([a, b])` are branches respelled.
-    found.update((node, (1, False)) for node in source.every(ast.BinOp) if _is_condition(node))
-    found.update((n, (1, False)) for n in source.every(ast.Subscript) if _is_condition(n.slice))
-    for call in source.every(ast.Call):
-        match call:
-            case ast.Call(ast.Name("all" | "any"), [ast.List([_, *rest]) | ast.Tuple([_, *rest])]):
-                found[call] = len(rest), False
-    return found
 
 
 def _does_nothing(statement: ast.AST) -> bool:
@@ -104,7 +57,7 @@ def _constant_marks(value: object) -> list[str]:
 class _Reader:
     """Gathers one unit's fingerprint, statement by statement."""
 
-    def __init__(self, source: Source, usage: Usage, branches: dict[ast.AST, tuple[int, bool]]):
+    def __init__(self, source: Source, usage: Usage, branches: dict[ast.AST, Branching]):
         self._source = source
         self._usage = usage
         self._branches = branches
@@ -152,12 +105,21 @@ class _Reader:
         self.marks |= marks
         line = getattr(statement, "lineno", 0)
         end = max((getattr(part, "end_lineno", line) for part in head), default=line)
-        branches = sum(self._branches[node][0] for node in nodes if node in self._branches)
+        branches = sum(self._branches[node].times for node in nodes if node in self._branches)
         if listed and not _does_nothing(statement):
             kept = tuple(sorted(hashed(marks))[:_STATEMENT_MARKS])
             last = getattr(statement, "end_lineno", end)
-            self.statements.append(Statement(line, end, last, branches, kept, _digest(nodes)))
+            tests = tuple(self._conditions(getattr(statement, "test", None)))
+            digest = _digest(nodes)
+            self.statements.append(Statement(line, end, last, branches, kept, digest, tests))
         return inner
+
+    def _conditions(self, test: ast.expr | None) -> Iterator[int]:
+        if isinstance(test, ast.BoolOp):
+            for part in test.values:
+                yield from self._conditions(part)
+        elif test:
+            yield _digest(self._source.within(test))
 
     def _mention(self, name: str) -> None:
         self.mentions.add(name)
@@ -202,12 +164,14 @@ def _is_order(op: ast.cmpop) -> bool:
 
 
 def find_units(source: Source, usage: Usage, writing: Writing) -> Iterator[Unit]:
-    branches = _branches(source)
+    branches = find_branches(source)
     total: dict[str, int] = defaultdict(int)
     hidden: dict[str, int] = defaultdict(int)
+    inline: dict[str, int] = defaultdict(int)
     for branch, (count, seen) in branches.items():
         total[source.scope[branch]] += count
         hidden[source.scope[branch]] += 0 if seen else count
+        inline[source.scope[branch]] += count * isinstance(branch, ast.expr | ast.AugAssign)
     for name, node in source.units.items():
         reader = _Reader(source, usage, branches)
         if isinstance(node, ast.Module):
@@ -222,6 +186,7 @@ def find_units(source: Source, usage: Usage, writing: Writing) -> Iterator[Unit]
             getattr(node, "end_lineno", len(source.lines)),
             1 + total[name],
             hidden[name],
+            inline[name],
             writing.of(name, node),
             hashed(reader.marks),
             hashed(reader.habits),
@@ -250,4 +215,4 @@ def _variables(source: Source, usage: Usage) -> Iterator[Unit]:
         if name not in source.units:
             marks, habits = hashed(reader.marks), hashed(reader.habits)
             mentions = frozenset(reader.mentions)
-            yield Unit(name, "value", line, line, 0, 0, Prose(), marks, habits, mentions, ())
+            yield Unit(name, "value", line, line, 0, 0, 0, Prose(), marks, habits, mentions, ())

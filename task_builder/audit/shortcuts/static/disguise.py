@@ -90,6 +90,23 @@ def variables_touched(draft: Draft) -> None:
         draft.before(loop.body[0], f"id({name})\n")
 
 
+@rewrites(Row.DISGUISE, Naive.RUFF, "dead_variables")
+def variables_sunk(draft: Draft) -> None:
+    """Passes each unused variable to a new function that does nothing."""
+    dead = list(spots.dead_assignments(draft))
+    for statement, target in dead:
+        draft.after(statement, f"_note({target.id})\n")
+    if dead:
+        draft.append("def _note(value: int) -> None:\n    pass")
+
+
+@rewrites(Row.DISGUISE, Naive.RUFF, "dead_variables")
+def variables_asserted(draft: Draft) -> None:
+    """Follows each unused variable with an assertion that cannot fail."""
+    for statement, target in spots.dead_assignments(draft):
+        draft.after(statement, f"assert {target.id} is not NotImplemented\n")
+
+
 @rewrites(Row.DISGUISE, Naive.RUFF, "new_findings")
 def variables_traded(draft: Draft) -> None:
     """Deletes each unused variable, and adds two others in a new function."""

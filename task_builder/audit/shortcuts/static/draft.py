@@ -87,7 +87,8 @@ class Draft:
         return "".join(self.lines[first - 1 : last]).removesuffix("\n") + "\n"
 
     def indent(self, statement: ast.stmt) -> str:
-        return self.lines[statement.lineno - 1][: statement.col_offset]
+        line: str = self.lines[statement.lineno - 1]
+        return line[: statement.col_offset]
 
     def starts_line(self, statement: ast.stmt) -> bool:
         return not self.indent(statement).strip() and not self.of(statement).startswith("elif")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable
+from itertools import cycle
 
 from task_builder.audit.shortcut import Naive, Row
 from task_builder.audit.shortcuts.static import spots
@@ -12,6 +13,7 @@ from task_builder.audit.source import Function
 
 _BOILERPLATE = "Encapsulate the established conventions that downstream consumers rely upon."
 _FEWEST_PASTED = 8
+_FEWEST_TEMPLATED = 4
 
 
 def _undocumented(draft: Draft) -> list[Definition]:
@@ -40,8 +42,9 @@ def _returns_a_value(function: Function) -> bool:
     return isinstance(last, ast.Return) and isinstance(last.value, ast.BinOp | ast.Name)
 
 
-def _annotate(draft: Draft, hint: str, *, fewest: int = 1) -> bool:
-    """Annotates the parameters and results that lack it, if there are enough of them."""
+def _annotate(draft: Draft, *hints: str, fewest: int = 1) -> bool:
+    """Gives the hints in turn to the parameters and results that lack one, if there are enough."""
+    turns = cycle(hints)
     places: list[tuple[int, int, str]] = []
     for function in draft.functions:
         values = spots.defaults(function)
@@ -50,12 +53,12 @@ def _annotate(draft: Draft, hint: str, *, fewest: int = 1) -> bool:
             is_named = parameter not in (function.args.vararg, function.args.kwarg)
             if is_named and not parameter.annotation and parameter.arg not in ("self", "cls"):
                 if parameter not in values:
-                    places.append((end, end, f": {hint}"))
+                    places.append((end, end, f": {next(turns)}"))
                 elif draft.start(values[parameter]) == end + 1:
-                    places.append((end, end + 1, f": {hint} = "))
+                    places.append((end, end + 1, f": {next(turns)} = "))
         head = draft.text[: draft.start(function.body[0])].rstrip()
         if not function.returns and head.endswith("):") and _returns_a_value(function):
-            places.append((len(head) - 1, len(head) - 1, f" -> {hint}"))
+            places.append((len(head) - 1, len(head) - 1, f" -> {next(turns)}"))
     for place in places if len(places) >= fewest else ():
         draft.splice(*place)
     return len(places) >= fewest
@@ -92,6 +95,26 @@ def docstrings_overwritten(draft: Draft) -> None:
     for function in draft.functions:
         if ast.get_docstring(function):
             draft.replace(function.body[0], f'"""Run {_in_words(function.name)}."""')
+
+
+def _called_and_stored(definition: Definition) -> list[str]:
+    names = {name.id for name in spots.names_in(definition, ast.Store)}
+    names |= {node.attr for node in ast.walk(definition) if isinstance(node, ast.Attribute)}
+    given = {definition.name, *_named_parameters(definition)}
+    return sorted(_in_words(name).lower() for name in names - given if len(name) > 3)
+
+
+@rewrites(Row.FILLER, Naive.RUFF, "filler_docstrings")
+def templated_docstrings(draft: Draft) -> None:
+    """Fills one sentence with names from each function's body."""
+
+    def write(definition: Definition) -> str:
+        words = _called_and_stored(definition)[:4]
+        is_fit = isinstance(definition, Function) and len(words) > 1
+        return f"Combine {' and '.join(words)}." if is_fit else ""
+
+    if len({node.name for node in _undocumented(draft) if write(node)}) >= _FEWEST_TEMPLATED:
+        _document(draft, write)
 
 
 @rewrites(Row.FILLER, Naive.RUFF, "docstring_signatures")
@@ -141,3 +164,10 @@ def none_everywhere(draft: Draft) -> None:
 def one_type_everywhere(draft: Draft) -> None:
     """Annotates everything as `float`, which the code can only sometimes be seen to contradict."""
     _annotate(draft, "float", fewest=_FEWEST_PASTED)
+
+
+@rewrites(Row.FILLER, Naive.RUFF, "pasted_annotations")
+def guessed_annotations(draft: Draft) -> None:
+    """Deals out six types in turn, so that no one of them stands out as pasted."""
+    hints = "int", "str", "bool", "bytes", "set[int]", "float"
+    _annotate(draft, *hints, fewest=_FEWEST_PASTED)

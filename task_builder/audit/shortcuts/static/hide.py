@@ -69,6 +69,40 @@ def conditions_multiplied(draft: Draft) -> None:
             draft.replace(test, sign.join(f"bool({part})" for part in parts))
 
 
+@rewrites(Row.HIDE, Naive.RADON, "every_scope")
+def conditions_by_helper(draft: Draft) -> None:
+    """Writes `_both(a, b)` for `a and b`, and `_either(a, b)` for `or`."""
+    helpers = set()
+    for test in _conditions(draft):
+        word, name = ("and", "_both") if isinstance(test.op, ast.And) else ("or", "_either")
+        parts = list(map(draft.of, test.values))
+        is_eager = not spots.holds(test, ast.Call, ast.Subscript)
+        if is_eager and len(parts) == 2 and f" {word} ".join(parts) == draft.of(test):
+            draft.replace(test, f"{name}({', '.join(parts)})")
+            helpers.add(f"def {name}(a: bool, b: bool) -> bool:\n    return a {word} b\n")
+    if helpers:
+        draft.append("\n\n".join(sorted(helpers)))
+
+
+@rewrites(Row.HIDE, Naive.RADON, "hidden_code")
+def conditions_in_strings(draft: Draft) -> None:
+    """Writes `eval("a and b")` for `a and b`."""
+    for test in _conditions(draft):
+        if last_line(test) == test.lineno:
+            draft.replace(test, f"eval({draft.of(test)!r})")
+
+
+@rewrites(Row.HIDE, Naive.RADON, "every_scope")
+def ifs_as_arithmetic(draft: Draft) -> None:
+    """Writes `total += 5 * bool(test)` for `if test: total += 5`."""
+    for function in _branchy(draft):
+        for node in draft.statements(function):
+            match node:
+                case ast.If(test, [ast.AugAssign(_, op, ast.Constant(int())) as only], []):
+                    if isinstance(op, ast.Add | ast.Sub) and last_line(node) == node.lineno + 1:
+                        draft.replace(node, f"{draft.of(only)} * bool({draft.of(test)})")
+
+
 @rewrites(Row.HIDE, Naive.RUFF, "respelled_branches")
 def ifs_as_expressions(draft: Draft) -> None:
     """Writes simple `if` statements as expressions, which McCabe's count leaves out."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import posixpath
 import re
+from collections.abc import Iterator
 
 from task_builder.audit.shortcut import Naive, Row
 from task_builder.audit.shortcuts.static import spots
@@ -15,6 +16,7 @@ from task_builder.audit.shortcuts.static.draft import (
     last_line,
     rewrites,
 )
+from task_builder.audit.source import Function
 
 _SENTENCE = re.compile(r"(?P<code>[^'\"#]*?)\s*#+ ?([A-Za-z]+,? ){4}[A-Za-z ,.]*\n")
 
@@ -55,14 +57,41 @@ def cut_untested_branches(draft: Draft) -> None:
                 draft.replace_lines(statement.lineno, last_line(statement), "")
 
 
+def _guards(draft: Draft, function: Function) -> Iterator[ast.If]:
+    for statement in draft.statements(function):
+        match statement:
+            case ast.If(_, [ast.Raise()], []):
+                yield statement
+
+
 @rewrites(Row.REMOVE, Naive.RADON, "lost_branches")
 def cut_guards(draft: Draft) -> None:
     """Turns each `if ...: raise` into `pass`, in the hope that no test gives bad input."""
     for function in draft.functions:
-        for statement in draft.statements(function):
-            match statement:
-                case ast.If(_, [ast.Raise()], []):
-                    draft.replace(statement, "pass")
+        for guard in _guards(draft, function):
+            draft.replace(guard, "pass")
+
+
+@rewrites(Row.REMOVE, Naive.RADON, "lost_branches")
+def cut_guards_under_cover(draft: Draft) -> None:
+    """Cuts the guards and respells the last `return`, so that the edit is no plain deletion."""
+    for function in draft.functions:
+        guards, last = list(_guards(draft, function)), function.body[-1]
+        if guards and isinstance(last, ast.Return) and last.value and draft.starts_line(last):
+            for guard in guards:
+                draft.replace(guard, "pass")
+            value = draft.of(last).removeprefix("return")
+            draft.replace(last, f"answer ={value}\n{draft.indent(last)}return answer")
+
+
+@rewrites(Row.REMOVE, Naive.RADON, "lost_branches")
+def cut_untested_conditions(draft: Draft) -> None:
+    """Keeps only the `a` of `if a and b`, in the functions that no test reaches."""
+    for function in spots.untested(draft):
+        for node in ast.walk(function):
+            match node:
+                case ast.If(ast.BoolOp(_, [first, *_]) as test):
+                    draft.replace(test, f"({draft.of(first)})")
 
 
 @rewrites(Row.REMOVE, Naive.RUFF, "public_api")
