@@ -58,6 +58,14 @@ class Definition:
     def snippet(self) -> Snippet:
         return Snippet(self.text)
 
+    @property
+    def parses_alone(self) -> bool:
+        """Its lines may not, as when it follows a form feed or its decorator is in brackets."""
+        try:
+            return bool(self.snippet)
+        except SyntaxError:
+            return False
+
 
 class Module:
     def __init__(self, path: str, data: bytes) -> None:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import functools
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from random import Random
 from typing import Any
 
-from task_builder.build.generators.base import Candidate, Generator, RejectedError
+from task_builder.build.generators.base import Attempt, Candidate, Generator, RejectedError
 from task_builder.build.generators.harmless.modules import WORD, Definition, Module
 from task_builder.build.project import Function, Project
 from whetstone.tasks.scenario import Difficulty
@@ -32,6 +32,21 @@ def listed(words: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
 
 
+def planned(plans: Iterable[Callable[[], Attempt | None]]) -> Iterator[Attempt]:
+    """Leaves out the plans that come to nothing. One that fails does so as its attempt."""
+    for plan in plans:
+        try:
+            attempt = plan()
+        except Exception as error:
+            attempt = functools.partial(_fail, error)
+        if attempt:
+            yield attempt
+
+
+def _fail(error: Exception) -> Candidate:
+    raise error
+
+
 class Workbench(Generator):
     def __init__(self, project: Project, seed: int) -> None:
         super().__init__(project, seed)
@@ -41,7 +56,7 @@ class Workbench(Generator):
             found: known[module.path, found.first]
             for module in self.modules
             for found in module.functions
-            if (module.path, found.first) in known
+            if (module.path, found.first) in known and found.parses_alone
         }
 
     @functools.cached_property

@@ -18,12 +18,13 @@ from task_builder.build.generators.complexity import (
 )
 from task_builder.build.generators.harmless.modules import WORD, Definition, Rewrite
 from task_builder.build.generators.harmless.snippets import Snippet
-from task_builder.build.generators.harmless.workbench import Workbench
+from task_builder.build.generators.harmless.workbench import Workbench, planned
 from task_builder.build.generators.inlining.calls import bound_names, can_be_inlined, inlined
 
 _MOST_CALLS = 4
+_MOST_COPIES = 2
 _LOWEST_LIMIT = 4
-_HIGHEST_LIMIT = 15
+_HIGHEST_LIMIT = 20
 _LEAST_EXCESS = 2
 
 
@@ -40,8 +41,11 @@ class InliningGenerator(Workbench):
     def attempts(self) -> Iterator[Attempt]:
         deck = [found for found in self.functions if self.tested_share(found) >= LEAST_TESTED]
         self.chance().shuffle(deck)
-        tangles = filter(None, map(self.tangled, deck))
-        return (functools.partial(self._attempt, tangle) for tangle in tangles)
+        return planned(functools.partial(self._plan, found) for found in deck)
+
+    def _plan(self, caller: Definition) -> Attempt | None:
+        tangle = self.tangled(caller)
+        return functools.partial(self._attempt, tangle) if tangle else None
 
     @functools.cached_property
     def _definitions(self) -> Counter[str]:
@@ -65,19 +69,18 @@ class InliningGenerator(Workbench):
         if not found or found is caller or not (found.owner or found.node in module.tree.body):
             return None
         decorators = " ".join(map(ast.unparse, found.node.decorator_list))
-        fits = decorators in allowed and complexity_of(found.node) > 1
+        fits = decorators in allowed and 1 < complexity_of(found.node) <= _HIGHEST_LIMIT
         is_usable = fits and scope not in bound_names(s) and can_be_inlined(found.snippet)
         return found if is_usable and self.tested_share(found) >= LEAST_TESTED else None
 
     def _step(
         self, caller: Definition, s: Snippet, done: Sequence[Definition]
     ) -> tuple[Snippet, Definition] | None:
-        """Inlines one more helper, if the caller calls it once: pasting it twice is no tangle."""
-        calls = {n: self._callee(caller, s, n) for n in s.nodes if isinstance(n, ast.Call)}
-        counts = Counter(calls.values())
-        for call, helper in calls.items():
-            is_new = helper not in done and counts[helper] == 1
-            if helper and is_new and (edits := inlined(s, call, helper.snippet)):
+        """Inlines one more call. A helper that has not been pasted yet comes first."""
+        calls = [(n, self._callee(caller, s, n)) for n in s.nodes if isinstance(n, ast.Call)]
+        usable = [(call, found) for call, found in calls if found]
+        for call, helper in sorted(usable, key=lambda pair: done.count(pair[1])):
+            if done.count(helper) < _MOST_COPIES and (edits := inlined(s, call, helper.snippet)):
                 try:
                     return s.edited(edits), helper
                 except SyntaxError:  # Such as a walrus that has come to be in a comprehension.
@@ -101,7 +104,7 @@ class InliningGenerator(Workbench):
         """The file with the tangled caller, and without the private helpers that nothing uses."""
         module = tangle.caller.module
         texts = {(tangle.caller.first, tangle.caller.last): tangle.snippet.text}
-        for helper in tangle.helpers:
+        for helper in dict.fromkeys(tangle.helpers):
             name = helper.node.name
             is_private = name.startswith("_") and self.mentions[name] == module.words[name]
             if is_private and WORD.findall(Rewrite(module, texts).text).count(name) == 1:

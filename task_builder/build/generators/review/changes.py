@@ -46,12 +46,6 @@ class Change:
     def growth(self) -> int:
         return len(self.lines) - self.before.text.count("\n")
 
-    def origin(self, row: int) -> int:
-        """The line of the old file that a new line most resembles."""
-        line, old = self.lines[row].strip(), self.before.text.split("\n")[:-1]
-        likeness = [SequenceMatcher(None, other.strip(), line).quick_ratio() for other in old]
-        return self.before.first + max(range(len(old)), key=lambda n: (likeness[n], -abs(n - row)))
-
     def slips(self) -> Iterator[Slip]:
         """The mutations of lines that the rewrite touches anyway."""
         touched = {row for block in self.blocks if not block.is_same for row in block.new}
@@ -62,11 +56,33 @@ class Change:
                 yield Slip(self, faulty, mutation, mutation.line - 2)
 
 
-class Slip(NamedTuple):
+@dataclass(frozen=True)
+class Slip:
     clean: Change
     faulty: Change
     mutation: Mutation
     row: int
+
+    @property
+    def path(self) -> str:
+        return self.clean.before.module.path
+
+    @property
+    def key(self) -> str:
+        """The same for one bug under any rewrite."""
+        return f"{self.path}:{self.origin}:{self.mutation.sort}"
+
+    @cached_property
+    def origin(self) -> int:
+        """The line of the old file that its line most resembles."""
+        found, matcher = self.clean.before, SequenceMatcher(b=self.clean.lines[self.row].strip())
+
+        def likeness(row: int) -> tuple[float, int]:
+            matcher.set_seq1(found.module.lines[found.first + row - 1].strip())
+            return matcher.quick_ratio(), -abs(row - self.row)
+
+        rows = [row for block in self.clean.blocks if not block.is_same for row in block.old]
+        return found.first + max(rows or [0], key=likeness)
 
     @property
     def keeps_shape(self) -> bool:

@@ -1,36 +1,28 @@
-"""Every pull request is made alike, down to choosing its bug. Only then do some of them get it."""
+"""Plants bugs in some of a task's pull requests, and has the tests confirm every label."""
 
 from __future__ import annotations
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import partial
-from itertools import islice
 from random import Random
 from typing import Any
 
 from task_builder.build.generators.base import Attempt, Candidate, RejectedError
 from task_builder.build.generators.harmless.modules import Definition, Module
-from task_builder.build.generators.harmless.rewriting import tidied
-from task_builder.build.generators.harmless.workbench import Workbench, difficulty_of
+from task_builder.build.generators.harmless.workbench import Workbench, difficulty_of, planned
 from task_builder.build.generators.review.changes import Change, Slip, first_line, unified_diff
 from task_builder.build.generators.review.covers import cover
+from task_builder.build.generators.review.pulls import Pull, drafted
 from task_builder.build.suite import TestRun
 from whetstone.trees import Tree
 
-_PULLS = 4
-_LEAST_PULLS = 3
-_FUNCTIONS_FOR_A_PULL = 5
-_MOST_FUNCTIONS = 6
 _LONGEST_FUNCTION = 70
-_LONGEST_PULL = 160
-_LEAST_ADDED = 5
-_ADDED_WANTED = (12, 16, 20, 26)
 _LEAST_TESTED = 0.6
-_TRIES_FOR_A_BUG = 4
+_TURNS_FOR_A_FUNCTION = 2
 _TESTS_CONSIDERED = 20
+_TESTS_FOR_A_BUG = 10
 _STEPS_FOR_A_PULL = 8
 # A comment of the project's own that reads as a confession would draw a flag.
 _ADMITS_A_FAULT = re.compile(r"\b(bug|fixme|xxx|hack|todo)\b", re.IGNORECASE)
@@ -43,16 +35,6 @@ behave differently, and approve a pull request that does not. Matters of taste, 
 the old code had too, are not findings."""
 
 
-@dataclass(frozen=True)
-class Pull:
-    changes: list[Change]
-    slips: list[Slip]
-    """The bugs to try, should it be one of the faulty ones."""
-
-    def with_bug(self, slip: Slip) -> list[Change]:
-        return [slip.faulty if change is slip.clean else change for change in self.changes]
-
-
 class ReviewGenerator(Workbench):
     row = "review"
 
@@ -61,9 +43,11 @@ class ReviewGenerator(Workbench):
         for found, function in self.functions.items():
             if self._is_reviewable(found):
                 piles[self.project.split_of(function)].append(found)
-        turns = [pile for pile in piles.values() if len(pile) >= 2 * _LEAST_PULLS for _ in pile * 2]
+        turns = [pile for pile in piles.values() for _ in pile * _TURNS_FOR_A_FUNCTION]
         self.chance().shuffle(turns)
-        return (partial(self._attempt, pile, number) for number, pile in enumerate(turns))
+        # Drafts are made in order, so that each can avoid the bugs of those before it.
+        taken: set[str] = set()
+        return planned(partial(self._plan, pile, n, taken) for n, pile in enumerate(turns))
 
     def _is_reviewable(self, found: Definition) -> bool:
         return (
@@ -73,12 +57,18 @@ class ReviewGenerator(Workbench):
             and found.snippet.is_editable
         )
 
-    def _attempt(self, pile: list[Definition], number: int) -> Candidate:
+    def _plan(self, pile: list[Definition], number: int, taken: set[str]) -> Attempt | None:
         chance = self.chance(number)
-        pulls = self._pulls(pile, chance)
-        covers = [cover(pull.changes, chance) for pull in pulls]
+        if not (pulls := drafted(self.project, pile, taken, chance)):
+            return None
         # Never none, which would pay for approving blindly, and so for balance never all.
         faulty = chance.sample(range(len(pulls)), chance.randint(1, len(pulls) - 1))
+        taken.update(pulls[n].slips[0].key for n in faulty)
+        return partial(self._attempt, pulls, faulty, number)
+
+    def _attempt(self, pulls: list[Pull], faulty: list[int], number: int) -> Candidate:
+        chance = self.chance(number, "attempt")
+        covers = [cover(pull.changes, chance) for pull in pulls]
         tests = self._tests(pulls, [pulls[n] for n in faulty], chance)
         run = self._run([change for pull in pulls for change in pull.changes], tests)
         if not run.all_passed or len(run.passed) != len(tests):
@@ -108,59 +98,11 @@ class ReviewGenerator(Workbench):
             functions=[self.functions[change.before] for change in changes],
             repo=Tree.from_files(diffs),
             truth={"labelled_by": "the project's tests", "pull_requests": truths},
-            keys=[self._key(slip) for slip, _ in bugs.values()],
+            keys=[slip.key for slip, _ in bugs.values()],
         )
 
-    def _key(self, slip: Slip) -> str:
-        return f"{self.functions[slip.clean.before].key}:{slip.faulty.lines[slip.row].strip()}"
-
-    def _pulls(self, pile: Sequence[Definition], chance: Random) -> list[Pull]:
-        """No function is in two of them, so that one run of the tests can clear them all."""
-        count = _PULLS if len(pile) >= _PULLS * _FUNCTIONS_FOR_A_PULL else _LEAST_PULLS
-        free = chance.sample(pile, len(pile))
-        pulls: list[Pull] = []
-        while free and len(pulls) < count:
-            changes = self._changes(free, min(_MOST_FUNCTIONS, len(pile) // (count + 1)), chance)
-            is_large = sum(change.added for change in changes) >= _LEAST_ADDED
-            if is_large and (slips := list(islice(self._slips(changes, chance), _TRIES_FOR_A_BUG))):
-                pulls.append(Pull(changes, slips))
-        if len(pulls) < _LEAST_PULLS:
-            raise RejectedError("too few functions can be rewritten")
-        chance.shuffle(pulls)
-        return pulls
-
-    def _changes(self, free: list[Definition], most: int, chance: Random) -> list[Change]:
-        """Takes functions out of `free`, from one file as far as it can."""
-        changes: list[Change] = []
-        module, wanted, room = free[0].module, chance.choice(_ADDED_WANTED), _LONGEST_PULL
-        for found in sorted(free, key=lambda found: found.module is not module):
-            if len(changes) >= max(most, 2) or (len(changes) >= 2 and wanted <= 0):
-                break
-            if found.last - found.first < room:
-                free.remove(found)
-                new, topics = tidied(
-                    found.snippet, chance, chance.randint(2, 4), found.module.line_length
-                )
-                if new.text != found.text:
-                    changes.append(Change(found, new.text, tuple(topics)))
-                    wanted -= changes[-1].added
-                    room -= len(changes[-1].lines)
-        return changes
-
-    def _slips(self, changes: Sequence[Change], chance: Random) -> Iterator[Slip]:
-        """On tested lines. Each function's each sort is as likely to come first as another's."""
-        groups = defaultdict(list)
-        for change in changes:
-            for slip in change.slips():
-                groups[change, slip.mutation.sort].append(slip)
-        for group in chance.sample(list(groups.values()), len(groups)):
-            slip = chance.choice(group)
-            if slip.keeps_shape and self._reaching(slip):
-                yield slip
-
     def _reaching(self, slip: Slip) -> list[str]:
-        line = slip.clean.origin(slip.row)
-        return self.project.tests_reaching(slip.clean.before.module.path, line, line)
+        return self.project.tests_reaching(slip.path, slip.origin, slip.origin)
 
     def _tests(self, pulls: Sequence[Pull], faulty: Sequence[Pull], chance: Random) -> list[str]:
         """One for each changed line that any test runs, and more for where the bugs may go."""
@@ -187,10 +129,18 @@ class ReviewGenerator(Workbench):
 
     def _confirmed(self, pull: Pull, tests: Sequence[str]) -> tuple[Slip, TestRun]:
         for slip in pull.slips:
-            run = self._run(pull.with_bug(slip), tests)
+            run = self._run(pull.with_bug(slip), _of_few_files(self._reaching(slip), tests))
             if run.finished and run.failed and not run.unloaded:
                 return slip, run
         raise RejectedError("no test notices the bug")
+
+
+def _of_few_files(reaching: Sequence[str], passed: Sequence[str]) -> list[str]:
+    """Loading a file of tests costs more than running a few of them."""
+    tests = [test for test in passed if test in reaching]
+    sizes = Counter(test.partition("::")[0] for test in tests).most_common(2)
+    files = [path for path, _ in sizes[: 1 if sizes[0][1] > 2 else 2]]
+    return [test for test in tests if test.partition("::")[0] in files][:_TESTS_FOR_A_BUG]
 
 
 def _some(tests: Sequence[str], chance: Random) -> list[str]:
@@ -210,7 +160,7 @@ def _finding(slip: Slip, run: TestRun, changes: Sequence[Change]) -> dict[str, A
         "unhandled_exception": bool(raised),
     }
     return {
-        "file": slip.clean.before.module.path,
+        "file": slip.path,
         "line": first_line(slip.faulty, changes) + slip.row,
         "categories": [category for category, fits in fitting.items() if fits],
         "severity": "medium",
