@@ -44,6 +44,7 @@ class Graders:
         self._token = token
         self._cache_seconds = cache_seconds
         self._bypass_cache = bypass_cache
+        self._era_of_reports = self.era
         self._reports: SharedResults[GradeReport] = SharedResults(
             _REPORT_CACHE_BYTES,
             name="" if bypass_cache else "reports",
@@ -78,7 +79,10 @@ class Graders:
             return report
 
         key = hashlib.sha256(submission.SerializeToString(deterministic=True)).digest()
-        return await self._reports.get((self.era, key), ask)
+        if (era := self.era) != self._era_of_reports:
+            self._era_of_reports = era
+            self._reports.clear()
+        return await self._reports.get((era, key), ask)
 
 
 @dataclass(frozen=True)

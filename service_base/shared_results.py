@@ -50,6 +50,10 @@ class SharedResults(Generic[Value]):
         # One caller giving up must not cancel the work for the rest, or for its own retry.
         return await asyncio.shield(self._running[key])
 
+    def clear(self) -> None:
+        self._kept.clear()
+        self._weight = 0
+
     async def _compute(self, key: Hashable, compute: Callable[[], Awaitable[Value]]) -> Value:
         try:
             value = await compute()
