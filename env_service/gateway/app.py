@@ -4,27 +4,35 @@ from __future__ import annotations
 
 from fastapi import FastAPI
 from fastapi.responses import RedirectResponse
-from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from env_service.gateway import mcp, web
 from env_service.gateway.compatible import bughunt, code_debug, code_review, refactoring
 from env_service.gateway.dialects import Dialect
 from env_service.gateway.errors import ErrorReply, report_errors
-from env_service.gateway.guard import AlwaysJson, KnownToken, SameOrigin
+from env_service.gateway.guard import AlwaysJson, BoundedBody, KnownToken, SameOrigin
+from env_service.gateway.plain import Json
 from env_service.gateway.routes import openenv_routes
 from env_service.gateway.rpc import rpc_routes
 from env_service.gateway.settings import GatewaySettings
 from env_service.gateway.sockets import Draining
 from env_service.gateway.upstream import Upstream
 from service_base.access import Access, is_loopback
-from whetstone import limits
 
 # OpenEnv's validator reads this as the version of its standard.
 _PROTOCOL_VERSION = "1.0.0"
 
 
+class _App(FastAPI):
+    def openapi(self) -> Json:
+        """Names the optional token, so that /docs has a place to enter it."""
+        document = super().openapi()
+        document["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
+        document["security"] = [{}, {"token": []}]
+        return document
+
+
 def create_app(settings: GatewaySettings, upstream: Upstream, access: Access) -> FastAPI:
-    app = FastAPI(
+    app = _App(
         title="Whetstone",
         description=Dialect.description,
         version=_PROTOCOL_VERSION,
@@ -35,6 +43,7 @@ def create_app(settings: GatewaySettings, upstream: Upstream, access: Access) ->
         },
     )
     app.state.upstream = upstream
+    app.state.access = access
     app.state.draining = Draining()
     report_errors(app)
     for router in (
@@ -55,7 +64,7 @@ def create_app(settings: GatewaySettings, upstream: Upstream, access: Access) ->
         return RedirectResponse("web" if settings.enable_web_interface else "docs")
 
     app.add_middleware(AlwaysJson)
-    app.add_middleware(RequestBodyLimitMiddleware, max_body_size=limits.MESSAGE_BYTES)
+    app.add_middleware(BoundedBody)
     app.add_middleware(KnownToken, access=access)
     # A page that has rebound its name to this address is harmless if it lacks a token.
     names_known = is_loopback(settings.host) or bool(settings.public_names)

@@ -7,8 +7,11 @@ from env_service.gateway.callers import LatestResets
 from env_service.gateway.plain import Json, plain, schema
 from env_service.gateway.playing import ResetOptions
 from env_service.gateway.upstream import Caller
+from whetstone.actions import field_option
 from whetstone.errors import InvalidRequestError
 from whetstone.tools import tool_schemas
+from whetstone.v1 import options_pb2
+from whetstone.v1.actions_pb2 import Action
 from whetstone.v1.episode_pb2 import (
     EPISODE_STATUS_FINISHED,
     EPISODE_STATUS_OPEN,
@@ -18,7 +21,13 @@ from whetstone.v1.episode_pb2 import (
     StepResult,
 )
 
-KINDS = ("refactor", "repair", "debug", "bughunt", "review")
+KINDS: tuple[str, ...] = tuple(
+    dict.fromkeys(
+        kind
+        for field in Action.DESCRIPTOR.fields
+        for kind in field_option(field, options_pb2.kinds)
+    )
+)
 NO_STATE: Json = {"episode_id": None, "step_count": 0}
 
 
@@ -87,6 +96,7 @@ class Dialect:
             "kind": episode.state.kind,
             "seed": episode.state.seed,
             "max_steps": episode.state.max_steps,
+            "total_reward": episode.state.total_reward,
             "system_prompt": episode.system_prompt,
         }
         return reply

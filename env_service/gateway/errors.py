@@ -10,6 +10,7 @@ from fastapi.exceptions import RequestValidationError
 from grpc import StatusCode
 from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
 from starlette.responses import JSONResponse
 
 from whetstone.errors import InvalidRequestError, WhetstoneError
@@ -72,6 +73,10 @@ def report_errors(app: FastAPI) -> None:
     @app.exception_handler(RequestValidationError)
     async def malformed(request: Request, error: RequestValidationError) -> JSONResponse:
         return error_response(invalid_fields(error.errors()))
+
+    @app.exception_handler(ClientDisconnect)
+    async def left(request: Request, error: ClientDisconnect) -> JSONResponse:
+        return error_response(InvalidRequestError("the body was cut short"))
 
     @app.exception_handler(HTTPException)
     async def refused(request: Request, error: HTTPException) -> JSONResponse:

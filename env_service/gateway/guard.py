@@ -1,4 +1,4 @@
-"""What is checked before a request's body is read: where it comes from, and its token."""
+"""What is checked before a request's body is read: where it comes from, its token and its size."""
 
 from __future__ import annotations
 
@@ -8,14 +8,16 @@ from contextlib import suppress
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.exceptions import HTTPException
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from env_service.gateway.callers import known_token
 from env_service.gateway.errors import error_response
-from service_base.access import Access, bearer_token
+from service_base.access import Access
+from whetstone import limits
 from whetstone.errors import AccessDeniedError, UnauthenticatedError
 
 _PAGES = ("/", "/docs", "/web")
-_NEEDS_TOKEN = "send a token that this server knows, as `Authorization: Bearer TOKEN`"
 _ADVICE = "If a proxy serves the gateway under that name, add it to WHETSTONE_PUBLIC_HOSTS."
 
 
@@ -58,7 +60,7 @@ class SameOrigin:
 
 
 class KnownToken:
-    """The env service checks every call, but a stranger should not get to send 32 MiB first."""
+    """A route that acts for a caller checks its token, but only once the body has been read."""
 
     def __init__(self, app: ASGIApp, access: Access) -> None:
         self._app = app
@@ -68,10 +70,30 @@ class KnownToken:
         app = self._app
         if scope.get("method") not in ("GET", "HEAD"):
             try:
-                self._access.caller(bearer_token(Headers(scope=scope).get("authorization", "")))
-            except UnauthenticatedError:
-                app = error_response(UnauthenticatedError(_NEEDS_TOKEN))
+                known_token(self._access, Headers(scope=scope))
+            except UnauthenticatedError as error:
+                app = error_response(error)
         await app(scope, receive, send)
+
+
+class BoundedBody:
+    """Starlette's own limit answers in plain text, and does not say what the limit is."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        received = 0
+
+        async def counting() -> Message:
+            nonlocal received
+            _require_within_limit(int(Headers(scope=scope).get("content-length", 0)))
+            message = await receive()
+            received += len(message.get("body", b""))
+            _require_within_limit(received)
+            return message
+
+        await self._app(scope, counting if scope["type"] == "http" else receive, send)
 
 
 class AlwaysJson:
@@ -84,6 +106,11 @@ class AlwaysJson:
         others = [header for header in scope["headers"] if header[0] != b"content-type"]
         scope["headers"] = [*others, (b"content-type", b"application/json")]
         await self._app(scope, receive, send)
+
+
+def _require_within_limit(size: int) -> None:
+    if size > limits.MESSAGE_BYTES:
+        raise HTTPException(413, f"the body is over {limits.MESSAGE_BYTES // limits.MIB} MiB")
 
 
 def _name(url: str) -> str:

@@ -7,6 +7,7 @@ import math
 import signal
 import socket
 import sys
+import time
 
 import uvicorn
 import uvloop
@@ -48,14 +49,16 @@ class _Server(uvicorn.Server):
         # uvicorn waits for HTTP replies, but would close WebSockets in the middle of their steps.
         for listener in self.servers:
             listener.close()
-        await self._draining.wait(self.config.timeout_graceful_shutdown or 0)
+        began, allowed = time.monotonic(), self.config.timeout_graceful_shutdown or 0
+        await self._draining.wait(allowed)
+        self.config.timeout_graceful_shutdown = max(0, allowed - int(time.monotonic() - began))
         await super().shutdown(sockets)
 
 
 async def _serve(settings: GatewaySettings) -> None:
     access = Access.for_trainers(settings)
     with observed("gateway", settings) as probes:
-        # It would log every connection.
+        # It would log every connection, and at DEBUG the headers that hold its token.
         logging.getLogger("uvicorn").setLevel(max(logging.WARNING, logging.root.level))
         async with open_channel(settings.env_address, settings.tls_ca) as channel:
             app = create_app(settings, Upstream(channel, settings.retry_seconds), access)

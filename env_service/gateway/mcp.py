@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from dataclasses import dataclass
 from importlib.metadata import version
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import JSONResponse
@@ -26,13 +26,11 @@ from whetstone.v1.episode_pb2 import StepResult
 
 PROTOCOL_VERSIONS = ("2025-11-25", "2025-06-18", "2025-03-26")
 
-_PARSE_ERROR, _BAD_REQUEST, _NO_METHOD, _BAD_PARAMS, _FAILED = (
-    -32700,
-    -32600,
-    -32601,
-    -32602,
-    -32603,
-)
+_PARSE_ERROR = -32700
+_BAD_REQUEST = -32600
+_NO_METHOD = -32601
+_BAD_PARAMS = -32602
+_FAILED = -32603
 _SERVER = {"name": "whetstone", "version": version(DISTRIBUTION)}
 _UNBOUND = "Call reset to start an episode, and give its episode_id to every other tool."
 _FINISH: Json = {
@@ -52,7 +50,10 @@ router = APIRouter(tags=["MCP"])
 class Call(BaseModel):
     jsonrpc: Literal["2.0"]
     method: str
-    id: StrictInt | str | None = Field(None, description="A notification has none.")
+    # Measuring the id also refuses one that could not be written back as UTF-8.
+    id: StrictInt | Annotated[str, Field(max_length=1000)] | None = Field(
+        None, description="A notification has none."
+    )
     params: Json | None = None
 
 

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import hashlib
-import re
+from typing import Any
 
-from pydantic import AliasChoices, BaseModel, ConfigDict, Field
+from pydantic import AliasChoices, BaseModel, ConfigDict, Field, model_validator
 
 from env_service.gateway.upstream import Caller
+from service_base.calls import EPISODE_ID
 from whetstone.requests import build
 from whetstone.transport import new_request_id
 from whetstone.trees import printable
@@ -15,7 +16,7 @@ from whetstone.v1 import env_pb2
 from whetstone.v1.actions_pb2 import Action
 from whetstone.v1.episode_pb2 import EpisodeHandle, EpisodeState, StepResult
 
-_SERVERS_ID = re.compile("[0-9a-f]{32}")
+_TASK_KEYS = ("task_id", "task_name", "scenario", "task")
 
 
 class ResetOptions(BaseModel):
@@ -25,9 +26,7 @@ class ResetOptions(BaseModel):
         extra="allow", json_schema_extra={"examples": [{"task_id": "lint-cleanup"}]}
     )
 
-    task_id: str | None = Field(
-        None, validation_alias=AliasChoices("task_id", "task_name", "scenario", "task")
-    )
+    task_id: str | None = Field(None, validation_alias=AliasChoices(*_TASK_KEYS))
     episode_id: str | None = None
     seed: int | None = None
     kind: str | None = None
@@ -39,13 +38,23 @@ class ResetOptions(BaseModel):
     max_steps: int | None = None
     max_text_chars: int | None = None
 
+    @model_validator(mode="before")
+    @classmethod
+    def _without_blanks(cls, given: Any) -> Any:
+        """A null `task_name` would otherwise hide the `scenario` beside it."""
+        if not isinstance(given, dict):
+            return given
+        blank = {key for key, value in given.items() if value is None}
+        blank |= {key for key in _TASK_KEYS if given.get(key) == ""}
+        return {key: value for key, value in given.items() if key not in blank}
+
     @property
     def resumes(self) -> bool:
         """OpenEnv lets a caller label a new episode with `episode_id`. Ours keep their own ids."""
         if not self.episode_id:
             return False
         picks_task = self.seed is not None or self.task_id or self.kind or self.difficulty
-        return not picks_task or bool(_SERVERS_ID.fullmatch(self.episode_id))
+        return not picks_task or bool(EPISODE_ID.fullmatch(self.episode_id))
 
 
 async def reset(caller: Caller, options: ResetOptions) -> EpisodeHandle:

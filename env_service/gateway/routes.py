@@ -5,7 +5,7 @@ from __future__ import annotations
 from importlib.metadata import version
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Body, Response, WebSocket
+from fastapi import APIRouter, Body, Request, Response, WebSocket
 from pydantic import BaseModel, ConfigDict, Field
 
 from env_service.gateway import playing
@@ -65,9 +65,9 @@ def common_routes(dialect: Dialect) -> APIRouter:
         return dialect.stepped(found, await playing.finish(caller, found))
 
     @router.get("/health")
-    async def health(caller: Calling, response: Response) -> Json:
+    async def health(request: Request, response: Response) -> Json:
         """Whether the env service answers."""
-        if await caller.upstream.is_healthy():
+        if await request.app.state.upstream.is_healthy():
             return {"status": "healthy"}
         response.status_code = 503
         return {"status": "unhealthy"}

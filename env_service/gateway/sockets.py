@@ -23,6 +23,8 @@ from whetstone.transport import Transport
 
 _SERVICE_RESTART = 1012
 _TYPES = 'A message is an object whose "type" is reset, step, state, mcp or close.'
+# OpenEnv's typed clients add `metadata` to every action.
+_FINISH = ({"finish": True}, {"finish": True, "metadata": {}})
 _NO_EPISODE = (
     "This connection has no episode. If it replaces one that dropped, go on with"
     " reset(episode_id=...), using the id in the first reset's metadata."
@@ -90,7 +92,7 @@ class Conversation:
         episode, dialect = self._episode, self._dialect
         match kind:
             case "step" if episode:
-                finishing = data == {"finish": True}
+                finishing = data in _FINISH
                 result = await (episode.finish() if finishing else episode.step(data))
                 return {"type": "observation", "data": dialect.stepped(episode.id, result.message)}
             case "step":

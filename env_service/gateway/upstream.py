@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import functools
 import logging
 import random
 import time
@@ -12,12 +13,19 @@ from typing import Any
 import grpc
 from google.protobuf.message import Message
 from grpc_health.v1 import health_pb2, health_pb2_grpc
+from prometheus_client import Histogram
 
-from service_base.telemetry import metrics
+from service_base.calls import EPISODE_ID
+from service_base.telemetry import logs, metrics
 from whetstone import limits
 from whetstone.async_client import DEFAULT_TIMEOUT
 from whetstone.credentials import Metadata
-from whetstone.errors import InfrastructureError, InvalidRequestError, from_rpc_error
+from whetstone.errors import (
+    InfrastructureError,
+    InvalidRequestError,
+    WhetstoneError,
+    from_rpc_error,
+)
 from whetstone.v1.env_pb2_grpc import EnvServiceStub
 
 _FIRST_PAUSE = 0.05
@@ -25,6 +33,18 @@ _LONGEST_PAUSE = 2.0
 _HEALTH_SECONDS = 4
 
 _log = logging.getLogger(__name__)
+
+
+@functools.cache
+def _durations(method: str, code: grpc.StatusCode) -> Histogram:
+    return metrics.RPC_SECONDS.labels(method, code.name)
+
+
+def _report(method: str, request: Message, outage: InfrastructureError) -> None:
+    metrics.INFRASTRUCTURE_ERRORS.labels(method).inc()
+    named = getattr(request, "episode_id", "")
+    logs.EPISODE.set(named if EPISODE_ID.fullmatch(named) else "")
+    _log.warning("%s: %s", method, outage)
 
 
 class Upstream:
@@ -43,6 +63,18 @@ class Upstream:
         """The reply, or for a streaming method a list of them."""
         if request.ByteSize() > limits.MESSAGE_BYTES:
             raise InvalidRequestError(f"the request is over {limits.MESSAGE_BYTES:,} bytes")
+        began, code = time.perf_counter(), grpc.StatusCode.CANCELLED
+        try:
+            reply = await self._retrying(metadata, method, request)
+            code = grpc.StatusCode.OK
+            return reply
+        except WhetstoneError as error:
+            code = error.code
+            raise
+        finally:
+            _durations(method, code).observe(time.perf_counter() - began)
+
+    async def _retrying(self, metadata: Metadata, method: str, request: Message) -> Any:
         send = getattr(self._stub, method)
         pause, give_up = _FIRST_PAUSE, None
         while True:
@@ -56,8 +88,7 @@ class Upstream:
             self.last_outage = time.time()
             give_up = give_up or time.monotonic() + self._retry_seconds
             if time.monotonic() + pause > give_up:
-                metrics.INFRASTRUCTURE_ERRORS.labels(method).inc()
-                _log.warning("%s: %s", method, failure)
+                _report(method, request, failure)
                 raise failure
             await asyncio.sleep(random.uniform(pause / 2, pause))
             pause = min(2 * pause, _LONGEST_PAUSE)

@@ -15,6 +15,7 @@ from env_service.gateway.plain import Json
 from env_service.gateway.playing import ResetOptions
 from env_service.gateway.routes import common_routes
 from env_service.gateway.upstream import Caller
+from whetstone.errors import InvalidRequestError
 from whetstone.requests import build
 from whetstone.transport import new_request_id
 from whetstone.v1 import env_pb2
@@ -71,6 +72,8 @@ def routes() -> APIRouter:
     async def grader(caller: Calling, episode_id: str | None = None) -> Json:
         """The classic grade of the review so far. An open episode stays open."""
         state = await playing.state(caller, dialect.episode_id(caller, episode_id))
+        if state.kind not in dialect.kinds:
+            raise InvalidRequestError(f"this route grades reviews, and {state.task_id} is not one")
         grade = (await _as_if_finished(caller, state)).classic_final
         task = dialect.short_id(state.task_id)
         return {"score": grade.value, "breakdown": dict(grade.components), "task": task}
@@ -130,7 +133,10 @@ def _itemised(result: StepResult) -> Json:
 async def _as_if_finished(caller: Caller, state: EpisodeState) -> StepResult:
     if state.status == EPISODE_STATUS_FINISHED:
         return await playing.finish(caller, state.episode_id)
-    request = env_pb2.ForkRequest(request_id=new_request_id(), episode_id=state.episode_id)
+    # In a run of its own, the copy counts in none of the episode's scores or curricula.
+    request = env_pb2.ForkRequest(
+        request_id=new_request_id(), episode_id=state.episode_id, run=PREVIEWS_RUN
+    )
     copy = (await caller.call("Fork", request)).episode
     return await playing.finish(caller, copy.state.episode_id)
 

@@ -14,16 +14,21 @@ from typing import Any
 
 import httpx
 
-from whetstone import errors
-from whetstone.actions import action_to_json
+from whetstone import errors, limits
+from whetstone.actions import ActionLike, action_to_json
 from whetstone.compat.replies import Fields, StepResult
 from whetstone.credentials import bearer
 from whetstone.errors import CallerError, InfrastructureError, InvalidRequestError
+from whetstone.v1.actions_pb2 import InvalidAction
 
 DEFAULT_URL = "http://127.0.0.1:8000"
 
 _CONNECT_SECONDS = 5.0
 _PAUSE_SECONDS = (0.2, 1.0)
+# JSON writes a control character in six bytes, so an action within its own limit may not fit.
+_TOO_LARGE = InvalidAction(
+    reason=f"The action is over {limits.MESSAGE_BYTES // limits.MIB} MiB as JSON. Send it in parts."
+)
 
 
 class Session:
@@ -65,6 +70,10 @@ class Session:
             action = vars(action)
         elif hasattr(action, "model_dump"):
             action = action.model_dump(mode="json")
+        call = self._step_call(action)
+        return call if len(call["content"]) <= limits.MESSAGE_BYTES else self._step_call(_TOO_LARGE)
+
+    def _step_call(self, action: ActionLike) -> dict[str, Any]:
         body = {
             "episode_id": self._id(),
             "after_step": self._step,
