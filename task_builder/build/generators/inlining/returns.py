@@ -5,8 +5,9 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator, Sequence
 
-from task_builder.build.generators.harmless.branches import add_else
+from task_builder.build.generators.harmless.branches import add_else, swap_branches
 from task_builder.build.generators.harmless.expressions import is_plain
+from task_builder.build.generators.harmless.rewriting import Rule
 from task_builder.build.generators.harmless.snippets import Edit, Snippet, last_line, shifted
 
 _LOOPS = (ast.For, ast.While)
@@ -46,6 +47,27 @@ def _add_loop_else(s: Snippet, node: ast.AST) -> list[Edit] | None:
     return s.swap_lines(first, last, f"{indent}else:", text)
 
 
+def _nest_the_rest(s: Snippet, node: ast.AST) -> list[Edit] | None:
+    if isinstance(node, (ast.If, *_LOOPS)) and _returns(node):
+        return add_else(s, node) or _add_loop_else(s, node)
+    return None
+
+
+def _drop_idle_arm(s: Snippet, node: ast.AST) -> list[Edit] | None:
+    match node:
+        case ast.If(_, body, [ast.Pass() as idle]):
+            return s.swap_lines(last_line(body[-1]) + 1, idle.lineno)
+        case ast.If(_, [ast.Pass()], [_, *_]):
+            return swap_branches(s, node)
+    return None
+
+
+def _exhausted(s: Snippet, rule: Rule) -> Snippet:
+    while edits := next(filter(None, (rule(s, node) for node in s.nodes)), None):
+        s = s.edited(edits)
+    return s
+
+
 def _final_returns(s: Snippet, block: Sequence[ast.stmt]) -> Iterator[tuple[ast.Return, bool]]:
     """Those after which nothing would run anyway, and whether each must first leave a loop."""
     match block[-1:]:
@@ -66,16 +88,7 @@ def _final_returns(s: Snippet, block: Sequence[ast.stmt]) -> Iterator[tuple[ast.
 
 def without_returns(s: Snippet, target: str) -> Snippet | None:
     """Each return assigns to `target` instead, or just evaluates its value if that is empty."""
-    while edits := next(
-        (
-            edits
-            for node in s.nodes
-            if isinstance(node, (ast.If, *_LOOPS)) and _returns(node)
-            if (edits := add_else(s, node) or _add_loop_else(s, node))
-        ),
-        None,
-    ):
-        s = s.edited(edits)
+    s = _exhausted(s, _nest_the_rest)
     final = list(_final_returns(s, s.body))
     if len(final) != len(_returns(s.function)):
         return None
@@ -96,4 +109,4 @@ def without_returns(s: Snippet, target: str) -> Snippet | None:
             edits += s.swap(node, f"\n{s.indent(node)}".join(lines or ["pass"]))
         else:
             edits += s.swap_lines(node.lineno, last_line(node))
-    return s.edited(edits)
+    return _exhausted(s.edited(edits), _drop_idle_arm)
