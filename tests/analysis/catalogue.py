@@ -428,6 +428,7 @@ COMPLEXITY_EDITS = [
                 f"{helper}    if {test}:\n        price += low\n"
                 for helper, test in [
                     ("", "(low > high) * (high < 0)"),
+                    ("", "(low > high, high < 0) == (True, True)"),
                     ("", "min(low > high, high < 0)"),
                     ("", "False not in (low > high, high < 0)"),
                     ("", "all(map(bool, [low > high, high < 0]))"),

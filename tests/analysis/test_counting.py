@@ -52,6 +52,19 @@ def test_names_that_callers_depend_on_are_not_targets(grader_service):
     assert codes(grader_service, source, style={"select": ["N"]}) == ["N806", "N802", "N803"]
 
 
+def test_a_setter_and_an_overload_do_not_contradict_their_annotations(grader_service):
+    source = """
+        class Box:
+            @size.setter
+            def size(self, size: int) -> None:
+                self.inner = size
+
+            @overload
+            def pick(self, key: None) -> int: ...
+        """
+    assert codes(grader_service, source, style={"select": ["WS2"]}) == []
+
+
 def test_a_wrong_option_names_its_key(grader_service):
     with pytest.raises(BrokenTaskError, match=r"graders\.lint\.line_lenght"):
         codes(grader_service, "A = 1\n", lint={"line_lenght": 80})

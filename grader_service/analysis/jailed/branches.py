@@ -113,7 +113,10 @@ def _respellings(source: Source) -> Iterator[tuple[ast.AST, int]]:
     for test in source.every(ast.Compare):
         match test:
             case ast.Compare(ast.Constant(bool()), [ast.In() | ast.NotIn()], [pool]):
-                yield test, len(getattr(pool, "elts", ())) - 1
+                yield pool, len(getattr(pool, "elts", ())) - 1
+    for group in source.every(ast.Tuple):
+        if isinstance(source.parent[group], ast.Compare | ast.Subscript | ast.Match):
+            yield group, sum(_is_condition(source, item) for item in group.elts) - 1
     operators = _operators(source)
     for call in source.every(ast.Call):
         yield call, _respelled_by_call(source, call, operators) if call.args else 0

@@ -229,12 +229,19 @@ def _contradiction(source: Source, slot: _Slot) -> str:
     return "" if all(map(fits, _result_types(source, function))) else "a returned value"
 
 
+def _uses(source: Source, slot: _Slot) -> list[ast.Name]:
+    """A decorator such as `@size.setter` is no use of the parameter `size`."""
+    function = slot.function
+    names = (node for node in source.own(function) if isinstance(node, ast.Name))
+    return [name for name in names if name.id == slot.name and name.lineno >= function.lineno]
+
+
 def _misuse(source: Source, slot: _Slot, allowed: list[type]) -> str:
     if slot.node in (slot.function.args.vararg, slot.function.args.kwarg):
         return ""
     if allowed == [_NONE]:
-        return "its being a parameter"
-    uses = [n for n in source.own(slot.function) if isinstance(n, ast.Name) and n.id == slot.name]
+        return "" if "overload" in decorators(slot.function) else "its being a parameter"
+    uses = _uses(source, slot)
     if any(isinstance(use.ctx, ast.Store) or _is_type_tested(source, use) for use in uses):
         return ""
     needed = filter(None, (_needed_attribute(source, use) for use in uses))
@@ -254,7 +261,7 @@ def _may_be_anything(source: Source, slot: _Slot) -> bool:
         return False
     if function.name in _TAKE_ANYTHING or slot.node in (function.args.vararg, function.args.kwarg):
         return True
-    uses = [n for n in source.own(function) if isinstance(n, ast.Name) and n.id == slot.name]
+    uses = _uses(source, slot)
     above = [source.parent[use] for use in uses]
     shown = [
         isinstance(node, ast.FormattedValue)
