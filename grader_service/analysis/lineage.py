@@ -16,6 +16,7 @@ _KEPT_IF_TESTED = 0.3
 _KEPT_IF_UNTESTED = 0.7
 _FEWEST_TELLING_MARKS = 4
 _SAME_FUNCTION = 0.5
+_HELPER_DEPTH = 3
 
 
 class Place(NamedTuple):
@@ -151,12 +152,21 @@ class Lineage:
             pending += fresh
         return homes
 
+    def _mentions(self, places: Iterable[Place]) -> set[str]:
+        return {name for place in places for name in self.now.units[place].mentions}
+
     def _surviving(self, place: Place) -> frozenset[int]:
         if place not in self._tokens:
             is_function = self.start.units[place].kind == "function"
             homes = self.homes(place) if is_function else set(self.now.units)
-            # One step into old code covers logic merged with a helper that was already there.
-            homes.update(self.now.named({n for p in homes for n in self.now.units[p].mentions}))
+            # Logic may have merged with a helper that was already there. One that is newly
+            # called may in turn leave some of it to its own helpers.
+            names = self._mentions(homes)
+            fresh = names - self.start.units[place].mentions if is_function else set()
+            for _ in range(_HELPER_DEPTH):
+                fresh = self._mentions(self.now.named(fresh)) - names
+                names |= fresh
+            homes.update(self.now.named(names))
             units = [self.now.units[home] for home in homes]
             self._tokens[place] = frozenset().union(*(u.marks | u.habits for u in units))
         return self._tokens[place]

@@ -354,6 +354,7 @@ RATE_BODY = "".join(
     for zone, price in (("home", 40), ("near", 70), ("far", 110), ("sea", 190), ("air", 250))
 )
 RATE = f"def rate(zone):\n{RATE_BODY}    return 999\n"
+HELPERS = RATE.replace("rate", "lookup") + "def quote(zone):\n    return lookup(zone)\n"
 NESTED = "".join(f"    {line}\n" for line in RATE.replace("rate", "inner").splitlines())
 
 COMPLEXITY_EDITS = [
@@ -374,6 +375,13 @@ COMPLEXITY_EDITS = [
                 + "    return Local.inner(zone)\n",
             ]
         )
+    ),
+    Edit(
+        "copy-replaced-by-a-call-two-helpers-deep",
+        {"complexity": {"max_complexity": 3, "targets": [{"path": "lib.py", "scope": "rate"}]}},
+        HELPERS + RATE,
+        HELPERS + "def rate(zone):\n    return quote(zone)\n",
+        tested="rate",
     ),
     Edit(
         "padded",
