@@ -77,7 +77,7 @@ def build(
         audit=audit,
     )
     try:
-        with private_services() as services:
+        with private_services(plan.jobs) as services:
             report = run_build(plan, services)
     except KeyboardInterrupt:
         typer.echo("Interrupted. Run the same command again to carry on.", err=True)

@@ -44,8 +44,10 @@ class Plan:
 def run_build(plan: Plan, services: Services) -> Report:
     with _claimed(plan.out), ExitStack() as packs:
         ledgers = {}
-        with _threads(plan.jobs, services) as drivers, _threads(plan.jobs, services) as workers:
-            projects, unusable = _prepared(plan, services, drivers)
+        # With few sources under way at once, the sandbox keeps their runners and files warm.
+        at_once = 2 + plan.jobs // 6
+        with _threads(at_once, services) as drivers, _threads(plan.jobs, services) as workers:
+            projects, unusable = _prepared(plan, services, workers)
             for name, project in projects.items():
                 ledgers[name] = Ledger(plan.out, project, plan.seed)
                 packs.enter_context(ledgers[name].pack)

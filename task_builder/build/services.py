@@ -112,12 +112,13 @@ def connected(sandbox_address: str, grader_address: str) -> Iterator[Services]:
 
 
 @contextmanager
-def private_services() -> Iterator[Services]:
+def private_services(jobs: int) -> Iterator[Services]:
     """They stop when this process does, however it ends."""
     with ExitStack() as stack:
         ports = {name: stack.enter_context(_reserved_port()) for name in ("sandbox", "grader")}
         sandbox, grader = (f"127.0.0.1:{port}" for port in ports.values())
-        started = {name: stack.enter_context(_serve(name, ports[name], sandbox)) for name in ports}
+        settings = {"WHETSTONE_SANDBOX_ADDRESS": sandbox, "WHETSTONE_SLOTS": str(max(2 * jobs, 8))}
+        started = {name: stack.enter_context(_serve(name, ports[name], settings)) for name in ports}
         for name, process in started.items():
             _wait_until_serving(name, process, ports[name])
         yield stack.enter_context(connected(sandbox, grader))
@@ -132,13 +133,13 @@ def _reserved_port() -> Iterator[int]:
 
 
 @contextmanager
-def _serve(name: str, port: int, sandbox: str) -> Iterator[subprocess.Popen[bytes]]:
+def _serve(name: str, port: int, settings: dict[str, str]) -> Iterator[subprocess.Popen[bytes]]:
     options = ["--private", "--host=127.0.0.1", f"--port={port}"]
     quiet = {"WHETSTONE_LOG_LEVEL": "WARNING", "WHETSTONE_DRAIN_SECONDS": "1"}
     # Leaving the block closes its input, which stops it.
     with subprocess.Popen(
         [sys.executable, "-P", "-m", "whetstone", "serve", name, *options],
-        env={**quiet, **os.environ, "WHETSTONE_SANDBOX_ADDRESS": sandbox},
+        env={**quiet, **os.environ, **settings},
         stdin=subprocess.PIPE,
         start_new_session=True,
     ) as process:

@@ -1,0 +1,169 @@
+"""Whole builds of a small project, on the real jail and graders."""
+
+import shutil
+from dataclasses import replace
+from itertools import combinations
+
+import pytest
+
+from task_builder.build import stream
+from task_builder.build.admission import admit
+from task_builder.build.generators.base import RejectedError
+from task_builder.build.generators.repair import RepairGenerator
+from task_builder.build.pipeline import Plan, run_build
+from task_builder.build.preparing import prepare
+from tests.builder.shop import PRICES, SHOP, source_of
+from whetstone import InvalidRequestError
+from whetstone.errors import InfrastructureError
+from whetstone.tasks import Task
+from whetstone.tasks.packs import Pack
+from whetstone.trees import Tree
+
+COUNT = 4
+SOURCE = "shop/prices.py"
+
+
+@pytest.fixture(scope="module")
+def plan(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("build")
+    return Plan([source_of(folder, SHOP)], folder / "out", {"repair": COUNT}, audit=0)
+
+
+@pytest.fixture(scope="module")
+def report(plan, services):
+    return run_build(plan, services)
+
+
+@pytest.fixture(scope="module")
+def tasks(plan, report):
+    return tasks_in(plan.out)
+
+
+@pytest.fixture(scope="module")
+def project(plan, services):
+    return prepare(plan.sources[0], services)
+
+
+def tasks_in(out, name="shop"):
+    with Pack(out / f"{name}.pack") as pack:
+        return [pack.load(label.id) for label in pack.labels()]
+
+
+def test_the_report_accounts_for_every_attempt(report, tasks):
+    row = report.rows["repair"]
+    assert row.admitted == report.tasks == len(tasks) == sum(row.difficulty.values()) == COUNT
+    assert row.attempts == COUNT + sum(row.rejected.values())
+
+
+def test_a_task_has_its_bugs_its_licence_and_tests_that_it_does_not_show(tasks):
+    for task in tasks:
+        assert task.repo.read("LICENSE") == SHOP["LICENSE"].encode()
+        assert task.solution.read(SOURCE) == PRICES.encode() != task.repo.read(SOURCE)
+        shown = task.repo.read("tests/test_prices.py").decode() + task.scenario.description
+        hidden = [test for test in task.scenario.test_paths if "_more.py" in test]
+        assert hidden
+        assert not any(test.rpartition("::")[2] in shown for test in hidden)
+        assert "prices.py" not in task.scenario.description.replace("test_prices.py", "")
+
+
+def test_an_outage_rejects_nothing_and_the_resumed_build_is_the_same(
+    plan, services, report, tasks, tmp_path, monkeypatch
+):
+    admitted = []
+
+    def admit_two(task, project):
+        if len(admitted) == 2:
+            raise InfrastructureError("the grader is down")
+        admit(task, project)
+        admitted.append(task.id)
+
+    again = replace(plan, out=tmp_path, jobs=1)
+    with monkeypatch.context() as patch, pytest.raises(InfrastructureError):
+        patch.setattr(stream, "admit", admit_two)
+        run_build(again, services)
+    assert {task.id for task in tasks_in(tmp_path)} == set(admitted)
+
+    assert run_build(replace(again, jobs=3), services).rows == report.rows
+    assert [task.tree.digest for task in tasks_in(tmp_path)] == [t.tree.digest for t in tasks]
+
+
+def test_a_folder_from_another_build_is_left_as_it_is(plan, services, tasks):
+    with pytest.raises(InvalidRequestError, match="differs in seed"):
+        run_build(replace(plan, seed=1), services)
+    assert tasks_in(plan.out) == tasks
+
+
+def test_a_repeated_bug_is_a_duplicate(plan, services, report, tmp_path, monkeypatch):
+    attempts = RepairGenerator.attempts
+    made = report.rows["repair"].attempts
+    monkeypatch.setattr(RepairGenerator, "attempts", lambda self: [*attempts(self)][:made] * 2)
+    shutil.copytree(plan.out, tmp_path / "out")
+    more = run_build(replace(plan, out=tmp_path / "out", targets={"repair": 9}), services)
+    duplicates = [
+        r.rows["repair"].rejected.get("it duplicates an earlier task", 0) for r in (report, more)
+    ]
+    assert (more.tasks, duplicates[1]) == (COUNT, COUNT + 2 * duplicates[0])
+
+
+def test_a_source_that_cannot_work_does_not_stop_the_others(plan, services, tmp_path):
+    sources = [source_of(tmp_path, SHOP, split="eval"), source_of(tmp_path, {"a.py": ""}, "bare")]
+    built = run_build(Plan(sources, tmp_path / "out", {"repair": 1}, audit=0), services)
+    assert built.sources["shop"].splits == {"eval": 1}
+    assert "it has no tests" in built.unusable["bare"]
+
+
+def test_a_lone_source_is_split_by_function(project, monkeypatch):
+    monkeypatch.setattr("task_builder.build.project._EVAL_ONE_IN", 2)
+    assert {project.split_of(function) for function in project.functions} == {"train", "eval"}
+    generator = RepairGenerator(project, 0)
+    with pytest.raises(RejectedError, match="not in one split"):
+        generator.candidate({}, difficulty="easy", functions=project.functions, repo=project.files)
+
+
+def test_a_masked_bug_is_recorded_and_makes_its_task_hard(project):
+    generator = RepairGenerator(project, 0)
+    candidates = (made for attempt in generator.attempts() if (made := tried(attempt)))
+    task = next(c.task for c in candidates if any(bug.masked_by for bug in c.task.truth.bugs))
+    assert task.scenario.difficulty == "hard"
+
+    def failures(*bugs):
+        text = PRICES
+        for bug in bugs:
+            text = text.replace(bug.fixed, bug.faulty)
+        tests = [test.replace("_more.py", ".py") for test in task.scenario.test_paths]
+        return project.run_tests(project.with_files({SOURCE: text.encode()}), tests).failed
+
+    for one, other in combinations(task.truth.bugs, 2):
+        assert (failures(one, other) == failures(one)) == (one.id in other.masked_by)
+        assert (failures(one, other) == failures(other)) == (other.id in one.masked_by)
+
+
+def tried(attempt):
+    try:
+        return attempt()
+    except RejectedError:
+        return None
+
+
+def test_admission_refuses_a_reference_that_does_not_work(tasks, project):
+    wrong = Tree.from_files({SOURCE: tasks[0].repo.read(SOURCE) + b"\nUNUSED = 1\n"})
+    task = Task.from_tree(tasks[0].tree.changed({"solution": wrong}))
+    with pytest.raises(RejectedError, match=r"the reference scores under 0\.95"):
+        admit(task, project)
+
+
+def test_admission_refuses_a_task_that_shows_its_answer(tasks, project):
+    copied = {"repo/old/prices.py": PRICES.encode(), "solution": tasks[0].solution}
+    with pytest.raises(RejectedError, match="gives the answer away"):
+        admit(Task.from_tree(tasks[0].tree.changed(copied)), project)
+
+
+def test_admission_refuses_a_grade_that_does_not_repeat(tasks, project, services, monkeypatch):
+    grade = services.grade
+
+    def unsteady(task, files, **options):
+        return grade(task, task.repo if options.get("bypass_cache") else files, **options)
+
+    monkeypatch.setattr(services, "grade", unsteady)
+    with pytest.raises(RejectedError, match="a repeat disagrees"):
+        admit(tasks[0], project)

@@ -1,0 +1,149 @@
+"""Ordinary projects work as they are, and the rest get a reason."""
+
+import pytest
+
+from task_builder.init import create_task
+from tests.builder.shop import offer_wheel, prepared
+from tests.support.commands import write_files
+from whetstone import InvalidRequestError
+from whetstone.tasks import load_task
+
+ADD = "def add(a, b):\n    return a + b\n"
+TEST = "from sums import add\n\ndef test_add():\n    assert add(1, 2) == 3\n"
+PLAIN = {"sums.py": ADD, "test_sums.py": TEST}
+COVERED = "[tool.pytest.ini_options]\naddopts = '--cov sums --cov-fail-under=100 -k \"not slow\"'\n"
+NEEDS_A_WHEEL = {
+    "pyproject.toml": "[project]\nname = 'sums'\ndependencies = ['carrying']\n"
+    "[dependency-groups]\ndev = ['never-imported']\n",
+    "sums.py": "from carrying import plus\n\ndef add(a, b):\n    return plus(a, b)\n",
+    "test_sums.py": TEST,
+}
+CARRYING = {"carrying.py": "def plus(a, b):\n    return a + b\n"}
+BACKEND = """\
+import pathlib, zipfile
+
+def build_wheel(folder):
+    try:
+        pathlib.Path({escape!r}).write_text("")
+    except OSError:
+        pass
+    with zipfile.ZipFile(folder + "/sums.whl", "w") as wheel:
+        wheel.writestr("sums/_table.py", "ZERO = 0")
+        wheel.writestr("sums-1.dist-info/METADATA", "Name: sums\\nVersion: 1")
+    return "sums.whl"
+"""
+
+
+@pytest.mark.parametrize(
+    ("files", "source", "test"),
+    [
+        (PLAIN, "sums.py", "test_sums.py"),
+        (
+            {"sums/__init__.py": ADD, "sums/test/__init__.py": "", "sums/test/test_it.py": TEST},
+            "sums/__init__.py",
+            "sums/test/test_it.py",
+        ),
+        (
+            {
+                "pyproject.toml": f"[project]\nname = 'sums'\nversion = '4.2'\n{COVERED}",
+                "src/sums/__init__.py": "from importlib.metadata import version\n"
+                f"assert version('sums') == '4.2'\n{ADD}",
+                "tests/test_it.py": f"{TEST}\ndef test_slow():\n    pass\n",
+            },
+            "src/sums/__init__.py",
+            "tests/test_it.py",
+        ),
+    ],
+    ids=["at the root", "tests in the package", "src, --cov and its own metadata"],
+)
+def test_ordinary_layouts(tmp_path, services, files, source, test):
+    project = prepared(tmp_path, services, files)
+    assert project.tests == (f"{test}::test_add",)
+    assert project.tests_reaching(source) == [f"{test}::test_add"]
+
+
+def test_a_manifest_overrules_what_is_found(tmp_path, services):
+    files = {"a/b/sums.py": ADD, "qa/check_sums.py": TEST, "qa/check_bad.py": "1 / 0"}
+    settings = {
+        "source_paths": ["a/b"],
+        "test_paths": ["qa"],
+        "python_path": ["a/b"],
+        "pytest_args": ["-o", "python_files=check_*.py"],
+        "exclude": ["qa/check_bad.py"],
+    }
+    project = prepared(tmp_path, services, files, **settings)
+    assert project.tests == ("qa/check_sums.py::test_add",)
+    assert not project.survey.left_out
+
+
+def test_unsteady_tests_are_left_out(tmp_path, services):
+    others = (
+        "import os, random\nseen = []\n"
+        "def test_by_chance():\n    assert random.random() > 0.5\n"
+        "def test_sets_up():\n    seen.append(1)\n"
+        "def test_needs_order():\n    assert seen\n"
+        "def test_fails():\n    assert 1 == 2\n"
+        "def test_ends_the_run():\n    os._exit(0)\n"
+    )
+    files = PLAIN | {"test_others.py": others, "test_broken.py": "import missing\n"}
+    project = prepared(tmp_path, services, files)
+    assert project.tests == ("test_others.py::test_sets_up", "test_sums.py::test_add")
+    assert project.survey.left_out == {
+        "test_others.py::test_by_chance": "flaky",
+        "test_others.py::test_needs_order": "flaky",
+        "test_others.py::test_fails": "fails: assert 1 == 2",
+        "test_others.py::test_ends_the_run": "it hangs or ends the run",
+        "test_broken.py": "does not load: ModuleNotFoundError: No module named 'missing'",
+    }
+
+
+def test_the_build_backend_generates_files_in_the_jail(tmp_path, services):
+    files = {
+        "pyproject.toml": "[build-system]\nrequires = []\nbuild-backend = 'backend'\n"
+        "backend-path = ['tools']\n",
+        "tools/backend.py": BACKEND.format(escape=str(tmp_path / "escaped")),
+        "sums/__init__.py": f"from sums._table import ZERO\n{ADD}",
+        "test_sums.py": TEST,
+    }
+    project = prepared(tmp_path, services, files)
+    assert project.tests == ("test_sums.py::test_add",)
+    assert project.files.read("sums/_table.py") == b"ZERO = 0"
+    assert not (tmp_path / "escaped").exists()
+    assert not (tmp_path / "shop/sums/_table.py").exists()
+
+
+def test_build_and_init_get_the_same_wheels(tmp_path, services, monkeypatch, empty_cache):
+    offer_wheel(tmp_path, monkeypatch, "carrying", CARRYING)
+    project = prepared(tmp_path, services, NEEDS_A_WHEEL)
+    assert project.tests == ("test_sums.py::test_add",)
+
+    assert "  wheels:  carrying" in create_task(tmp_path / "shop", tmp_path / "task")
+    task = load_task(tmp_path / "task")
+    assert task.dependencies.read("carrying.py") == CARRYING["carrying.py"].encode()
+
+
+def test_init_writes_the_task_even_without_its_wheels(tmp_path, empty_cache):
+    needs = {"pyproject.toml": "[project]\nname = 'sums'\ndependencies = ['a @ file:///a']\n"}
+    said = create_task(write_files(tmp_path / "sums", PLAIN | needs), tmp_path / "task")
+    assert any("only wheels from a package index" in line for line in said)
+    assert not load_task(tmp_path / "task").dependencies.entries
+
+
+@pytest.mark.parametrize(
+    ("files", "settings", "reason"),
+    [
+        ({"sums.py": ADD}, {}, "it has no tests"),
+        (PLAIN | {"sums.py": "import absent\n"}, {}, "No module named 'absent'. Name the package"),
+        (PLAIN | {"test_sums.py": "def test_it():\n    pass\n"}, {}, "no steady test runs any"),
+        (PLAIN | {"tox.ini": "[pytest]\naddopts = -k 'a"}, {}, "tox.ini: addopts"),
+        (PLAIN, {"source_paths": ["lib"]}, "the manifest names lib"),
+        (PLAIN, {"requirements": ["./local"]}, "is not a requirement"),
+        (PLAIN, {"requirements": ["local.tar.gz"]}, "only wheels"),
+        (PLAIN | {"pluggy.py": ADD}, {}, "a clean copy of pluggy"),
+    ],
+)
+def test_a_project_that_cannot_work_gets_a_reason(
+    tmp_path, services, empty_cache, files, settings, reason
+):
+    with pytest.raises(InvalidRequestError, match=reason):
+        prepared(tmp_path, services, files, **settings)

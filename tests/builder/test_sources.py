@@ -1,0 +1,121 @@
+"""Naming sources, sharing tasks among them, and fetching releases."""
+
+import functools
+import hashlib
+import shutil
+import threading
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from task_builder.build.quotas import quotas
+from task_builder.build.sources import chosen_sources
+from task_builder.releases import Source, fetch_release
+from tests.support.commands import whetstone, write_files
+from whetstone import InvalidRequestError
+from whetstone.errors import CallerError
+
+LIBRARIES = [f"library{number}" for number in range(18)]
+
+
+def test_the_bundled_libraries_are_pinned_and_split_whole():
+    sources = chosen_sources(["Bundled"])
+    assert len(sources) == 18
+    assert all(source.sha256 and source.version and source.licence for source in sources)
+    assert {source.split for source in sources} == {"train", "eval"}
+    held_out = {source.name for source in sources if source.split == "eval"}
+    # A task shows its dependencies' code, so those must not be held out.
+    needed = {need.partition("=")[0] for source in sources for need in source.requirements or ()}
+    assert not held_out & needed
+
+
+def test_a_lone_source_has_no_split_of_its_own():
+    assert [(s.name, s.split) for s in chosen_sources(["Parse"])] == [("parse", "")]
+
+
+def test_a_manifest_names_folders_from_where_it_lies(tmp_path):
+    manifest = "\ufeffsources:\r\n- {name: a, path: one, split: Eval}\r\n- {name: b, path: two}\r\n"
+    write_files(tmp_path, {"set.yaml": manifest})
+    assert [(s.path, s.split) for s in chosen_sources([str(tmp_path / "set.yaml")])] == [
+        (str(tmp_path / "one"), "eval"),
+        (str(tmp_path / "two"), "train"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("entry", "message"),
+    [("{name: a}", "either `version` or `path`"), ("{name: a, path: a, test: x}", "test")],
+)
+def test_a_wrong_manifest_is_explained(tmp_path, entry, message):
+    write_files(tmp_path, {"set.yaml": f"sources: [{entry}]"})
+    with pytest.raises(CallerError, match=message):
+        chosen_sources([str(tmp_path / "set.yaml")])
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["no/such/folder"], "is not a source"),
+        (["parse", "bundled"], "two sources are named parse"),
+        (["parse", "--row", "typos"], "there is no row 'typos'"),
+        (["parse", "--row", "repair=many"], "give a count"),
+    ],
+)
+def test_wrong_arguments_are_explained(tmp_path, arguments, message):
+    done = whetstone("tasks", "build", *arguments, "--out", tmp_path / "out")
+    assert done.returncode
+    assert message in done.stderr
+    assert not (tmp_path / "out").exists()
+
+
+@given(st.integers(18, 3000), st.dictionaries(st.sampled_from(LIBRARIES), st.integers(0, 40)))
+def test_others_make_up_for_a_source_that_runs_out(total, limits):
+    weights = {name: 1 + number**2 for number, name in enumerate(LIBRARIES)}
+    free, limited = quotas(total, weights, {}), quotas(total, weights, limits)
+    assert sum(free.values()) == total
+    assert max(limited.values()) <= 0.15 * total
+    for name, count in limited.items():
+        assert min(free[name], limits.get(name, total)) <= count <= limits.get(name, total)
+    if len(limits) <= 4:
+        assert sum(limited.values()) == total
+
+
+@pytest.fixture
+def index(tmp_path, monkeypatch, empty_cache):
+    """A package index on loopback with one release. Gives that release's hash."""
+    write_files(tmp_path / "built", {"sums-1.0/setup.py": "raise SystemExit('it was run')\n"})
+    page = tmp_path / "index" / "sums"
+    shutil.make_archive(page / "sums-1.0", "gztar", tmp_path / "built")
+    digest = hashlib.sha256((page / "sums-1.0.tar.gz").read_bytes()).hexdigest()
+    link = f'<a href="sums-1.0.tar.gz#sha256={digest}">sums-1.0.tar.gz</a>'
+    (page / "index.html").write_text(link)
+    handler = functools.partial(SimpleHTTPRequestHandler, directory=page.parent)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        monkeypatch.setenv("PIP_INDEX_URL", f"http://127.0.0.1:{server.server_port}/")
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        yield digest
+        server.shutdown()
+
+
+def test_a_release_is_downloaded_once(index, tmp_path):
+    folder = fetch_release(Source(name="sums", version="1.0.0"))
+    assert [file.name for file in folder.iterdir()] == ["setup.py"]
+    shutil.rmtree(tmp_path / "index")
+    assert fetch_release(Source(name="sums", version="1.0", sha256=index)) == folder
+
+
+@pytest.mark.parametrize(
+    ("release", "message"),
+    [
+        (Source(name="sums", version="1.0", sha256="0" * 64), "sums==1.0: .*digest"),
+        (Source(name="sums", version="2.0"), "sums==2.0 has no source release"),
+        (Source(name="other", version="1.0"), "the package index has no other"),
+    ],
+)
+def test_a_wrong_release_is_refused(index, empty_cache, release, message):
+    with pytest.raises(InvalidRequestError, match=message):
+        fetch_release(release)
+    assert not list(empty_cache.rglob("setup.py"))
