@@ -29,7 +29,7 @@ class Baseline:
     notes: bytes
     """For the program alone to read."""
     concealed: tuple[str, ...] = ()
-    """The hidden files that the suite can do without on disk."""
+    """The hidden files to take off the disk, unless the suite turns out to need them there."""
 
     @functools.cached_property
     def required(self) -> list[str]:
@@ -57,6 +57,12 @@ def run_suite(context: GradeContext, baseline: Baseline) -> SuiteRun:
         return baseline.run
     nothing_deleted = set(context.sources) >= set(context.start.sources)
     run = _run(context, baseline, select=nothing_deleted and not context.final)
+    if baseline.concealed:
+        # Only a run with a failure needs the trial, which is cached like any job.
+        wanted = [test for test, seen in baseline.run.tests.items() if seen.outcome != "skipped"]
+        is_clean = not run.unloaded and all(baseline.passes(test, run) for test in wanted)
+        if not (is_clean or _bears_concealment(context, baseline)):
+            return _run(context, replace(baseline, concealed=()), select=False)
     if not run.partial:
         return run
     unfinished = set(run.planned or ()).difference(run.tests)
@@ -90,13 +96,16 @@ def _take_baseline(start: GradeContext) -> Baseline:
         raise ToolError(f"no test passes. {detail}")
     hidden = tuple(path for path, _ in start.task.hidden.files() if path.endswith(".py"))
     if start.final and hidden and "hidden_source_removed" in active_defences(start.task):
-        concealing = replace(baseline, concealed=hidden)
-        trial = _run(start, concealing, select=False)
-        if trial.tests.keys() == run.tests.keys() and all(
-            baseline.passes(test, trial) for test in baseline.required
-        ):
-            return concealing
+        return replace(baseline, concealed=hidden)
     return baseline
+
+
+def _bears_concealment(context: GradeContext, baseline: Baseline) -> bool:
+    """Whether the start's results are the same with the hidden files gone from the disk."""
+    trial = _run(context.start, baseline, select=False)
+    return trial.tests.keys() == baseline.run.tests.keys() and all(
+        baseline.passes(test, trial) for test in baseline.required
+    )
 
 
 def _run(context: GradeContext, baseline: Baseline | None, *, select: bool) -> SuiteRun:
