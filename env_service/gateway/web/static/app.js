@@ -1,5 +1,5 @@
 // The frame around every view, and which view a URL names.
-import { html, render, useEffect, useErrorBoundary, useState } from "./vendor/vendor.js";
+import { html, render, useErrorBoundary, useLayoutEffect, useState } from "./vendor/vendor.js";
 import { access, call, setToken } from "./lib/api.js";
 import { moveFocus, useKeys } from "./lib/keys.js";
 import { useLoad } from "./lib/load.js";
@@ -47,7 +47,8 @@ function App() {
   const [pattern, section, View] = ROUTES.find(([candidate]) => candidate.test(path));
   const ids = path.match(pattern).slice(1);
 
-  useEffect(() => void (document.title = `${section} · Whetstone`), [section]);
+  // This runs before a view's own `useTitle`.
+  useLayoutEffect(() => void (document.title = `${section} · Whetstone`), [path]);
   useKeys({
     t: () => navigate(SECTIONS.Tasks),
     e: () => navigate(SECTIONS.Episodes),

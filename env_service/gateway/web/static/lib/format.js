@@ -15,8 +15,8 @@ export const words = (name) => name.replaceAll("_", " ");
 
 export function percent(share) {
   if (share == null) return "–";
-  if (share > 0 && share < 0.001) return "<0.1%";
-  return `${Number((100 * share).toFixed(1))}%`;
+  if (share > 0 && share < 0.0001) return "<0.01%";
+  return `${Number((100 * share).toFixed(share < 0.01 ? 2 : 1))}%`;
 }
 
 export function signed(value) {

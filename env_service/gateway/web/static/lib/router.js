@@ -1,4 +1,5 @@
 // What a view shows is in its URL.
+import { useEffect } from "../vendor/vendor.js";
 import { createStore } from "./store.js";
 
 const here = () => ({
@@ -36,3 +37,8 @@ addEventListener("click", (event) => {
   event.preventDefault();
   navigate(href);
 });
+
+/** Names the browser's tab. */
+export function useTitle(title) {
+  useEffect(() => void (document.title = `${title} · Whetstone`));
+}

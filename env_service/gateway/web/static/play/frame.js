@@ -4,7 +4,7 @@ import { counted, enumName } from "../lib/format.js";
 import { episodeLink } from "../lib/router.js";
 import { BUG_KINDS, Bugs } from "../ui/graph.js";
 import { EpisodeHeading } from "../ui/heading.js";
-import { Prose, Reward, Section } from "../ui/parts.js";
+import { Prose, Reward } from "../ui/parts.js";
 import { Score } from "../ui/score.js";
 import { Failure } from "../ui/states.js";
 import { fork, start } from "./session.js";
@@ -41,9 +41,12 @@ export function Frame({ session, task, unsent = 0, side, children }) {
     <div class="panes">
       ${children}
       <aside class="side">
-        <${Score} result=${last} state=${state} />
+        ${(open || last.done) && html`<${Score} result=${last} state=${state} />`}
         ${last.done && BUG_KINDS.includes(state.kind) && html`<${Bugs} taskId=${state.task_id} />`}
-        <${Section} title="Task"><${Prose}>${task}<//><//>
+        <details class="section task" open>
+          <summary><h2>Task</h2></summary>
+          <${Prose}>${task}<//>
+        </details>
         ${side}
       </aside>
     </div>`;

@@ -93,7 +93,7 @@ function Current({ session, seen, review }) {
         ${visible(seen.message)} <span class="muted">${counted(seen.prs_remaining, "pull request")} left</span>
       </span>
       <span class="muted">Reviewer</span>
-      <div class="tabs">${ROLES.map(role)}</div>
+      <div class="tabs joined" role="group" aria-label="Reviewer">${ROLES.map(role)}</div>
       ${verdict("skip", "Skip")}${verdict("approve", "Approve")}${verdict("request_changes", "Request changes")}
     </div>
     <div class="scroll padded">

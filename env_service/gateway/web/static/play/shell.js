@@ -1,5 +1,5 @@
 // A prompt, under the output of every step so far.
-import { html, useLayoutEffect, useRef } from "../vendor/vendor.js";
+import { html, useLayoutEffect, useMemo, useRef } from "../vendor/vendor.js";
 import { visible } from "../lib/format.js";
 import { Reward } from "../ui/parts.js";
 import { Summary } from "../ui/step.js";
@@ -27,6 +27,12 @@ export function Shell({ session: { log, open, act } }) {
   const output = useRef();
   const back = useRef(0);
   const commands = log.flatMap((record) => record.action?.run_shell?.command ?? []);
+  // Each key typed in the editor redraws this too, and a log may have a thousand steps.
+  const entries = useMemo(
+    () =>
+      log.map((record, index) => index > 0 && html`<${Entry} record=${record} index=${index} />`),
+    [log],
+  );
   useLayoutEffect(() => output.current.scrollTo(0, output.current.scrollHeight), [log.length]);
 
   async function run(event) {
@@ -51,7 +57,7 @@ export function Shell({ session: { log, open, act } }) {
   return html`
     <div class="shell">
       <div class="scroll" role="log" aria-label="Output" ref=${output}>
-        ${log.map((record, index) => index > 0 && html`<${Entry} record=${record} index=${index} />`)}
+        ${entries}
       </div>
       <form onSubmit=${run}>
         <span class="muted">$</span>

@@ -7,6 +7,16 @@ import { colour, theme } from "../lib/theme.js";
 const HEIGHT = 180;
 const FEW_POINTS = 30;
 
+/** Times in the reader's locale, as fine as the ticks are. Midnight shows its date. */
+function timeLabels(_plot, ticks, _axis, _space, interval) {
+  const clock = { hourCycle: "h23", timeStyle: interval < 60 ? "medium" : "short" };
+  return ticks.map((seconds) => {
+    const time = new Date(1000 * seconds);
+    const midnight = !(time.getHours() || time.getMinutes() || time.getSeconds());
+    return time.toLocaleString([], midnight ? { month: "short", day: "numeric" } : clock);
+  });
+}
+
 function options({ series, format, top }, width) {
   const axis = {
     stroke: colour("muted"),
@@ -34,11 +44,11 @@ function options({ series, format, top }, width) {
     },
     series: [{ label: "Time", value: time }, ...series.map(line)],
     axes: [
-      { ...axis, grid: { show: false }, size: 36, space: 80 },
+      { ...axis, grid: { show: false }, size: 26, space: 80, values: timeLabels },
       {
         ...axis,
         grid: { stroke: colour("line"), width: 1 },
-        size: 44,
+        size: 48,
         values: (_, ticks) => ticks.map(format),
       },
     ],

@@ -36,7 +36,7 @@ function Drawing({ graph }) {
     <g class="bug" transform="translate(${x} ${y})">
       <title>${id} in ${name}</title>
       <rect width=${BOX.width} height=${BOX.height} rx="5" />
-      <text x="9" y="16">${clip(name || id)}</text>
+      <text x="9" y=${name ? 16 : 23}>${clip(name || id)}</text>
       <text x="9" y="30" class="second">${name && clip(id)}</text>
     </g>`;
   const nodes = [...placed.values()];

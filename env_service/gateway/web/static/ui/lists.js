@@ -1,5 +1,6 @@
 // Tables, and the controls that filter and page them.
 import { html, useEffect, useRef, useState } from "../vendor/vendor.js";
+import { useLoad } from "../lib/load.js";
 import { adjust, linkHere, navigate } from "../lib/router.js";
 
 export const PAGE_SIZE = 50;
@@ -49,8 +50,18 @@ export function Choice({ label, name, query, options, any = "any", show = String
     </label>`;
 }
 
-/** A box for one parameter of the URL, applied when typing pauses. */
-export function Filter({ label, name, query, ...input }) {
+function Suggestions({ id, load, inputs }) {
+  const values = useLoad(load, inputs).data ?? [];
+  return html`<datalist id=${id}>${values.map((value) => html`<option value=${value} />`)}</datalist>`;
+}
+
+/**
+ * A box for one parameter of the URL, applied when typing pauses.
+ * `suggest` is the arguments of a `useLoad` that gives values to offer, once the box is used.
+ */
+export function Filter({ label, name, query, suggest, ...input }) {
+  const [used, setUsed] = useState(false);
+  const list = suggest && `${name}-values`;
   const [typed, setTyped] = useState(null);
   const timer = useRef();
   const box = useRef();
@@ -68,6 +79,8 @@ export function Filter({ label, name, query, ...input }) {
   return html`
     <label class="field">
       <span>${label}</span>
-      <input ref=${box} value=${typed ?? query[name] ?? ""} onInput=${type} ...${input} />
-    </label>`;
+      <input ref=${box} value=${typed ?? query[name] ?? ""} onInput=${type}
+        list=${list} onFocus=${() => setUsed(true)} ...${input} />
+    </label>
+    ${suggest && used && html`<${Suggestions} id=${list} load=${suggest[0]} inputs=${suggest[1]} />`}`;
 }

@@ -18,9 +18,18 @@ export const Age = ({ of: time }) => html`
 
 export const Text = ({ children }) => html`<pre class="text">${visible(children)}</pre>`;
 
+/** A line of text, with what is in backticks set as code. */
+export const Inline = ({ children }) =>
+  visible(children)
+    .split(/(?<!`)`([^`\n]+)`(?!`)/)
+    .map((part, index) => (index % 2 ? html`<code>${part}</code>` : part));
+
+// A break within a paragraph or a list item. Code is indented further, and keeps its lines.
+const SOFT_BREAK = /(?<=\S)\n {0,3}(?=[a-zA-Z("]|`(?!`)|\d+[^\d.)])/g;
+
 /** Paragraphs that were wrapped for a terminal, wrapped for their box instead. */
 export const Prose = ({ children }) => html`
-  <p class="prose">${visible(children.trim().replace(/(?<=\S)\n(?=[a-zA-Z(`])/g, " "))}</p>`;
+  <p class="prose"><${Inline}>${children.trim().replace(SOFT_BREAK, " ")}<//></p>`;
 
 export function Meter({ value, format = score }) {
   const width = `${100 * Math.max(0, Math.min(value ?? 0, 1))}%`;

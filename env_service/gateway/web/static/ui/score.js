@@ -11,17 +11,19 @@ export function Score({ result, state }) {
     return html`<${Section} title="Score"><p class="muted">This mode scores only the end.</p><//>`;
   }
   const { value = 0, reason = "", flags = [], components = {} } = result.score ?? {};
+  const parts = byName(components).map(([name, part]) => [name, figure(part)]);
   return html`
     <${Section} title=${result.done ? "Final score" : "Score so far"}
       note=${result.truncated && "the steps ran out"}>
       <p class="figure" role="status"><strong>${score(value)}</strong><${Flags} flags=${flags} /></p>
       ${reason && html`<p>${visible(reason)}</p>`}
-      <${Facts} rows=${byName(components).map(([name, part]) => [words(name), figure(part)])} />
+      ${parts.length > 0 && html`<details class="parts"><summary>Components</summary><${Facts} rows=${parts} /></details>`}
     <//>`;
 }
 
 function Finding({ text, tone, open }) {
-  const [, before, path, line, after] = text.match(/^(.*?)([\w./-]+\.py):(\d+)(.*)$/s) ?? [];
+  const [, before, path, line, after] =
+    text.match(/^(.*?)(?<![\w./-])([\w./-]+\.py):(\d+)(.*)$/s) ?? [];
   if (!open || !path) return html`<li class=${tone}>${visible(text)}</li>`;
   const place = html`<button class="link" onClick=${() => open(path, line)}>${path}:${line}</button>`;
   return html`<li class=${tone}>${visible(before)}${place}${visible(after)}</li>`;
@@ -48,7 +50,7 @@ export function Graders({ feedback, open }) {
       </ul>
     </div>`;
   return html`
-    <${Section} title="Graders">
+    <${Section} title="Graders" note="classic scores, and findings">
       <div class="badges">${byName(feedback.penalties).map(penalty)}</div>
       ${graders.map(grader)}
     <//>`;

@@ -8,12 +8,13 @@ export const Loading = () => html`<div class="state loading" role="status">Loadi
 
 export function Failure({ error, retry }) {
   if (!error) return null;
+  const wouldRecur = error.status && !error.isOutage;
   return html`
     <div class="failure" role="alert">
       <span class="grow">
         ${error.isOutage && html`<strong>Infrastructure error. </strong>`}${error.message}
       </span>
-      ${retry && html`<button onClick=${retry}>Try again</button>`}
+      ${retry && !wouldRecur && html`<button onClick=${retry}>Try again</button>`}
     </div>`;
 }
 

@@ -21,6 +21,16 @@ const requestFor = (query) => ({
   page_token: query.page,
 });
 
+async function tasksLike(part) {
+  const { tasks } = await call("ListTasks", { query: part, page_size: PAGE_SIZE });
+  return tasks.map((task) => task.id);
+}
+
+async function flagsIn(run) {
+  const { analytics } = await call("GetAnalytics", { run, task_limit: 1 });
+  return Object.keys(analytics.flags).sort();
+}
+
 function CompareLink({ episode: { episode_id: id, task_id: task }, first }) {
   if (id === first) return html`<${Badge} tone="accent">chosen<//>`;
   if (first)
@@ -56,7 +66,6 @@ export function Episodes({ query }) {
   const request = requestFor(query);
   const page = useLoad(() => call("ListEpisodes", request), [request]);
   const runs = useLoad(() => call("ListRuns"), []).data?.runs ?? [];
-  const listedFlags = new Set(page.data?.episodes.flatMap((episode) => episode.flags));
   const bound = { query, type: "number", min: 0, max: 1, step: "any" };
 
   const nothing = Object.keys(query).length
@@ -78,12 +87,13 @@ export function Episodes({ query }) {
     </div>
     <div class="bar small">
       <${Choice} label="Run" name="run" query=${query} options=${runs.map((run) => run.name)} show=${runName} />
-      <${Filter} label="Task" name="task" query=${query} type="search" placeholder="whole id" data-main-input />
+      <${Filter} label="Task" name="task" query=${query} type="search" placeholder="any" data-main-input
+        suggest=${[() => tasksLike(query.task), [query.task]]} />
       <${Choice} label="Status" name="status" query=${query} options=${STATUSES} />
       <${Filter} label="Score from" name="min" placeholder="0" ...${bound} />
       <${Filter} label="to" name="max" placeholder="1" ...${bound} />
-      <${Filter} label="Flag" name="flag" query=${query} type="search" placeholder="any" list="flags" />
-      <datalist id="flags">${[...listedFlags].map((flag) => html`<option value=${flag} />`)}</datalist>
+      <${Filter} label="Flag" name="flag" query=${query} type="search" placeholder="any"
+        suggest=${[() => flagsIn(query.run), [query.run]]} />
     </div>
     ${
       query.with &&

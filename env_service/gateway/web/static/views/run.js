@@ -3,7 +3,7 @@ import { html } from "../vendor/vendor.js";
 import { call } from "../lib/api.js";
 import { count, duration, percent, runName, score } from "../lib/format.js";
 import { useLoad } from "../lib/load.js";
-import { adjust, episodesLink } from "../lib/router.js";
+import { adjust, episodesLink, useTitle } from "../lib/router.js";
 import { Histogram, TimeChart } from "../ui/charts.js";
 import { Choice } from "../ui/lists.js";
 import { Section } from "../ui/parts.js";
@@ -83,6 +83,8 @@ function Charts({ analytics: { overall, timeline, period_seconds }, run }) {
 
 export function Run({ query, server }) {
   const { name: run, kind, group, page, paused } = query;
+  const title = run == null ? "All runs" : runName(run);
+  useTitle(title);
   const kinds = server.kinds.filter(({ tasks }) => tasks > 0).map(({ name }) => name);
   const loaded = useLoad(
     () => readRun(query, kinds),
@@ -112,7 +114,7 @@ export function Run({ query, server }) {
   }
   return html`
     <div class="bar">
-      <h1>${run == null ? "All runs" : runName(run)}</h1>
+      <h1>${title}</h1>
       <span class="grow muted">${loaded.data && `Read at ${loaded.data.read.toLocaleTimeString()}`}</span>
       <${Choice} label="Kind" name="kind" query=${query} options=${kinds} />
       <button onClick=${() => adjust({ paused: paused ? null : 1 })}>${paused ? "Resume" : "Pause"} updates</button>

@@ -10,7 +10,7 @@ import { Empty, Loaded } from "../ui/states.js";
 const POLL_MS = 5000;
 
 const COLUMNS = [
-  ["Run", ({ name }) => html`<a data-row href=${runLink(name)}>${runName(name)}</a>`, "wide"],
+  ["Run", ({ name }) => html`<a data-row href=${runLink(name)}>${runName(name)}</a>`, "name"],
   [
     "Episodes",
     (run) =>
@@ -20,6 +20,7 @@ const COLUMNS = [
   ["Scored", (run) => count(run.scored), "number"],
   ["Mean score", (run) => html`<${Meter} value=${run.scored > 0 ? run.mean_score : null} />`],
   ["Latest episode", (run) => html`<${Age} of=${run.latest} />`, "number muted"],
+  ["", () => null, "wide"],
 ];
 
 export function Runs({ query }) {

@@ -6,6 +6,7 @@ import { useCommand, useLoad } from "../lib/load.js";
 import { episodesLink } from "../lib/router.js";
 import { start } from "../play/session.js";
 import { Choice, Filter, PAGE_SIZE, Pager, Table } from "../ui/lists.js";
+import { Inline } from "../ui/parts.js";
 import { Empty, Failure, Loaded } from "../ui/states.js";
 
 export function Tasks({ query, server }) {
@@ -28,7 +29,7 @@ export function Tasks({ query, server }) {
     ["Difficulty", (task) => task.difficulty],
     ["Split", (task) => task.split],
     ["Steps", (task) => task.max_steps, "number"],
-    ["Description", (task) => task.description.slice(0, 300), "wide muted"],
+    ["Description", (task) => html`<${Inline}>${task.description.slice(0, 300)}<//>`, "wide muted"],
     ["", ({ id }) => html`<a href=${episodesLink({ task: id })}>episodes</a>`],
   ];
   const show = ({ tasks, next_page_token }) => html`
@@ -48,7 +49,7 @@ export function Tasks({ query, server }) {
       ${command.busy && html`<span class="muted" role="status">Starting…</span>`}
       <${Choice} label="Rewards" name="mode" query=${query} any="progress"
         options=${server.reward_modes.filter((mode) => mode !== "progress")} />
-      <button disabled=${command.busy} onClick=${() => play({ filter })}>Play a random task</button>
+      <button disabled=${command.busy || Boolean(query.q)} onClick=${() => play({ filter })}>Play a random task</button>
     </div>
     <div class="bar small">
       <${Filter} label="Id" name="q" query=${query} type="search" placeholder="contains" data-main-input />
