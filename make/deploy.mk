@@ -1,4 +1,5 @@
 CLUSTER_TOOLS := $(CURDIR)/.venv/deploy
+PROMETHEUS := $(CURDIR)/.venv/prometheus
 CONTAINERS := $(CURDIR)/.venv/containers
 WITH_TOOLS := PATH="$(CLUSTER_TOOLS)/bin:$$PATH"
 APART := tests/deploy/podman/apart "$(CONTAINERS)"
@@ -11,6 +12,11 @@ $(CLUSTER_TOOLS)/.installed: | $(INSTALLED)
 		docker-compose etcd kubernetes-client kubernetes-server prometheus
 	touch $@
 
+# conda-forge's Prometheus lacks promtool, and Debian's lacks Kubernetes discovery.
+$(PROMETHEUS)/usr/bin/promtool: | $(INSTALLED)
+	mkdir -p $(PROMETHEUS)
+	cd $(PROMETHEUS) && apt-get download prometheus && dpkg --extract *.deb . && rm *.deb
+
 images:
 	@command -v podman > /dev/null && command -v debootstrap > /dev/null || { echo \
 		'This needs: apt-get install aardvark-dns debootstrap iproute2 iptables netavark podman runc'; exit 1; }
@@ -22,8 +28,8 @@ check-containers: install images $(CLUSTER_TOOLS)/.installed
 check-kubernetes: install $(CLUSTER_TOOLS)/.installed
 	$(WITH_TOOLS) $(BIN)/pytest -q tests/deploy/check_kubernetes.py
 
-check-monitoring: install $(CLUSTER_TOOLS)/.installed
-	$(WITH_TOOLS) $(BIN)/pytest -q tests/deploy/check_monitoring.py
+check-monitoring: install $(CLUSTER_TOOLS)/.installed $(PROMETHEUS)/usr/bin/promtool
+	PATH="$(CLUSTER_TOOLS)/bin:$(PROMETHEUS)/usr/bin:$$PATH" $(BIN)/pytest -q tests/deploy/check_monitoring.py
 
 chaos: install
 	$(BIN)/python -m tests.chaos.chaos

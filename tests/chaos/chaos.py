@@ -48,6 +48,8 @@ class Players:
                 return await play(self._client, script(number), _RUN, self._acknowledged.set)
             finally:
                 self._acknowledged.set()
+                if number % 100 == 99:
+                    print(f"{number + 1:6}  played", flush=True)
 
     async def after_steps(self, count):
         for _ in range(count):

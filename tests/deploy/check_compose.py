@@ -11,8 +11,9 @@ import httpx
 import pytest
 
 from tests.chaos.scripts import play, script
-from tests.deploy.containers import play_in_the_jail, podman
+from tests.deploy.containers import own_tasks, play_in_the_jail, podman
 from tests.deploy.manifests import ROOT
+from tests.support.commands import whetstone
 from whetstone import AsyncClient, Client
 from whetstone.errors import AccessDeniedError
 
@@ -27,10 +28,11 @@ class Project:
         subprocess.run(ROOT / "deploy/make-secrets", cwd=folder, check=True)
         self.token = (folder / ".whetstone-secrets/trainer-token").read_text()
 
-    def compose(self, *arguments):
+    def compose(self, *arguments, **streams):
         variables = {"DOCKER_HOST": f"unix://{self.socket}", "UNMASK_PROC": "unmask=ALL"}
         command = ["docker-compose", *arguments]
-        with subprocess.Popen(command, cwd=self.folder, env=os.environ | variables) as process:
+        variables = os.environ | variables
+        with subprocess.Popen(command, cwd=self.folder, env=variables, **streams) as process:
             deadline = time.monotonic() + 600
             while process.poll() is None and time.monotonic() < deadline:
                 # Without systemd, nothing else runs podman's health checks.
@@ -68,6 +70,26 @@ def test_it_plays_an_episode_which_outlives_the_database_and_env_containers(proj
         project.compose("rm", "--stop", "--force", "env", "postgres")
         project.up(graders=1)
         assert client.resume(episode.id).last == episode.last
+
+
+def test_a_backup_restores_episodes_and_added_tasks_to_an_empty_database(project, tmp_path):
+    admin = (project.folder / ".whetstone-secrets/admin-token").read_text()
+    added = whetstone("tasks", "add", own_tasks(tmp_path), env={"WHETSTONE_TOKEN": admin})
+    assert added.returncode == 0, added.stderr
+    in_postgres = ("exec", "-T", "postgres")
+    with Client(ENV, token=project.token) as client:
+        episode = client.reset("lint-cleanup")
+        episode.run_shell("echo kept > notes.txt")
+        with (tmp_path / "whetstone.dump").open("w+b") as dump:
+            project.compose(*in_postgres, "pg_dump", "-U", "whetstone", "-Fc", stdout=dump)
+            project.compose("down", "--volumes")
+            project.compose("up", "--wait", "postgres")
+            dump.seek(0)
+            restore = ("pg_restore", "-U", "whetstone", "-d", "whetstone")
+            project.compose(*in_postgres, *restore, stdin=dump)
+        project.up(graders=1)
+        assert episode.run_shell("cat notes.txt").observation.execution.stdout == "kept\n"
+        assert client.reset("mine").kind == "debug"
 
 
 def test_the_gateway_reaches_the_env_service_for_callers_with_a_token(project):

@@ -1,15 +1,13 @@
 """Runs the image under podman. `make check-containers` builds it first."""
 
 import json
-import shutil
 import subprocess
 import sys
 import time
 
 import pytest
 
-from tests.deploy.containers import play_in_the_jail, podman
-from tests.deploy.manifests import ROOT
+from tests.deploy.containers import own_tasks, play_in_the_jail, podman
 from whetstone import Client
 from whetstone.docker_server import DockerServer
 from whetstone.errors import AccessDeniedError, InfrastructureError
@@ -20,10 +18,9 @@ def containers():
 
 
 def test_the_sdk_starts_the_image_and_plays_a_task_of_the_users(tmp_path):
-    own = shutil.copytree(ROOT / "env_service/tasks/debug/easy_001", tmp_path / "my tasks/one")
-    scenario = own / "scenario.yaml"
-    scenario.write_text(scenario.read_text().replace("debug/easy_001", "mine"))
-    with Client.from_docker_image("whetstone", tasks=own.parent, engine="podman") as client:
+    with Client.from_docker_image(
+        "whetstone", tasks=own_tasks(tmp_path), engine="podman"
+    ) as client:
         play_in_the_jail(client)
         assert client.reset("mine").kind == "debug"
         with pytest.raises(AccessDeniedError):

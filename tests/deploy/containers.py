@@ -1,15 +1,25 @@
 """What the image and compose checks share."""
 
+import shutil
 import subprocess
 
 from task_builder.finding import chosen_tasks
 from task_builder.policies import reference_actions
+from tests.deploy.manifests import ROOT
 
 
 def podman(*arguments):
     return subprocess.run(
         ["podman", *arguments], check=True, stdout=subprocess.PIPE, text=True
     ).stdout.strip()
+
+
+def own_tasks(folder):
+    """A folder that holds one task, "mine"."""
+    own = shutil.copytree(ROOT / "env_service/tasks/debug/easy_001", folder / "my tasks/one")
+    scenario = own / "scenario.yaml"
+    scenario.write_text(scenario.read_text().replace("debug/easy_001", "mine"))
+    return own.parent
 
 
 def play_in_the_jail(client):
