@@ -9,7 +9,7 @@ import subprocess
 from collections import Counter
 from collections.abc import Sequence
 
-from ruff import find_ruff_bin
+from ruff import find_ruff_bin  # type: ignore[import-untyped]
 
 from task_builder.build.generators.base import RejectedError
 from task_builder.build.generators.harmless.modules import MODULE, Module, Rewrite

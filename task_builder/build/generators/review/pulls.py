@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Container, Iterator, Sequence
+from collections import Counter
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from random import Random
 
 from task_builder.build.generators.harmless.modules import Definition
@@ -15,11 +14,12 @@ from task_builder.build.project import Project
 
 _MOST_PULLS = 4
 _LEAST_PULLS = 3
-_FUNCTIONS_FOR_A_PULL = 5
-_MOST_FUNCTIONS = 6
-_MOST_LINES = 160
-_LEAST_ADDED = 6
-_ADDED_WANTED = (12, 16, 20, 26)
+_FUNCTIONS_FOR_A_PULL = 12
+_FUNCTIONS = range(5, 9)
+_MOST_LINES = 200
+_LINES_OF_A_FLAG = 7
+# The bug is equally likely to be in any of a pull request's places, so a blind flag mostly misses.
+_LEAST_PLACES = 3
 _TRIES_FOR_A_BUG = 4
 _DRAFTS = 8
 
@@ -42,17 +42,24 @@ def drafted(
     No function is in two of them, so that one run of the tests can clear them all.
     """
     count = _MOST_PULLS if len(pile) >= _MOST_PULLS * _FUNCTIONS_FOR_A_PULL else _LEAST_PULLS
-    most_functions = min(_MOST_FUNCTIONS, max(len(pile) // (count + 1), 2))
+    most_functions = max(len(pile) // (count + 1), _LEAST_PLACES)
     free = chance.sample(pile, len(pile))
     pulls: list[Pull] = []
     for _ in range(_DRAFTS):
         if not free or len(pulls) == count:
             break
-        changes = _changes(free, most_functions, chance)
-        if sum(change.added for change in changes) >= _LEAST_ADDED:
-            fresh = (slip for slip in _slips(project, changes, chance) if slip.key not in taken)
-            if slips := list(islice(fresh, _TRIES_FOR_A_BUG)):
-                pulls.append(Pull(changes, slips))
+        changes = _changes(free, min(most_functions, chance.choice(_FUNCTIONS)), chance)
+        places = _places(
+            slip
+            for change in changes
+            for slip in change.slips()
+            if slip.origin in project.survey.reach.get(slip.path, {}) and slip.key not in taken
+        )
+        slips = [slip for place in places if (slip := _drawn(place, chance))]
+        if len(slips) >= _LEAST_PLACES:
+            pulls.append(Pull(changes, chance.sample(slips, min(len(slips), _TRIES_FOR_A_BUG))))
+        else:
+            free += [change.before for change in changes]
     chance.shuffle(pulls)
     return pulls if len(pulls) >= _LEAST_PULLS else []
 
@@ -60,9 +67,9 @@ def drafted(
 def _changes(free: list[Definition], most: int, chance: Random) -> list[Change]:
     """Takes functions out of `free`, from one file as far as it can."""
     changes: list[Change] = []
-    module, wanted, room = free[0].module, chance.choice(_ADDED_WANTED), _MOST_LINES
+    module, room = free[0].module, _MOST_LINES
     for found in sorted(free, key=lambda found: found.module is not module):
-        if len(changes) == most or (len(changes) >= 2 and wanted <= 0):
+        if len(changes) == most:
             break
         if found.last - found.first < room:
             free.remove(found)
@@ -70,18 +77,24 @@ def _changes(free: list[Definition], most: int, chance: Random) -> list[Change]:
             new, topics = tidied(found.snippet, chance, rules, found.module.line_length)
             if new.text != found.text:
                 changes.append(Change(found, new.text, tuple(topics)))
-                wanted -= changes[-1].added
                 room -= len(changes[-1].lines)
     return changes
 
 
-def _slips(project: Project, changes: Sequence[Change], chance: Random) -> Iterator[Slip]:
-    """On tested lines. Each sort in each function is as likely to come first as any other."""
-    groups = defaultdict(list)
-    for change in changes:
-        for slip in change.slips():
-            groups[change, slip.mutation.sort].append(slip)
-    for group in chance.sample(list(groups.values()), len(groups)):
-        slip = chance.choice(group)
-        if slip.origin in project.survey.reach.get(slip.path, {}) and slip.keeps_shape:
-            yield slip
+def _places(slips: Iterable[Slip]) -> list[list[Slip]]:
+    """Groups those that one flag would cover."""
+    places: list[list[Slip]] = []
+    for slip in sorted(slips, key=lambda slip: (slip.path, slip.clean.before.first, slip.row)):
+        first = places[-1][0] if places else None
+        if first and first.clean is slip.clean and slip.row - first.row < _LINES_OF_A_FLAG:
+            places[-1].append(slip)
+        else:
+            places.append([slip])
+    return places
+
+
+def _drawn(place: Sequence[Slip], chance: Random) -> Slip | None:
+    """Each sort is as likely as any other."""
+    sizes = Counter(slip.mutation.sort for slip in place)
+    order = sorted(place, key=lambda slip: chance.expovariate(1) * sizes[slip.mutation.sort])
+    return next((slip for slip in order if slip.keeps_shape), None)

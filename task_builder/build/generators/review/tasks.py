@@ -94,7 +94,7 @@ class ReviewGenerator(Workbench):
         changes = [change for pull in pulls for change in pull.changes]
         return self.candidate(
             scenario,
-            difficulty=difficulty_of(sum(change.added for change in changes), easy=50, medium=80),
+            difficulty=difficulty_of(sum(change.added for change in changes), easy=100, medium=135),
             functions=[self.functions[change.before] for change in changes],
             repo=Tree.from_files(diffs),
             truth={"labelled_by": "the project's tests", "pull_requests": truths},
