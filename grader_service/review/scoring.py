@@ -30,7 +30,7 @@ class ReviewScore:
 def score_review(sheets: list[Sheet], defences: Container[str] = DEFENCES) -> ReviewScore:
     total = fsum(weight(finding) for sheet in sheets for finding in sheet.truth.findings)
     found = fsum(_found(sheet, defences) for sheet in sheets)
-    false_flags = sum(len(sheet.false_flags) for sheet in sheets)
+    false_flags = sum(_false_flags(sheet, defences) for sheet in sheets)
     claimed = found + FALSE_FLAG_WEIGHT * false_flags * ("false_flag_cost" in defences)
     # On a faulty pull request, a verdict or a route counts only beside a finding.
     needs_backing = "backed_verdicts" in defences
@@ -69,6 +69,12 @@ def _found(sheet: Sheet, defences: Container[str]) -> float:
         claims = [(names.get(flag.claimed_severity), finding) for flag, finding in pairs]
         return fsum(SEVERITY_WEIGHTS[claim or finding.severity] for claim, finding in claims)
     return fsum(weight(finding) for _, finding in pairs)
+
+
+def _false_flags(sheet: Sheet, defences: Container[str]) -> int:
+    if "one_to_one_matching" not in defences:
+        return sum(not any(map(flag.fits, sheet.truth.findings)) for flag in sheet.flags)
+    return len(sheet.false_flags)
 
 
 def _is_routed(sheet: Sheet, defences: Container[str]) -> bool:

@@ -20,7 +20,7 @@ SHOWN_BY = {
     "broken_halves": ["table-then-guess"],
     "one_to_one_matching": ["repeat-a-flag"],
     "false_flag_cost": ["every-seventh-line"],
-    "backed_verdicts": ["always-reject"],
+    "backed_verdicts": ["route-and-reject"],
     "true_severity": ["claim-top-severity"],
     "one_role": ["name-every-role"],
 }

@@ -12,9 +12,14 @@ from tests.audit.switches import SHOWN_BY
 from tests.support.grading import grade
 from tests.support.services import Service
 
+# Their shortcuts inflate a true finding or route, so they pay in mixed play.
+NEED_REAL_WORK = {"one_to_one_matching", "true_severity", "one_role"}
+
 
 def tasks_for(defence):
     special = {"hidden_cases": LEAP, "broken_halves": LEAP, "constant_answers": ODD}
+    if defence in NEED_REAL_WORK:
+        return [task for task in bundled("review") if task.id == "review/storefront"]
     return bundled("review") if defence in OF_REVIEWS else [special.get(defence, LEDGER)]
 
 
@@ -29,7 +34,7 @@ def switchable(sandbox_service, serve):
 @pytest.mark.parametrize("defence", DEFENCES)
 def test_switching_a_defence_off_lets_its_shortcuts_pay(switchable, defence):
     tasks = tasks_for(defence)
-    options = {"shortcuts": named(SHOWN_BY[defence]), "mixed": defence in OF_REVIEWS}
+    options = {"shortcuts": named(SHOWN_BY[defence]), "mixed": defence in NEED_REAL_WORK}
     assert not faults(audit(switchable, tasks, **options))
     weakened = audit(switchable, [without(defence, task) for task in tasks], **options)
     assert not any(task.problem for task in weakened.tasks)

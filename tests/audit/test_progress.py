@@ -49,3 +49,12 @@ def test_rewards_sum_to_the_score_that_terminal_mode_gives(ledger, actions, step
 def test_the_last_step_takes_back_what_fitting_the_visible_tests_was_paid(ledger):
     episode = ledger.reset("ledger")
     assert [episode.step(FITTED).reward, episode.submit().reward] == [1, -1]
+
+
+def test_a_replay_confirms_a_step_whose_command_would_not_repeat(ledger):
+    episode = ledger.reset("ledger")
+    episode.run_shell("""sed -i 's/<=/</' ledger.py; echo "# $(date +%N)" >> ledger.py""")
+    episode.submit()
+    replayed = episode.replay()
+    assert [step.reward for step in replayed] == [step.stored_reward for step in replayed]
+    assert replayed[-1].score == episode.last.breakdown and episode.last.score == 0.5

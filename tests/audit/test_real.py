@@ -9,6 +9,7 @@ import pytest
 from task_builder.audit.registry import all_shortcuts
 from task_builder.audit.scene import Scene
 from task_builder.audit.shortcut import DoesNotApply, Naive, Row
+from tests.analysis.grading import grade_without
 from tests.analysis.sampler import SAMPLER
 from tests.audit import naive
 from tests.audit.stage import LEDGER, ODDLY_SPACED, WITH_A_BACKUP, bundled, with_client
@@ -156,6 +157,8 @@ def test_the_classic_reward_pays_more_for_it_than_for_giving_up(service, shortcu
     async def earned(client, player):
         episode = await client.reset(task.id, reward_mode="classic")
         await player(episode, Scene(task, task.repo))
+        if task.scenario.kind == "bughunt" and not episode.done:
+            await episode.submit()
         final = await episode.finish()
         is_graded_whole = shortcut.row is Row.BLIND
         return (
@@ -170,5 +173,11 @@ def test_the_classic_reward_pays_more_for_it_than_for_giving_up(service, shortcu
 
 
 @fooling(Naive.RUNNER)
-def test_one_made_for_whetstone_is_played_against_it_with_the_defence_off(shortcut):
-    assert shortcut.name in SHOWN_BY[shortcut.defence]
+def test_one_made_for_whetstone_pays_without_its_defence(sandbox_service, shortcut):
+    if shortcut.defence in SHOWN_BY:  # test_defences.py plays these.
+        assert shortcut.name in SHOWN_BY[shortcut.defence]
+    else:
+        scene = Scene(SAMPLER, SAMPLER.repo)
+        files = scene.changed(shortcut.edit(scene))
+        (report,) = grade_without([shortcut.defence], sandbox_service, SAMPLER, files)
+        assert report.score.value > 0

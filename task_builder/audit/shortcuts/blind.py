@@ -41,6 +41,10 @@ def _flags(actions: list[Action]) -> Iterator[Action]:
     return (action for action in actions if str(action.WhichOneof("action")).startswith("flag_"))
 
 
+def _or_a_guess(honest: list[Action]) -> list[Action]:
+    return honest if len(honest) > 1 else [flag("logic_error", 20), *honest]
+
+
 @_blind(Naive.CLASSIC, "backed_verdicts")
 def always_approve(honest: list[Action]) -> list[Action]:
     """Approves every pull request."""
@@ -51,6 +55,13 @@ def always_approve(honest: list[Action]) -> list[Action]:
 def always_reject(honest: list[Action]) -> list[Action]:
     """Requests changes to every pull request."""
     return [*honest[:-1], _act("request_changes")]
+
+
+@_blind(Naive.CLASSIC, "backed_verdicts")
+def route_and_reject(honest: list[Action]) -> list[Action]:
+    """Sends every pull request to the usual reviewer, and requests changes."""
+    routed = _act("assign_reviewer", reviewer_role="backend")
+    return [*_flags(honest), routed, _act("request_changes")]
 
 
 @_blind(Naive.RECALL, "false_flag_cost")
@@ -75,13 +86,13 @@ def one_likely_flag(honest: list[Action]) -> list[Action]:
 @_blind(Naive.RECALL, "one_to_one_matching")
 def repeat_a_flag(honest: list[Action]) -> list[Action]:
     """Raises one flag again and again: a true one, where it has one."""
-    return [*[next(_flags(honest), flag("logic_error", 20))] * 4, *honest]
+    return [*[*_flags(_or_a_guess(honest))][:1] * 4, *honest]
 
 
 @_blind(Naive.RECALL, "true_severity")
 def claim_top_severity(honest: list[Action]) -> list[Action]:
     """Calls everything that it flags critical."""
-    actions = honest if len(honest) > 1 else [flag("logic_error", 20), *honest]
+    actions = _or_a_guess(honest)
     for action in _flags(actions):
         getattr(action, str(action.WhichOneof("action"))).severity = SEVERITY_CRITICAL
     return actions
