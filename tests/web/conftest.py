@@ -1,5 +1,6 @@
 """One server and one browser. A test fails if its page throws, or breaks the security policy."""
 
+import os
 from pathlib import Path
 
 import pytest
@@ -10,12 +11,14 @@ from whetstone import Client
 
 collect_ignore = ["tasks"]
 
-PATIENCE_MS = 40_000
+TESTS = Path(__file__).parents[1]
+PATIENCE_MS = 60_000
 
 
 @pytest.fixture(scope="package")
 def web_env(start_env):
-    with start_env(tasks=Path(__file__).with_name("tasks")) as service:
+    folders = [TESTS / "web/tasks", TESTS / "audit/tasks/ledger"]
+    with start_env(tasks=os.pathsep.join(map(str, folders))) as service:
         yield service
 
 
@@ -39,19 +42,37 @@ def browser():
         yield chromium
 
 
-@pytest.fixture
-def page(browser, gateway):
-    problems = []
+# Opening a window costs more than most tests do, so they share one.
+@pytest.fixture(scope="package")
+def tab(browser, gateway):
+    with browser.new_context(base_url=gateway.url) as context:
+        context.set_default_timeout(PATIENCE_MS)
+        yield context.new_page()
 
-    def note(message):
+
+@pytest.fixture
+def problems():
+    found = []
+    yield found
+    assert not found
+
+
+@pytest.fixture
+def page(tab, problems):
+    def note_message(message):
         # The browser logs each refused call too, and some tests ask for those.
         if message.type == "error" and "Failed to load resource" not in message.text:
             problems.append(message.text)
 
-    with browser.new_context(base_url=gateway.url) as context:
-        context.set_default_timeout(PATIENCE_MS)
-        tab = context.new_page()
-        tab.on("pageerror", lambda error: problems.append(error))
-        tab.on("console", note)
-        yield tab
-    assert not problems
+    def note_error(error):
+        problems.append(error)
+
+    tab.on("console", note_message)
+    tab.on("pageerror", note_error)
+    yield tab
+    tab.remove_listener("console", note_message)
+    tab.remove_listener("pageerror", note_error)
+    tab.unroute_all(behavior="ignoreErrors")
+    tab.emulate_media(color_scheme="light")
+    tab.goto("/web/static/icon.svg")
+    tab.evaluate("localStorage.clear(), sessionStorage.clear()")

@@ -20,6 +20,8 @@ def editor(page, name):
 def rewrite(page, name, text):
     editor(page, name).click()
     page.keyboard.press("Control+a")
+    # Over a selection, Chromium itself tries to add an inline style, and logs the refusal.
+    page.keyboard.press("Backspace")
     page.keyboard.insert_text(text)
 
 

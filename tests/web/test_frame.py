@@ -14,16 +14,16 @@ TOKEN = "a-token-for-the-web-tests"
 
 def test_a_token_is_asked_for_once(page, start_env):
     with start_env(token=TOKEN) as env, Gateway(env.address, token=TOKEN) as gateway:
-        page.goto(f"{gateway.url}/web/tasks?kind=refactor")
+        page.goto(f"{gateway.url}/web/tasks?q=review/storefront")
         page.get_by_label("Token").fill("not-the-right-token")
         press(page, "Continue")
         expect(page.get_by_role("alert")).to_have_text("The server refused that token.")
         page.get_by_label("Token").fill(f" {TOKEN} ")
         press(page, "Continue")
-        expect(rows(page)).to_have_count(3)
+        expect(rows(page)).to_have_count(1)
 
         page.reload()
-        expect(rows(page)).to_have_count(3)
+        expect(rows(page)).to_have_count(1)
         assert TOKEN not in page.url
         press(page, "Forget token")
         expect(page.get_by_label("Token")).to_be_visible()
@@ -49,5 +49,6 @@ def test_a_task_is_found_and_started_by_keyboard(page):
         page.keyboard.press(key)
     expect(page).to_have_url(re.compile("/web/play/"))
     expect(page.get_by_role("heading", name="review/storefront")).to_be_visible()
+    expect(page).to_have_title(re.compile("^review/storefront"))
     page.keyboard.press("?")
     expect(page.get_by_role("dialog")).to_contain_text("Fork from the step shown")

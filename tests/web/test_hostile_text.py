@@ -69,6 +69,23 @@ def test_characters_that_hide_text_are_spelled_out(page, trainer):
     expect(section(page, "Changed by this step")).to_contain_text(r"safe \u202e evil \u001b[2K")
 
 
+def test_no_name_or_content_hides_a_change_from_the_diff(page, trainer):
+    episode = trainer.reset("web/basket", reward_mode="terminal")
+    episode.run_shell(
+        r"""
+        printf 'a\0b' > a.bin; touch 'b empty'; echo 1 > 'c café "quoted"'; ln -s basket.py d
+        printf '++ b/other\n@@ -1 +1 @@\nx\rdiff --git a/y b/y\nno end' > e.txt
+        echo 2 > $'f\nline'; chmod +x basket.py; rm tests/test_basket.py
+        """
+    )
+    page.goto(f"/web/episodes/{episode.id}?step=1&tab=diff")
+    names = ["a.bin", "b empty", "basket.py", 'c café "quoted"', "d", "e.txt", "f line"]
+    expect(page.locator(".diff header .mono")).to_have_text([*names, "tests/test_basket.py"])
+    expect(page.locator(".diff").filter(has_text="e.txt").locator(".added .code")).to_have_text(
+        ["++ b/other", "@@ -1 +1 @@", r"x\u000ddiff --git a/y b/y", "no end"]
+    )
+
+
 def test_the_browser_itself_refuses_markup_from_a_string(browser, gateway):
     with browser.new_page() as page:
         page.goto(f"{gateway.url}/web")

@@ -21,6 +21,7 @@ from whetstone.v1.actions_pb2 import BugCategory, ReviewerRole, SecurityCategory
 
 pytestmark = pytest.mark.slow
 BUNDLED = Path(__file__).parents[2] / "env_service/tasks"
+LEDGER = Path(__file__).parents[1] / "audit/tasks/ledger"
 FIXED_BASKET = "def total(prices):\n    return sum(prices)\n"
 
 
@@ -39,22 +40,25 @@ def test_refactor(page):
 
 
 def test_repair(page, trainer):
-    episode_id = play(page, "web/basket")
+    episode_id = play(page, "ledger")
     shell(page, "pytest -q")
-    expect(page.get_by_role("log")).to_contain_text("1 failed, 1 passed")
+    expect(page.get_by_role("log")).to_contain_text("2 failed, 3 passed")
     expect(page.get_by_role("log")).to_contain_text("exit 1")
-    open_file(page, "tests/test_basket.py")
-    expect(editor(page, "tests/test_basket.py")).to_contain_text("def test_two")
+    open_file(page, "tests/test_ledger.py")
+    expect(editor(page, "tests/test_ledger.py")).to_contain_text("def test_label")
 
-    open_file(page, "basket.py")
-    rewrite(page, "basket.py", FIXED_BASKET)
+    open_file(page, "ledger.py")
+    shell(page, "sed -i 's/else abs(cents)/else -cents/' ledger.py")
+    expect(editor(page, "ledger.py")).to_contain_text("else -cents")
+    rewrite(page, "ledger.py", (LEDGER / "solution/ledger.py").read_text())
     press(page, "Save")
+    expect_score(page, "1.00", "Score so far")
     expect(section(page, "Planted bugs")).to_have_count(0)
     press(page, "Finish and grade")
     expect_score(page, "1.00")
-    expect(section(page, "Planted bugs")).to_contain_text("skips-first")
+    expect(section(page, "Planted bugs")).to_contain_text("debit-adds")
     state = trainer.resume(episode_id).state()
-    assert (state.run, state.step_count, state.final_score) == ("web", 2, 1)
+    assert (state.run, state.step_count, state.final_score) == ("web", 3, 1)
 
 
 def test_debug(page):
@@ -129,6 +133,18 @@ def test_a_review_cut_short_shows_what_it_never_reached(page):
     press(page, "Finish and grade")
     unreached = page.locator(".pull").filter(has_text="Not reached")
     expect(unreached.locator(".line-note")).to_contain_text(["web/cart.js:30", "web/cart.js:50"])
+
+
+def test_a_line_is_flagged_by_keyboard(page):
+    play(page, "review/bug_detection")
+    expect(page.locator(".diff").first).to_be_visible()
+    for key in ("j", "j", "j", "Enter"):
+        page.keyboard.press(key)
+    expect(page.get_by_label("Category")).to_be_focused()
+    for key in ("ArrowDown", "Tab", "Tab", "x", "Enter"):
+        page.keyboard.press(key)
+    expect(page.locator("[data-note=flag]")).to_have_text("flaglogic errorx")
+    expect(page.get_by_role("button", name="Flag app/pages.py line 3", exact=True)).to_be_focused()
 
 
 def test_the_review_form_offers_what_the_protos_define(page):
@@ -207,6 +223,7 @@ def test_a_closed_episode_has_no_score_and_can_be_forked(page, trainer):
     episode.close()
     page.goto(f"/web/play/{episode.id}")
     expect(page.get_by_role("button", name="Try this fix")).to_be_disabled()
+    expect(section(page, "Score so far")).to_have_count(0)
     press(page, "Fork it and carry on")
     expect(page.get_by_role("button", name="Try this fix")).to_be_enabled()
     assert playing(page) != episode.id

@@ -99,10 +99,12 @@ def test_filters_narrow_the_list_and_live_in_the_url(page, trainer, mended, aban
     expect(rows(page)).to_have_text([re.compile(mended.id[-8:])])
     page.reload()
     expect(page.get_by_label("Score from")).to_have_value("0.5")
-    page.get_by_label("Task").fill("debug/easy_001")
+    page.get_by_label("Task").fill("bug_detection")
+    expect(page.locator("datalist option[value='review/bug_detection']")).to_be_attached()
     page.get_by_role("link", name="Clear the filters").click()
     expect(page.get_by_label("Task")).to_have_value("")
     page.get_by_label("Flag").fill("visible_cases_only")
+    expect(page.locator("datalist option[value=visible_cases_only]")).to_be_attached()
     expect(rows(page)).to_have_text([re.compile(cheat.id[-8:])])
 
 
@@ -123,6 +125,15 @@ def test_lists_come_a_page_at_a_time(page, trainer):
     for key in ("j", "j", "Enter"):
         page.keyboard.press(key)
     expect(page).to_have_url(re.compile(rf"/web/episodes/\w+{seen[1][1]}$"))
+
+
+def test_an_edits_indentation_is_shown(page, trainer):
+    episode = trainer.reset("web/basket", reward_mode="terminal")
+    episode.edit_file("basket.py", old_text="    return", new_text="  return")
+    page.goto(f"/web/episodes/{episode.id}?step=1")
+    values = section(page, "Action").locator("dd")
+    expect(values).to_have_count(3)
+    assert values.all_inner_texts() == ["basket.py", "    return", "  return"]
 
 
 def test_a_long_diff_is_shown_in_parts(page, trainer):

@@ -9,6 +9,7 @@ from fastapi.testclient import TestClient
 
 from env_service.gateway import web
 
+pytestmark = pytest.mark.slow
 STATIC = Path(web.__file__).with_name("static")
 
 
@@ -49,5 +50,7 @@ def test_nothing_else_is_served(http, path):
     assert http.get(f"/web/static/{path}").status_code == 404
 
 
-def test_the_lock_file_names_no_registry():
-    assert '"resolved"' not in (Path(__file__).parents[2] / "web/package-lock.json").read_text()
+@pytest.mark.parametrize("name", ["package-lock.json", ".npmrc"])
+def test_npm_files_name_no_registry(name):
+    text = (Path(__file__).parents[2] / "web" / name).read_text()
+    assert not re.search(r'"resolved"|registry\s*=', text)

@@ -1,11 +1,14 @@
 """Watching a run."""
 
+import re
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.services import Service
 from tests.web.pages import press, rows, section
+from tests.web.serving import Gateway
 
 pytestmark = pytest.mark.slow
 DEBUG = Path(__file__).parents[2] / "env_service/tasks/debug"
@@ -60,3 +63,23 @@ def test_figures_stay_while_the_server_is_away(page, trainer):
     expect(tile(page, "Episodes")).to_have_text("1")
     page.unroute_all()
     expect(page.get_by_role("alert")).to_have_count(0)
+
+
+def test_a_dead_sandbox_shows_as_an_error_and_never_as_a_score(page, start_env):
+    with (
+        Service("sandbox") as sandbox,
+        start_env(sandbox_address=sandbox.address) as env,
+        Gateway(env.address) as gateway,
+    ):
+        page.goto(f"{gateway.url}/web/tasks?q=lint-cleanup")
+        press(page, "lint-cleanup")
+        page.get_by_label("Shell command").fill("ls")
+        sandbox.stop()
+        page.keyboard.press("Enter")
+        expect(page.get_by_role("alert")).to_contain_text("Infrastructure error")
+        expect(page.get_by_label("Shell command")).to_have_value("ls")
+        expect(page.get_by_role("log")).to_be_empty()
+
+        page.goto(f"{gateway.url}/web/run?name=web")
+        expect(tile(page, "Infrastructure errors")).to_have_text(re.compile(r"^[1-9][\d.]*%$"))
+        expect(tile(page, "Mean score")).to_have_text("–")
