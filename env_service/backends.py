@@ -44,7 +44,6 @@ class Graders:
         self._token = token
         self._cache_seconds = cache_seconds
         self._bypass_cache = bypass_cache
-        self._era_of_reports = self.era
         self._reports: SharedResults[GradeReport] = SharedResults(
             _REPORT_CACHE_BYTES,
             name="" if bypass_cache else "reports",
@@ -54,7 +53,7 @@ class Graders:
 
     @property
     def era(self) -> int:
-        """Belongs in the key of anything kept from a grade: graders may be upgraded at any time."""
+        """Nothing from a grade may outlive one: graders may be upgraded at any time."""
         return int(time.monotonic() / self._cache_seconds)
 
     def afresh(self) -> Graders:
@@ -79,10 +78,7 @@ class Graders:
             return report
 
         key = hashlib.sha256(submission.SerializeToString(deterministic=True)).digest()
-        if (era := self.era) != self._era_of_reports:
-            self._era_of_reports = era
-            self._reports.clear()
-        return await self._reports.get((era, key), ask)
+        return await self._reports.get(key, ask, self.era)
 
 
 @dataclass(frozen=True)

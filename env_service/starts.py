@@ -34,8 +34,8 @@ class Starts:
         )
 
     async def stored_step(self, kind: Kind[Any], task: Task, options: PlayOptions) -> Step:
-        key = self._backends.graders.era, task.tree.digest, options
-        return await self._steps.get(key, lambda: self._start(kind, task, options))
+        key, era = (task.tree.digest, options), self._backends.graders.era
+        return await self._steps.get(key, lambda: self._start(kind, task, options), era)
 
     async def _start(self, kind: Kind[Any], task: Task, options: PlayOptions) -> Step:
         services = TaskServices(self._backends, task)

@@ -31,12 +31,20 @@ class SharedResults(Generic[Value]):
         self._worth_keeping = worth_keeping
         self._kept: OrderedDict[Hashable, tuple[Value, int]] = OrderedDict()
         self._weight = 0
+        self._era = 0
         self._running: dict[Hashable, asyncio.Task[Value]] = {}
         self._name = name
         if name:
             metrics.CACHE_BYTES.labels(name).set_function(lambda: self._weight)
 
-    async def get(self, key: Hashable, compute: Callable[[], Awaitable[Value]]) -> Value:
+    async def get(
+        self, key: Hashable, compute: Callable[[], Awaitable[Value]], era: int = 0
+    ) -> Value:
+        """A new `era` drops all that earlier ones kept."""
+        if era != self._era:
+            self._era, self._weight = era, 0
+            self._kept.clear()
+        key = era, key
         if self._name:
             result = "hit" if key in self._kept else "shared" if key in self._running else "miss"
             metrics.CACHE_REQUESTS.labels(self._name, result).inc()
@@ -49,10 +57,6 @@ class SharedResults(Generic[Value]):
             task.add_done_callback(lambda done: done.cancelled() or done.exception())
         # One caller giving up must not cancel the work for the rest, or for its own retry.
         return await asyncio.shield(self._running[key])
-
-    def clear(self) -> None:
-        self._kept.clear()
-        self._weight = 0
 
     async def _compute(self, key: Hashable, compute: Callable[[], Awaitable[Value]]) -> Value:
         try:
