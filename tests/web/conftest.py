@@ -12,7 +12,8 @@ from whetstone import Client
 collect_ignore = ["tasks"]
 
 TESTS = Path(__file__).parents[1]
-PATIENCE_MS = 60_000
+# On a loaded machine, a view may rest for a minute between readings.
+PATIENCE_MS = 120_000
 
 
 @pytest.fixture(scope="package")

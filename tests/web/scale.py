@@ -19,7 +19,8 @@ from whetstone import Client
 RUN = "large"
 TASKS = 2000
 FLAG = "test_tampering"
-ROUNDS = 7
+STEPS = 100
+ROUNDS = 5
 _DAY = 86_400 * 10**6
 
 
@@ -58,7 +59,7 @@ def views(episode_id):
         "Episodes by run and score": (f"/web/episodes?run={RUN}&min=0.4&max=0.5", row),
         "Episodes by flag": (f"/web/episodes?flag={FLAG}", row),
         "Episodes, when none matches": ("/web/episodes?status=expired", ".state strong"),
-        "One episode": (f"/web/episodes/{episode_id}?step=1", ".diff"),
+        f"An episode of {STEPS} steps": (f"/web/episodes/{episode_id}?step=1", ".diff"),
         "Runs": ("/web/runs", row),
         "One run": (f"/web/run?name={RUN}", "canvas"),
         "All runs": ("/web/run", "canvas"),
@@ -77,7 +78,10 @@ _TIME_A_CLICK = """async ([href, selector]) => {
   await frame();
   const began = performance.now();
   follow(href);
-  do await frame(); while (!document.querySelector(selector) && performance.now() - began < 60000);
+  while (!document.querySelector(selector)) {
+    if (performance.now() - began > 120000) throw new Error(`${href} did not fill`);
+    await frame();
+  }
   await frame();
   return performance.now() - began;
 }"""
@@ -103,9 +107,10 @@ def main():
         sync_playwright() as playwright,
         launch_chromium(playwright) as browser,
     ):
-        episode = client.reset("lint-cleanup")
+        episode = client.reset("lint-cleanup", max_steps=STEPS)
         episode.run_shell("ruff check --fix utils.py")
-        episode.finish()
+        while not episode.done:
+            episode.view_file("utils.py")
         page = browser.new_page()
         began = time.perf_counter()
         page.goto(f"{gateway.url}/web")

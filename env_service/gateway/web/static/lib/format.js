@@ -8,6 +8,7 @@ export const visible = (text) =>
 
 export const score = (value) => (value == null ? "–" : value.toFixed(2));
 export const count = (value) => Number(value).toLocaleString("en");
+export const brief = (value) => Number(value).toLocaleString("en", { notation: "compact" });
 export const counted = (value, noun) => `${count(value)} ${noun}${Number(value) === 1 ? "" : "s"}`;
 export const runName = (name) => (name ? visible(name) : "(no name)");
 export const shortId = (id) => id.slice(-8);

@@ -1,11 +1,13 @@
 // Figures over time, and a histogram of scores.
 import { html, uPlot, useLayoutEffect, useRef } from "../vendor/vendor.js";
-import { count, counted } from "../lib/format.js";
+import { brief, counted } from "../lib/format.js";
 import { useStore } from "../lib/store.js";
 import { colour, theme } from "../lib/theme.js";
 
 const HEIGHT = 180;
 const FEW_POINTS = 30;
+
+const isSparse = (plot, index) => plot.data[index].filter((y) => y != null).length < FEW_POINTS;
 
 /** Times in the reader's locale, as fine as the ticks are. Midnight shows its date. */
 function timeLabels(_plot, ticks, _axis, _space, interval) {
@@ -28,7 +30,7 @@ function options({ series, format, top }, width) {
     stroke: colour(tone),
     width: 1.5,
     spanGaps: true,
-    points: { show: (plot) => plot.data[0].length < FEW_POINTS, size: 5, fill: colour(tone) },
+    points: { show: isSparse, size: 5, fill: colour(tone) },
     value: (plot, value, index, at) =>
       format(at == null ? plot.data[index].findLast((y) => y != null) : value),
   });
@@ -88,7 +90,7 @@ export function Histogram({ counts, linkTo }) {
     const label = `${counted(size, "episode")} from ${low} to ${high}`;
     return html`
       <a href=${href} aria-label=${label} title=${label}>
-        <span>${size > 0 && count(size)}</span>
+        <span>${size > 0 && brief(size)}</span>
         <span class="column" style=${{ height: `${(160 * size) / most}px` }} />
         <span class="tick">${low.toFixed(1)}</span>
       </a>`;
