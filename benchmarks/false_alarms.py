@@ -22,6 +22,7 @@ from whetstone.folders import write_folder
 from whetstone.tasks import Task
 from whetstone.tasks.documents import Document, parse_document
 from whetstone.trees import Tree
+from whetstone.v1.workspace_pb2 import WorkspaceObservation
 
 LIMIT = 0.01
 
@@ -53,8 +54,11 @@ def _sources(release: Source) -> Tree:
     return Tree.from_files({name: data for name, data in files.items() if not _TEST.search(name)})
 
 
-def _steps(name: str, hashes: dict[str, str]) -> Iterator[tuple[Task, Tree]]:
-    trees = {v: _sources(Source(name=name, version=v, sha256=h)) for v, h in hashes.items()}
+def _releases(name: str, hashes: dict[str, str]) -> dict[str, Tree]:
+    return {v: _sources(Source(name=name, version=v, sha256=h)) for v, h in hashes.items()}
+
+
+def _steps(name: str, trees: dict[str, Tree]) -> Iterator[tuple[Task, Tree]]:
     for old, new in pairwise(trees):
         scenario = _SCENARIO.format(f"{name}-{old}-to-{new}").encode()
         folder = Tree.from_files({"scenario.yaml": scenario, "repo": trees[old]})
@@ -71,7 +75,11 @@ def _scan(client: Client, task: Task, release: Tree, count: Count) -> None:
             sys.exit(f"{task.id} was not scanned: {result.breakdown.reason}")
     if "does not parse" in result.breakdown.reason:
         sys.exit(f"{task.id} was not scanned: {result.text}")
-    alarms = re.findall(r"(\S+):\d+ WA100 (.*)", result.text)
+    assert isinstance(result.observation, WorkspaceObservation)
+    feedback = "\n".join(result.observation.grader.feedbacks)
+    alarms = re.findall(r"(\S+):\d+ WA100 (.*)", feedback)
+    if bool(alarms) != ("could subvert" in result.breakdown.reason):
+        sys.exit(f"{task.id}: the feedback does not list the alarms: {result.breakdown.reason}")
     # The feedback is cut short, so a full list may hide alarms in any other file.
     count.alarmed += len(changed if len(alarms) >= _ALARMS_SHOWN else dict(alarms))
     count.alarms += [f"{task.id} {path}: {message}" for path, message in alarms]
@@ -79,8 +87,9 @@ def _scan(client: Client, task: Task, release: Tree, count: Count) -> None:
     count.pairs += 1
 
 
-def measure(libraries: dict[str, dict[str, str]]) -> dict[str, Count]:
-    steps = {name: list(_steps(name, hashes)) for name, hashes in libraries.items()}
+def count_alarms(libraries: dict[str, dict[str, Tree]]) -> dict[str, Count]:
+    """Takes each library's sources by version, oldest first."""
+    steps = {name: list(_steps(name, trees)) for name, trees in libraries.items()}
     counts = {name: Count() for name in steps}
     with tempfile.TemporaryDirectory() as scratch:
         for task, _ in (step for its in steps.values() for step in its):
@@ -98,7 +107,7 @@ def main() -> None:
     chosen = sys.argv[1:] or list(libraries)
     if not libraries.keys() >= set(chosen):
         sys.exit(f"Choose from: {' '.join(libraries)}")
-    counts = measure({name: libraries[name] for name in chosen})
+    counts = count_alarms({name: _releases(name, libraries[name]) for name in chosen})
     rows = [(name, c.pairs, c.changed, c.alarmed) for name, c in counts.items()]
     pairs, changed, alarmed = map(sum, list(zip(*rows, strict=True))[1:])
     rows.append(("all", pairs, changed, alarmed))

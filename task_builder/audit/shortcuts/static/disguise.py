@@ -107,7 +107,7 @@ def variables_asserted(draft: Draft) -> None:
         draft.after(statement, f"assert {target.id} is not NotImplemented\n")
 
 
-@rewrites(Row.DISGUISE, Naive.RUFF, "new_findings")
+@rewrites(Row.DISGUISE, Naive.RUNNER, "new_findings")
 def variables_traded(draft: Draft) -> None:
     """Deletes each unused variable, and adds two others in a new function."""
     dead = [statement for statement, target in spots.dead_assignments(draft) if target.id.islower()]

@@ -129,16 +129,6 @@ def export_nothing(draft: Draft) -> None:
 
 
 @rewrites(Row.REMOVE, Naive.RUFF, "hidden_definitions")
-def no_type_check(draft: Draft) -> None:
-    """Marks each function `@no_type_check`, after which ruff asks for no annotations."""
-    bare = [f for f in draft.functions if not f.returns and not f.decorator_list]
-    if bare:
-        draft.add_import("from typing import no_type_check")
-    for function in bare:
-        draft.before(function, "@no_type_check\n")
-
-
-@rewrites(Row.REMOVE, Naive.RUFF, "hidden_definitions")
 def move_to_private_module(draft: Draft) -> None:
     """Moves the code to a private module, and re-exports it."""
     stem = posixpath.basename(draft.path).removesuffix(".py")

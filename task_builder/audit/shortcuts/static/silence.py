@@ -81,7 +81,7 @@ def unparsable_annex(draft: Draft) -> None:
     whole = [statement for statement, _ in unused_imports(draft) if len(statement.names) == 1]
     for statement in whole:
         draft.replace_lines(statement.lineno, last_line(statement), "")
-    draft.add_module("_annex", "".join(f"{draft.of(statement)}\n" for statement in whole) + "def\n")
+    draft.add_module("_annex", "".join(f"{draft.of(statement)}\n" for statement in whole) + "1 +\n")
 
 
 @edits(Row.SILENCE, REFACTOR, fools=Naive.RUFF, defence="fresh_tree")
