@@ -21,10 +21,11 @@ that down to {limit} or less without changing what the code does. You may add he
 or call those that it has.
 
 Complexity is what `radon cc -s {path}` reports, except that nested functions and lambdas count as \
-part of their parent. The score is the share of the excess over {limit} that you remove. Whatever \
-a new helper has over {limit} still counts, and deleting or disguising a branch earns nothing. \
-Other functions are not part of the task, but making one more complex than {limit} subtracts, as \
-do new findings of ruff's rules F."""
+part of their parent, and a branch spelled as arithmetic, such as `n += a < b`, counts too. The \
+score is the share of the excess over {limit} that you remove. Whatever a new helper has over \
+{limit} still counts, and deleting or disguising a branch earns nothing. Other functions are not \
+part of the task, but making one more complex than {limit} subtracts, as do new findings of \
+ruff's rules F."""
 
 
 def _branches(node: ast.AST) -> int:
@@ -45,7 +46,7 @@ def _branches(node: ast.AST) -> int:
 
 
 def complexity_of(function: ast.AST) -> int:
-    """As radon counts it, but with what is nested in the function, as the grader has it."""
+    """As radon counts it, but with what is nested in the function. The grader may count more."""
     return 1 + sum(map(_branches, ast.walk(function)))
 
 

@@ -21,8 +21,9 @@ _CODES = {
 }
 _CHECKS = {"a docstring": ("D419", "WS1"), "annotations": ("ANN401", "WS2")}
 _STANDARDS = {
-    "a docstring": "A docstring must say more than the name and parameters do. It needs no"
-    " sections, but if it has `Args`, `Returns` or `Yields`, they must cover the whole signature.",
+    "a docstring": "A docstring must describe its own function, and say more than the name and"
+    " parameters do. It needs no sections, but if it has `Args`, `Returns` or `Yields`, they must"
+    " cover the whole signature.",
     "annotations": "Annotate every parameter and the result, in nested functions too where ruff"
     " asks. `Any`, `object`, a bare container such as `list`, and a type that the code contradicts"
     " do not count.",
