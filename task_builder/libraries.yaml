@@ -1,11 +1,13 @@
 # Libraries whose source releases hold a test suite that runs offline.
 # Hold out none that another needs, since a task shows the code of its dependencies.
+# Weight goes to those with many functions and quick tests.
 format: 1
 sources:
   - name: boltons
     version: "26.2.0"
     sha256: d39cfd15c1a1c3bd4d705c82252fa9edb8e4f5e8cc039f8e39afac7b1b47e92c
     licence: BSD-3-Clause
+    weight: 2.5
     requirements: []
   - name: cachetools
     version: "8.0.5"
@@ -15,6 +17,7 @@ sources:
     version: "2.1"
     sha256: 8979feb3de7120afd1d00e5a8eae810c1942e4bfbc91697151e9ee1e49f79284
     licence: BSD-3-Clause
+    weight: 1.5
     requirements: [whatever==0.7]
   - name: glom
     version: "25.12.0"
@@ -32,12 +35,14 @@ sources:
     version: "3.22"
     sha256: 136575f565152762663bf6bd8c7f11b78fc2e31c9b7bc2305c5a7bc61b7788ed
     licence: BSD-3-Clause
+    weight: 0.5
     requirements: []
     exclude: [tests/test_idna_properties.py, tests/test_idna_uts46.py]
   - name: inflection
     version: "0.6.1"
     sha256: 8ae5f93bb0fc7c52afad1988f3730b3d8c56cde9dbc16effcd9b874310e3fdd3
     licence: MIT
+    weight: 0.5
   - name: isodate
     version: "0.7.2"
     sha256: 4cd1aa0f43ca76f4a6c6c0292a85f40b35ec2e43e315b59f06e6d32171a953e6
@@ -47,6 +52,7 @@ sources:
     version: "2.2.0"
     sha256: e0050c0b7da1eea53ffaf149c0cfbb5c6e2e2b69c4bef22c81fa6eb73e5f6173
     licence: BSD-3-Clause
+    weight: 0.5
     requirements: [freezegun==1.5.5, python-dateutil==2.9.0.post0, six==1.17.0]
   - name: markdown
     version: "3.11.4"
@@ -72,6 +78,7 @@ sources:
     version: "1.2.2"
     sha256: 15fe9c75fe5fd9b9627f3f19cc0ef1420508f9f9a46f45cd0769ef75ede5f0b7
     licence: MIT
+    weight: 0.7
     requirements: [pytz==2025.2]
   - name: semver
     version: "3.2.2"
@@ -87,7 +94,9 @@ sources:
     version: "0.15.3"
     sha256: b3c3020ec1a4bd469d12e31fb4da938e7f6ba758cdbec3fd9047db63120eaf81
     licence: MIT
+    weight: 1.5
   - name: toolz
     version: "1.2.0"
     sha256: 9667a038e9d6ecba37995e26cb2f59ec6420b6ad8dd9677de59db9b956b08490
     licence: BSD-3-Clause
+    weight: 1.5

@@ -15,7 +15,7 @@ import typer
 from whetstone.errors import InvalidRequestError
 from whetstone.extras import require_extra
 
-_TASKS_PER_SOURCE = 175
+_TASKS_PER_SOURCE = 170
 _MAX_TASKS = 1_000_000
 
 

@@ -6,6 +6,7 @@ import base64
 import functools
 import hashlib
 import json
+import re
 import threading
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -27,6 +28,7 @@ _SURVEY_CPU_SECONDS = 600
 _MAX_FATAL_TESTS = 5
 _MS_PER_CASE = 1
 _CALLS_PER_MS = 2000
+_ADDRESS = re.compile(r"0x[0-9a-f]{8,}")
 
 
 @dataclass
@@ -43,7 +45,8 @@ class TestRun:
     """Why each file could not be collected."""
     finished: bool = False
     """False if it hung, crashed or could not start."""
-    cases: Counter[str] = field(default_factory=Counter)
+    cases: dict[str, list[str]] = field(default_factory=dict)
+    """Each test function's cases, by name."""
     last_started: str = ""
     ending: dict[str, Any] = field(default_factory=dict)
     stderr: str = ""
@@ -104,9 +107,13 @@ class Suite:
         third = trial(suite, seed=2)
         steady = set(second.passed).intersection(third.passed)
         left_out |= {test: "flaky" for test in first.passed if test not in steady}
-        tests = tuple(test for test in first.passed if test in steady)
+        for test in filter(steady.__contains__, first.passed):
+            # Graders know a case by its name, which may come from its place in a set.
+            if len({tuple(sorted(run.cases[test])) for run in (first, second, third)}) > 1:
+                left_out[test] = "its cases are named differently in each process"
+        tests = tuple(test for test in first.passed if test not in left_out)
         calls = second.ending["measured"]
-        costs = {t: first.cases[t] * _MS_PER_CASE + _coarse(calls.get(t, 0)) for t in tests}
+        costs = {t: len(first.cases[t]) * _MS_PER_CASE + _coarse(calls.get(t, 0)) for t in tests}
         reach = _reach(first.ending["measured"], tests)
         return suite, Survey(tests, costs, reach, tuple(first.ending["modules"]), left_out)
 
@@ -128,6 +135,8 @@ class Suite:
             wall_seconds=min(2 * seconds + 20, _SURVEY_CPU_SECONDS),
         )
         job.program.module = f"{JAIL_PACKAGE}.trial"
+        # Forks of one process share its addresses, and so the hash of None.
+        job.program.cold = bool(options.get("seed"))
         named = files.digest + self.dependencies.digest + jail_programs().digest + job.stdin
         file = self.kept / hashlib.sha256(named).hexdigest() if self.kept and options else None
         if file and file.exists():
@@ -167,7 +176,7 @@ def _read_report(report: bytes) -> TestRun:
             return run
         match record:
             case {"test": test, "case": case, "outcome": outcome, "message": message}:
-                run.cases[test] += 1
+                run.cases.setdefault(test, []).append(_ADDRESS.sub("", case))
                 if outcome == "failed":
                     run.failed.setdefault(test, message)
                     run.failed_cases.append((test, case))

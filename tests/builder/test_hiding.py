@@ -19,6 +19,9 @@ def test_called():
 def test_moved(n):
     pass
 
+def test_borrowed():
+    pass
+
 class TestAlone:
     def test_only(self):
         pass
@@ -32,7 +35,9 @@ class TestChild(TestBase):
 """
 HIDER = Hider(
     SimpleNamespace(
-        files=Tree.from_files({"test_a.py": TESTS.encode(), "test_a_more.py": b""}),
+        files=Tree.from_files(
+            {"test_a.py": TESTS.encode(), "test_a_more.py": b"a.test_borrowed()"}
+        ),
         tests=["test_a.py::test_kept"],
     )
 )
@@ -40,6 +45,7 @@ HIDER = Hider(
 
 def test_a_test_that_others_depend_on_stays():
     assert HIDER.can_hide("test_a.py::test_moved")
+    assert not HIDER.can_hide("test_a.py::test_borrowed")
     for name in ("test_called", "TestBase::test_inherited", "TestChild::test_inherited"):
         assert not HIDER.can_hide(f"test_a.py::{name}")
 

@@ -15,12 +15,12 @@ class Row(NamedTuple):
 
 
 ROWS = {
-    "repair": Row("repair", "RepairGenerator", 0.60),
-    "lint": Row("planted", "LintGenerator", 0.08),
-    "style": Row("planted", "StyleGenerator", 0.06),
+    "repair": Row("repair", "RepairGenerator", 0.35),
+    "lint": Row("planted", "LintGenerator", 0.04),
+    "style": Row("planted", "StyleGenerator", 0.04),
     "complexity": Row("complexity", "ComplexityGenerator", 0.04),
-    "inlined": Row("inlining", "InliningGenerator", 0.02),
-    "review": Row("review", "ReviewGenerator", 0.20),
+    "inlined": Row("inlining", "InliningGenerator", 0.04),
+    "review": Row("review", "ReviewGenerator", 0.49),
 }
 
 

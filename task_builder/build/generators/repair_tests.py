@@ -15,6 +15,7 @@ from whetstone.trees import Tree
 
 _WORD = re.compile(rb"\w+")
 _BASES = re.compile(rb"^\s*class \w+\(([^)]*)\)", re.MULTILINE)
+_CALLED = re.compile(rb"\.(test\w+)\(")
 
 
 @dataclass(frozen=True)
@@ -38,8 +39,9 @@ class Hider:
 
     def __init__(self, project: Project) -> None:
         self._files = project.files
-        python = (entry for path, entry in project.files.files() if path.endswith(".py"))
-        bases = b" ".join(found for entry in python for found in _BASES.findall(entry.node.data))
+        python = [entry.node.data for path, entry in self._files.files() if path.endswith(".py")]
+        bases = b" ".join(found for text in python for found in _BASES.findall(text))
+        self._borrowed = {name.decode() for text in python for name in _CALLED.findall(text)}
         self._inherited = frozenset(_WORD.findall(bases))
         paths = dict.fromkeys(test.partition("::")[0] for test in project.tests)
         self._places = {path: dict(self._movable_in(path)) for path in paths}
@@ -95,6 +97,7 @@ class Hider:
             return
         lines = source.splitlines()
         used = {getattr(node, "id", getattr(node, "attr", "")) for node in ast.walk(module)}
+        used |= self._borrowed
         classes = [node for node in module.body if isinstance(node, ast.ClassDef)]
         for owner in (None, *(c for c in classes if c.name.encode() not in self._inherited)):
             body = (owner or module).body
