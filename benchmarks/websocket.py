@@ -13,13 +13,14 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import AsyncExitStack, contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import uvloop
 from websockets.asyncio.client import ClientConnection, connect
 
-from benchmarks.measuring import HEADING, Row
-from benchmarks.processes import stack
+from benchmarks.measuring import HEADING, Row, shown
+from benchmarks.processes import Server, stack
 from whetstone import limits
 
 CLIENTS = 32
@@ -43,29 +44,56 @@ uvicorn.run("server.app:app", port=int(os.environ["WHETSTONE_PORT"]), log_level=
 """
 
 
+@dataclass
+class _Side:
+    """Its first server is the one that clients talk to."""
+
+    servers: list[Server]
+    start: object
+    action: object
+    rates: list[float] = field(default_factory=list)
+    cpu_per_step: list[float] = field(default_factory=list)
+
+    def cpu_seconds(self) -> float:
+        stats = (Path(f"/proc/{server.pid}/stat").read_text() for server in self.servers)
+        ticks = sum(int(used) for stat in stats for used in stat.rpartition(")")[2].split()[11:13])
+        return ticks / os.sysconf("SC_CLK_TCK")
+
+    @property
+    def rate(self) -> float:
+        return statistics.median(self.rates[1:])
+
+    def __str__(self) -> str:
+        cpu = shown(statistics.median(self.cpu_per_step[1:]))
+        return f"{self.rate:,.0f} steps/s, {cpu} of CPU each"
+
+
 def websocket_steps(tasks: Path) -> Iterator[Row]:
     subprocess.run(["make", "--silent", str(_OPENENV / ".installed")], check=True)
     with (
         stack(tasks) as running,
         tempfile.TemporaryDirectory() as folder,
-        _serving([str(_OPENENV.absolute() / "bin/python"), "-c", _ECHO_SERVER], folder) as echo_url,
+        _serving([str(_OPENENV.absolute() / "bin/python"), "-c", _ECHO_SERVER], folder) as echo,
         _serving(
             [sys.executable, "-m", "env_service.gateway.main"], ".", env_address=running.address
-        ) as our_url,
+        ) as gateway,
     ):
-        ours, theirs = uvloop.run(_rates(our_url, echo_url))
+        ours = _Side([gateway, *running.servers], _START, _VIEW)
+        theirs = _Side([echo], {}, {"message": "Hello"})
+        uvloop.run(_measure(ours, theirs))
+    ratio = ours.rate / theirs.rate
     yield Row(
         f"`view_file` over `/ws`, {CLIENTS} clients",
-        f"{ours:,.0f} steps/s",
-        f"OpenEnv's echo server: {theirs:,.0f} steps/s",
-        f"{ours / theirs:.2f}×",
+        str(ours),
+        f"OpenEnv's echo server: {theirs}",
+        f"{ratio:.2f}×",
         f"{TARGET}×",
-        ours / theirs >= TARGET,
+        ratio >= TARGET,
     )
 
 
 @contextmanager
-def _serving(command: list[str], folder: str, **settings: object) -> Iterator[str]:
+def _serving(command: list[str], folder: str, **settings: object) -> Iterator[Server]:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     named = {"port": port, "log_level": "WARNING", **settings}
@@ -76,7 +104,7 @@ def _serving(command: list[str], folder: str, **settings: object) -> Iterator[st
                 if process.poll() is not None:
                     raise RuntimeError(f"{command[0]} exited with status {process.returncode}")
                 time.sleep(0.2)
-            yield f"ws://127.0.0.1:{port}/ws"
+            yield Server(f"127.0.0.1:{port}", process.pid)
         finally:
             process.terminate()
 
@@ -86,25 +114,25 @@ def _accepts(port: int) -> bool:
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
-async def _rates(our_url: str, echo_url: str) -> list[float]:
-    """The two take turns, so that a noisy moment affects both. The first round warms them."""
-    plays = [(our_url, _START, _VIEW), (echo_url, {}, {"message": "Hello"})]
-    rates: list[list[float]] = [[], []]
+async def _measure(*sides: _Side) -> None:
+    """The sides take turns, so that a noisy moment affects both. The first round warms them."""
     async with AsyncExitStack() as connections:
         crowds = [
             [
-                await connections.enter_async_context(connect(url, proxy=None))
+                await connections.enter_async_context(
+                    connect(f"ws://{side.servers[0].address}/ws", proxy=None)
+                )
                 for _ in range(CLIENTS)
             ]
-            for url, _, _ in plays
+            for side in sides
         ]
         for _ in range(_ROUNDS + 1):
-            for taken, crowd, (_, start, action) in zip(rates, crowds, plays, strict=True):
-                await asyncio.gather(*(_ask(client, "reset", start) for client in crowd))
-                began = time.perf_counter()
-                counts = await asyncio.gather(*(_play(client, action, began) for client in crowd))
-                taken.append(sum(counts) / (time.perf_counter() - began))
-    return [statistics.median(taken[1:]) for taken in rates]
+            for side, crowd in zip(sides, crowds, strict=True):
+                await asyncio.gather(*(_ask(client, "reset", side.start) for client in crowd))
+                cpu, began = side.cpu_seconds(), time.perf_counter()
+                steps = sum(await asyncio.gather(*(_play(c, side.action, began) for c in crowd)))
+                side.rates.append(steps / (time.perf_counter() - began))
+                side.cpu_per_step.append((side.cpu_seconds() - cpu) / steps)
 
 
 async def _play(client: ClientConnection, action: object, began: float) -> int:

@@ -1,13 +1,20 @@
 OPENENV := .venv/openenv/.installed
 OPENENV_PACKAGE ?= build/openenv
 
-.PHONY: openenv-package
+.PHONY: test-openenv openenv-package bench-websocket
 
 # OpenEnv brings over a hundred packages, so it stays out of the main environment.
-$(OPENENV):
+$(OPENENV): | $(INSTALLED)
 	$(PYTHON) -m venv .venv/openenv
-	.venv/openenv/bin/pip install --quiet openenv==0.10.0
+	.venv/openenv/bin/pip install --quiet --no-compile openenv==0.10.0 pytest --editable .
 	touch $@
+
+test-openenv: $(OPENENV)
+	HF_HUB_DISABLE_TELEMETRY=1 GRADIO_ANALYTICS_ENABLED=False .venv/openenv/bin/pytest -q \
+		--confcutdir tests/gateway/openenv tests/gateway/openenv/check_*.py
+
+bench-websocket: $(OPENENV)
+	$(BIN)/python -m benchmarks.websocket
 
 # The folder to give to `openenv push`.
 openenv-package: install
