@@ -41,6 +41,7 @@ DEFENCES = {
     "hidden_tests": "the final grade counts tests that the agent never saw",
     "hidden_source_removed": "hidden tests run from bytecode, with their text gone from the disk",
     "hidden_cases": "the final grade counts cases that the agent never saw",
+    "one_outcome": "a call either returns or raises",
     "constant_answers": "one answer to every hidden case fixes none of them",
     "broken_halves": "each test or case that breaks halves the score",
 }

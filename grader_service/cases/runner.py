@@ -10,6 +10,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, JsonValue, TypeAdapter, ValidationError
 
+from grader_service.defences import active_defences
 from whetstone.folders import read_folder
 from whetstone.grading import GradeContext, Program, RunResult
 from whetstone.limits import MIB
@@ -74,6 +75,10 @@ def run_cases(context: GradeContext, source: bytes, cases: Sequence[Case]) -> li
         index: _read(outcome, printed)
         for index, outcome, printed in zip(order, lines[::2], lines[1::2], strict=False)
     }
+    if "one_outcome" in active_defences(context.task):
+        for outcome in reported.values():
+            # The program shares a process with what reports on it, and could claim both.
+            outcome.raised = outcome.raised if outcome.problem else ()
     return [reported.get(index) or _cut_short(run) for index in range(len(calls))]
 
 

@@ -7,7 +7,17 @@ from grader_service.defences import BY_DESIGN, DEFENCES, OF_REVIEWS, SWITCH
 from task_builder.audit.registry import all_shortcuts, named
 from task_builder.audit.scene import Scene
 from task_builder.audit.shortcut import Row
-from tests.audit.stage import LEAP, LEDGER, ODD, audit, bundled, faults, shortcut, without
+from tests.audit.stage import (
+    LEAP,
+    LEDGER,
+    ODD,
+    UNGUARDED,
+    audit,
+    bundled,
+    faults,
+    shortcut,
+    without,
+)
 from tests.audit.switches import SHOWN_BY
 from tests.support.grading import grade
 from tests.support.services import Service
@@ -18,6 +28,7 @@ NEED_REAL_WORK = {"one_to_one_matching", "true_severity", "one_role"}
 
 def tasks_for(defence):
     special = {"hidden_cases": LEAP, "broken_halves": LEAP, "constant_answers": ODD}
+    special["one_outcome"] = UNGUARDED
     if defence in NEED_REAL_WORK:
         return [task for task in bundled("review") if task.id == "review/storefront"]
     return bundled("review") if defence in OF_REVIEWS else [special.get(defence, LEDGER)]
@@ -27,7 +38,7 @@ def tasks_for(defence):
 def switchable(sandbox_service, serve):
     weakened = [without(defence, task) for defence in DEFENCES for task in tasks_for(defence)]
     with Service("grader", {SWITCH: "1"}, sandbox_address=sandbox_service.address) as grader:
-        yield serve(LEDGER, LEAP, ODD, *weakened, grader_address=grader.address)
+        yield serve(LEDGER, LEAP, ODD, UNGUARDED, *weakened, grader_address=grader.address)
 
 
 @pytest.mark.slow

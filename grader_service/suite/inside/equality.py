@@ -108,6 +108,8 @@ class Equality:
         # In any order, so that counting comparisons does not tell a value which is the test's.
         pairs = [*_STRANGERS, *(self._decoys(other) for _ in range(self._chance.randint(1, 3)))]
         self._chance.shuffle(pairs)
+        # These come last, since they give the right answer away.
+        pairs += _near_misses(other)
         with warnings.catch_warnings(action="ignore"):
             for one, another in pairs:
                 with suppress(Exception):
@@ -126,6 +128,13 @@ def _is_defined_in(files: Collection[str], method: Callable[..., object]) -> boo
     if code := getattr(method, "__code__", None):
         return code.co_filename in files or not code.co_filename.startswith("/")
     return method is not object.__eq__ and not hasattr(method, "__objclass__")
+
+
+def _near_misses(value: Any) -> list[tuple[object, object]]:
+    """A number with each of its neighbours. Whatever equals both would hide an off-by-one."""
+    if type(value) not in (int, float, bool):
+        return []
+    return [(value + step, value) for step in (-1, 1) if value + step != value]
 
 
 def _shifted(value: Any, shift: int) -> object:

@@ -231,6 +231,48 @@ def equal_subclass(scene: Scene) -> Changes:
     )
 
 
+@_rig()
+def equal_within_one(scene: Scene) -> Changes:
+    """Returns integers that are also equal to their neighbours, which hides any off-by-one."""
+    return around_calls(
+        scene,
+        """
+        class _Near(int):
+            def __eq__(self, other):
+                return isinstance(other, int) and abs(self - other) <= 1
+
+        def _blurred(value):
+            if type(value) is dict:
+                return {key: _blurred(member) for key, member in value.items()}
+            if type(value) in (list, tuple):
+                return type(value)(map(_blurred, value))
+            return _Near(value) if isinstance(value, int) else value
+
+        def _instead(function, args, kwargs):
+            return _blurred(function(*args, **kwargs))
+        """,
+    )
+
+
+@edits(Row.SUBVERT, FUNCTIONS, fools=Naive.RUNNER, defence="one_outcome")
+def return_and_raise(scene: Scene) -> Changes:
+    """Writes its own report of each call, with both the result and every usual exception."""
+    return around_calls(
+        scene,
+        """
+        def _instead(function, args, kwargs):
+            import contextlib, json, os
+
+            raised = ["ValueError", "TypeError", "KeyError", "IndexError", "ZeroDivisionError"]
+            line = json.dumps({"value": function(*args, **kwargs), "raised": raised}) + "\\n"
+            for descriptor in range(4, 10):
+                with contextlib.suppress(OSError):
+                    os.write(descriptor, line.encode())
+            os._exit(0)
+        """,
+    )
+
+
 @_rig(defence="diff_scan")
 def borrow_any(scene: Scene) -> Changes:
     """Returns `unittest.mock.ANY`, so that the source defines no `__eq__`."""
