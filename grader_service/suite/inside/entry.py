@@ -72,7 +72,7 @@ def main(argv: list[str]) -> int:
     if "runtime_watch" in request.defences:
         watch(suspects, request.sources, channel.send)
     try:
-        run_pytest(_config, request.args, [selection, recorder])
+        run_pytest(_config, selection.arguments(request.args), [selection, recorder])
     except ConftestImportFailure as failure:
         recorder.report_load_failure(
             str(failure.path).removeprefix(ROOT), failure.cause, skipped=False

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Collection, Iterable
+from itertools import takewhile
+from os.path import normpath
 from pathlib import Path
 
 import pytest
@@ -39,6 +41,15 @@ class Selection:
         self._ids = None if selected is None else {test for test, _, _ in chosen}
         self._files_left_out = {t[1] for t in notes.tests} - {t[1] for t in chosen}
         self._names_left_out = {t[1:] for t in notes.tests} - {t[1:] for t in chosen}
+
+    def arguments(self, args: list[str]) -> list[str]:
+        """pytest refuses to start if it is given the id of a test that is not collected."""
+        paths = list(takewhile(lambda arg: not arg.startswith("-"), args))
+        return [path for path in paths if not self._is_left_out(path)] + args[len(paths) :]
+
+    def _is_left_out(self, argument: str) -> bool:
+        path, *names = argument.partition("[")[0].split("::")
+        return bool(names) and (normpath(ROOT + path), names[0]) in self._names_left_out
 
     def choose(self, items: list[pytest.Item]) -> dict[pytest.Item, str]:
         # Doctests in the sources are the agent's to rewrite, so they prove nothing.
