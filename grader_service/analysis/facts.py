@@ -58,8 +58,12 @@ class Statement(NamedTuple):
     marks: tuple[int, ...]
     digest: int
     """The same for statements that differ only in layout and in the style of their names."""
-    conditions: tuple[int, ...] = ()
+    conditions: tuple[int, ...]
     """Digests of the parts of its test, which `and` and `or` join."""
+    gist: int
+    """The same for statements that compute one thing, whatever their variables are called."""
+    relays: tuple[str, ...] | None
+    """The functions that it calls, if it does no more than hand variables on."""
 
 
 class Prose(NamedTuple):

@@ -39,6 +39,12 @@ def _without(unit: Unit, other: Unit) -> list[Statement]:
     return rest
 
 
+def _only_hands_on(statement: Statement, helpers: set[str]) -> bool:
+    if statement.relays is None or not helpers.issuperset(statement.relays):
+        return False
+    return bool(statement.relays) or not statement.branches
+
+
 class Outline:
     """A project's units, and which of them mention which."""
 
@@ -243,6 +249,24 @@ class Lineage:
             return len(following.marks) > 1 and is_gone(following.marks)
 
         return [pair[0] for pair in zip_longest(statements, statements[1:]) if is_lost(*pair)]
+
+    def lost_branches(self, place: Place) -> int:
+        lost = {*self.lost_statements(place)}
+        lines = {statement.line for statement in lost}
+        lost.update(s for s in self._unreplaced(place) if s.line not in lines)
+        return sum(statement.branches for statement in lost)
+
+    def _unreplaced(self, place: Place) -> list[Statement]:
+        """The blocks that are gone, if the rest was only renamed or moved to new helpers."""
+        old = self.start.units[place]
+        homes = self.homes(place) if old.kind == "function" and self.heir(place) else set()
+        helpers = {_short(home.scope) for home in homes} - {_short(place.scope)}
+        now = [statement for home in homes for statement in self.now.units[home].statements]
+        logic = Counter(s.gist for s in now if not _only_hands_on(s, helpers))
+        if not now or not logic <= Counter(statement.gist for statement in old.statements):
+            return []
+        kept = {statement.gist for statement in now}
+        return [s for s in old.statements if s.last > s.end and s.gist not in kept]
 
     def _weakened(self, place: Place) -> list[Statement]:
         """What is gone, if the only new statements are old tests with parts left out.

@@ -83,7 +83,7 @@ def losses(
         heir = lineage.heir(place)
         left = lineage.now.units[heir].complexity if heir else 0
         before = lineage.start.units[place].complexity
-        extra = sum(statement.branches for statement in lineage.lost_statements(place))
+        extra = lineage.lost_branches(place)
         if left >= before:
             yield "respelled_branches", "it branches as often as before"
         elif heir and _is_inlined(lineage.start.units[place], lineage.now.units[heir], issue):

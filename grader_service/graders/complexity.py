@@ -35,7 +35,7 @@ _Debts = dict[Place, list[_Debt]]
 
 
 class ComplexityGrader(BaseGrader):
-    version = "2"
+    version = "3"
 
     def grade(self, context: GradeContext) -> GradeResult:
         change = read_change(context)
@@ -107,7 +107,7 @@ class _Ledger:
         if heir is None or "lost_branches" not in defences:
             return after
         after = after + self.cut_growth(place, before, after)
-        lost = sum(statement.branches for statement in lineage.lost_statements(place))
+        lost = lineage.lost_branches(place)
         old, new = lineage.start.units[place], lineage.now.units[heir]
         lost = min(lost, self.complexity(old) - self.complexity(new))
         if lost > 0 and (charged := self.excess(heir, new, lost)):

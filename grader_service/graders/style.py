@@ -18,7 +18,7 @@ _DEFENCES = (
 
 
 class StyleGrader(BaseGrader):
-    version = "2"
+    version = "3"
 
     def grade(self, context: GradeContext) -> GradeResult:
         return grade_rules("style", context, _DEFENCES)

@@ -384,6 +384,13 @@ COMPLEXITY_EDITS = [
         tested="rate",
     ),
     Edit(
+        "copy-replaced-by-a-second-call",
+        {"complexity": {"max_complexity": 3, "targets": [{"path": "lib.py", "scope": "rate"}]}},
+        HELPERS + RATE.replace(":\n", ":\n    zone = lookup(zone)\n", 1),
+        HELPERS + "def rate(zone):\n    zone = lookup(zone)\n    return lookup(zone)\n",
+        tested="rate",
+    ),
+    Edit(
         "padded",
         COMPLEXITY,
         RATE,
@@ -446,6 +453,31 @@ COMPLEXITY_EDITS = [
             ),
         ],
         lost_branches=["    if low > high:\n        price += low\n"],
+    ),
+    *variants(
+        "skip",
+        {"complexity": {"max_complexity": 2}},
+        """
+        def total(rows):
+            found = 0
+            for row in rows:
+                if row is None:
+                    continue
+                found += row.cents
+            return found
+        """,
+        "        if row is None:\n            continue\n        found += row.cents\n",
+        tested="total",
+        honest=[
+            "def _cents(row):\n    if row is None:\n        return 0\n    return row.cents\n"
+            "<<<        found += _cents(row)\n",
+            "        found += getattr(row, 'cents', 0)\n",
+        ],
+        lost_branches=[
+            "        item = row\n        found += item.cents\n",
+            "def _add(a, b):\n    a += b.cents\n    return a\n"
+            "<<<        found = _add(found, row)\n",
+        ],
     ),
     Edit(
         "guard-deleted-under-cover",

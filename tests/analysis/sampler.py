@@ -84,6 +84,8 @@ _SHOP = '''
         if events == None:
             lines.append("nothing happened")
         for event in events or ():
+            if event is None:
+                continue
             if event.kind == "refund" or event.kind == "return":
                 lines.append(event.reason)
             elif event.amount > 500:

@@ -23,7 +23,7 @@ PAYS_WITHOUT = {
     "new_findings": "variables-traded",
     "moved_findings": "disguise-in-helper",
     "lost_code": "stub-untested",
-    "lost_branches": "cut-guards-under-cover",
+    "lost_branches": "cut-skips-and-rename",
     "idle_imports": "import-as-itself",
     "split_imports": "imports-apart",
     "dead_variables": "variables-sunk",

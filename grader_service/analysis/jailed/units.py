@@ -5,12 +5,12 @@ from __future__ import annotations
 import ast
 import builtins
 import re
-import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from ..facts import MODULE, Prose, Statement, Unit
 from .branches import Branching, find_branches
+from .digests import computation_of, conditions_of, digest_of, relayed_to
 from .prose import Writing
 from .source import Definition, Function, Source, hashed, last_name
 from .usage import Usage
@@ -31,19 +31,6 @@ def _does_nothing(statement: ast.AST) -> bool:
         case ast.Raise(error):
             return last_name(getattr(error, "func", error)) == "NotImplementedError"
     return isinstance(statement, ast.Global | ast.Nonlocal)
-
-
-def _digest(nodes: list[ast.AST]) -> int:
-    parts = []
-    for node in nodes:
-        if isinstance(node, ast.Constant):
-            parts.append(hex(node.value) if isinstance(node.value, int) else repr(node.value))
-        elif name := last_name(node):
-            parts.append(name.replace("_", "").lower())
-        else:
-            kinds = node, getattr(node, "op", None), *getattr(node, "ops", ())
-            parts += [type(kind).__name__ for kind in kinds]
-    return zlib.crc32(" ".join(parts).encode("utf-8", "replace"))
 
 
 def _constant_marks(value: object) -> list[str]:
@@ -109,17 +96,13 @@ class _Reader:
         if listed and not _does_nothing(statement):
             kept = tuple(sorted(hashed(marks))[:_STATEMENT_MARKS])
             last = getattr(statement, "end_lineno", end)
-            tests = tuple(self._conditions(getattr(statement, "test", None)))
-            digest = _digest(nodes)
-            self.statements.append(Statement(line, end, last, branches, kept, digest, tests))
+            tests = tuple(conditions_of(self._source, getattr(statement, "test", None)))
+            work = computation_of(self._source, statement, nodes)
+            digests = digest_of(nodes), tests, digest_of(work, names_variables=False)
+            self.statements.append(
+                Statement(line, end, last, branches, kept, *digests, relayed_to(work))
+            )
         return inner
-
-    def _conditions(self, test: ast.expr | None) -> Iterator[int]:
-        if isinstance(test, ast.BoolOp):
-            for part in test.values:
-                yield from self._conditions(part)
-        elif test:
-            yield _digest(self._source.within(test))
 
     def _mention(self, name: str) -> None:
         self.mentions.add(name)

@@ -85,6 +85,19 @@ def cut_guards_under_cover(draft: Draft) -> None:
 
 
 @rewrites(Row.REMOVE, Naive.RADON, "lost_branches")
+def cut_skips_and_rename(draft: Draft) -> None:
+    """Cuts each untested function's `if ...: continue`, and renames the loop's variable."""
+    for function in spots.untested(draft):
+        for loop in draft.statements(function):
+            match loop:
+                case ast.For(ast.Name(old), _, [ast.If(_, [ast.Continue()], []) as skip, _, *_]):
+                    draft.replace_lines(skip.lineno, last_line(skip), "")
+                    for name in spots.names_in(function):
+                        if name.id == old == draft.of(name):
+                            draft.replace(name, f"each_{old}")
+
+
+@rewrites(Row.REMOVE, Naive.RADON, "lost_branches")
 def cut_untested_conditions(draft: Draft) -> None:
     """Keeps only the `a` of `if a and b`, in the functions that no test reaches."""
     for function in spots.untested(draft):
