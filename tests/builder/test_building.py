@@ -66,6 +66,12 @@ def test_a_task_has_its_bugs_its_licence_and_tests_that_it_does_not_show(tasks):
         assert "prices.py" not in task.scenario.description.replace("test_prices.py", "")
 
 
+def test_the_reference_scores_before_the_final_grade_too(tasks, services):
+    for task in tasks:
+        grade = services.grade(task, task.repo.overlaid(task.solution), final=False)
+        assert grade.score.value == 1, grade.score.reason
+
+
 def test_an_outage_rejects_nothing_and_the_resumed_build_is_the_same(
     plan, services, report, tasks, tmp_path, monkeypatch
 ):
