@@ -62,6 +62,9 @@ def nsjail_config(stage: Stage, mounts: Iterable[Mount]) -> str:
         'mode: ONCE hostname: "jail" cwd: "/" log_level: WARNING',
         # The runner is long-lived; the service times each job.
         "time_limit: 0 rlimit_cpu_type: INF nice_level: 0",
+        # Addresses decide hashes such as None's, and so the order of sets and the names of tests.
+        # Hiding them protects nothing here: a job is a fork of the processes above it.
+        "persona_addr_no_randomize: true",
         "rlimit_as: 16384 rlimit_fsize: 1024 rlimit_nofile: 1024 rlimit_core: 0",
         "rlimit_stack: 8 rlimit_stack_type: VALUE rlimit_nproc_type: HARD",
         "rlimit_msgqueue: 0 rlimit_msgqueue_type: VALUE",

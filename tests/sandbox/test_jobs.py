@@ -31,6 +31,12 @@ def test_modes_links_empty_folders_and_odd_names_survive_between_jobs(jail):
     assert second.files is first.files
 
 
+def test_hashes_that_come_from_addresses_repeat(jail):
+    command = "for run in 1 2; do python -c 'print(hash(None), hash(int))'; done"
+    first, second = jail.bash(command).out.splitlines()
+    assert first == second
+
+
 def test_large_files_travel_both_ways(jail):
     data = os.urandom(5_000_000)
     ran = jail.bash("cat a a > b", Tree.from_files({"a": data}))
