@@ -98,8 +98,8 @@ class GradeContext(Protocol):
     ) -> RunResult:
         """Runs a command or program in the jail, on `files` (by default the fresh tree).
 
-        Equal runs are shared and cached. An outage raises InfrastructureError, and fails the
-        whole grade even if the grader catches it.
+        Equal runs are shared and cached, unless they time out or exit with 124. An outage raises
+        InfrastructureError, and fails the whole grade even if the grader catches it.
         """
 
     def cached(self, key: Hashable, compute: Callable[[], Value]) -> Value:

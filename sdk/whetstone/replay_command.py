@@ -64,7 +64,7 @@ def _connect(address: str | None, data: Path | None) -> Client:
 
 def _confirm(episode: Episode) -> bool:
     log, replayed = episode.steps(), episode.replay()
-    print(f"{episode.id}: {episode.task_id}")
+    print(f"{episode.id}: {episode.task_id}, task digest {episode.state().task_digest}")
     print(f"step  {'action':<{_ACTION_WIDTH}}   reward    score")
     # The log may have an entry for the reset, which has no reward to confirm.
     checks = [None] * (len(log) - len(replayed)) + replayed
@@ -74,7 +74,12 @@ def _confirm(episode: Episode) -> bool:
         row += f"  {result.reward:+7.4f}  {result.score:7.4f}"
         if again and not _agrees(again):
             row += f"  MISMATCH: now {again.reward:+.4f} and {again.score.value:.4f}"
+            row += _upgrades(again)
         print(row)
+    last = log[-1].result.breakdown
+    graders = ", ".join(f"{name} {v}" for name, v in sorted(last.grader_versions.items()))
+    print(f"Reason: {json.dumps(last.reason)}")
+    print(f"Graders: {graders or 'none yet'}. Flags: {', '.join(last.flags) or 'none'}.")
     differing = sum(not _agrees(step) for step in replayed)
     print(f"{differing} of these differ." if differing else "Every reward is confirmed.")
     return not differing
@@ -87,6 +92,12 @@ def _describe(entry: Step, index: int) -> str:
     # JSON escapes whatever in an agent's text could drive a terminal.
     text = f"{form['action_type']} {json.dumps(form['params'])}"
     return text if len(text) <= _ACTION_WIDTH else text[: _ACTION_WIDTH - 3] + "..."
+
+
+def _upgrades(step: ReplayedStep) -> str:
+    then, now = step.stored_score.grader_versions, step.score.grader_versions
+    changed = (name for name in sorted(then) if name in now and then[name] != now[name])
+    return "".join(f", {name} {then[name]} -> {now[name]}" for name in changed)
 
 
 def _agrees(step: ReplayedStep) -> bool:
@@ -110,6 +121,6 @@ def _regrade(client: Client, episode_ids: list[str]) -> bool:
             if not _agrees(step):
                 changed += 1
                 scores = f"{step.stored_score.value:.4f} -> {step.score.value:.4f}"
-                print(f"{episode_id}  {episode.task_id}  {scores}")
+                print(f"{episode_id}  {episode.task_id}  {scores}{_upgrades(step)}")
     print(f"{changed} of {len(episode_ids) - ungraded} scores changed.")
     return not (changed or ungraded)

@@ -9,6 +9,8 @@ import os
 from whetstone.grading import BaseGrader, GradeResult
 
 class Grader(BaseGrader):
+    version = os.environ["WORTH"]
+
     def grade(self, context):
         edited = context.files is not context.start.files
         return GradeResult("worth", 1.0, progress=float(os.environ["WORTH"]) * edited)
@@ -46,7 +48,9 @@ def test_replay_shows_each_step_and_confirms_its_reward(client):
     episode.step("nonsense")
     episode.finish()
     run = whetstone("replay", episode.id, "--address", client.address)
-    _, _, reset, flag, invalid, finish, verdict = run.stdout.splitlines()
+    heading, _, reset, flag, invalid, finish, reason, graders, verdict = run.stdout.splitlines()
+    assert episode.state().task_digest in heading
+    assert reason.startswith('Reason: "') and graders.startswith("Graders: review ")
     assert "(reset)" in reset and "invalid" in invalid and "(finish)" in finish
     assert "flag_bug" in flag and f"{flagged.reward:+.4f}" in flag and "\x1b" not in flag
     assert (run.returncode, verdict) == (0, "Every reward is confirmed.")
@@ -60,6 +64,7 @@ def test_a_changed_grader_is_a_mismatch(graded_episode, regrade):
     run = whetstone("replay", which, "--data", folder / "data", env=env)
     assert run.returncode == 1
     assert (f"{episode_id}  mine  0.5000 -> 0.2500" if regrade else "now +0.2500") in run.stdout
+    assert ", worth 0.5 -> 0.25\n" in run.stdout
 
 
 def test_regrading_with_the_same_graders_changes_nothing(client):
