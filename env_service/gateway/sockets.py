@@ -103,7 +103,7 @@ class Conversation:
                 state = dialect.state(await episode.state()) if episode else NO_STATE
                 return {"type": "state", "data": state}
             case "mcp":
-                tools = mcp.Tools(self._caller, episode and episode.id, episode)
+                tools = mcp.Tools(self._caller, episode.id if episode else None, episode)
                 return {"type": "mcp", "data": await mcp.answer(tools, data)}
             case "close":
                 return None

@@ -55,7 +55,7 @@ class Upstream:
 
     def __init__(self, channel: grpc.aio.Channel, retry_seconds: float) -> None:
         self._stub = EnvServiceStub(channel)
-        self._health = health_pb2_grpc.HealthStub(channel)
+        self._health: Any = health_pb2_grpc.HealthStub(channel)
         self._retry_seconds = retry_seconds
         self.started = self.last_outage = time.time()
 
@@ -95,7 +95,7 @@ class Upstream:
 
     async def is_healthy(self) -> bool:
         try:
-            reply = await self._health.Check(  # type: ignore[misc]
+            reply = await self._health.Check(
                 health_pb2.HealthCheckRequest(), timeout=_HEALTH_SECONDS, wait_for_ready=True
             )
         except grpc.RpcError:

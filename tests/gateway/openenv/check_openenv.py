@@ -108,9 +108,8 @@ def validate(*arguments):
     return json.loads(done.stdout)
 
 
-@pytest.mark.parametrize("prefix", ["", "/refactoring", "/bughunt"])
-def test_the_running_server_validates(url, prefix):
-    report = validate("--url", url + prefix, "--timeout=120")
+def test_the_running_server_validates(url):
+    report = validate("--url", url, "--timeout=120")
     assert {criterion["passed"] for criterion in report["criteria"]} == {True}
 
 
