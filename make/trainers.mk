@@ -3,7 +3,8 @@
 TORCH := torch==2.13.0
 PACKAGES_trl := $(TORCH) 'trl==1.20.*' 'transformers[serving]'
 PACKAGES_verl := $(TORCH) 'verl==0.9.*' pillow cachetools uvicorn fastapi
-PACKAGES_skyrl := 'skyrl-gym==0.4.*'
+# skyrl's own extras need a GPU, and its 0.4 needs Python 3.12.
+PACKAGES_skyrl := $(TORCH) 'skyrl-gym==0.4.*' 'skyrl==0.3.*' aiohttp jaxtyping loguru omegaconf ray
 PACKAGES_verifiers := 'verifiers==0.4.*' uv
 TRAINERS := trl verl skyrl verifiers
 THREADS ?= 1

@@ -25,7 +25,7 @@ from whetstone.errors import (
 Value = TypeVar("Value")
 
 OVER = "The episode is over. Call no more tools."
-_NOT_THE_AGENTS_FAULT = (InfrastructureError, BrokenTaskError, EpisodeOverError)
+NOT_THE_AGENTS_FAULT = (InfrastructureError, BrokenTaskError, EpisodeOverError)
 _THREADS = 512
 _log = logging.getLogger(__name__)
 
@@ -112,7 +112,7 @@ class Rollout:
     def _attempt(self, call: Callable[[], Value]) -> Value | None:
         try:
             return call()
-        except _NOT_THE_AGENTS_FAULT as error:
+        except NOT_THE_AGENTS_FAULT as error:
             _log.warning("A rollout of %s has no score: %s", self.task_id, error)
             self.error = error
             return None

@@ -13,7 +13,7 @@ from whetstone.tools import opening_messages, parse_action
 
 
 def register(max_chars: int | None = None, **options: Any) -> None:
-    """Makes `whetstone` an `env_class`. It takes the `Options`, and `WhetstoneEnv`'s `max_chars`."""
+    """Makes `whetstone` an `env_class`. It takes the `Options`, and the env's `max_chars`."""
     skyrl_gym.register(
         id="whetstone",
         entry_point=f"{__name__}:WhetstoneEnv",
@@ -22,11 +22,11 @@ def register(max_chars: int | None = None, **options: Any) -> None:
 
 
 class WhetstoneEnv(BaseTextEnv):  # type: ignore[misc]
-    """SkyRL has no way to mask a rollout, so an outage raises rather than pass for a reward.
+    """An outage raises rather than pass for a reward, and `WhetstoneGenerator` masks the rollout.
 
-    Only the last turn pays. SkyRL drops a conversation that outgrows its input length without
-    another step, and progress paid before then would never face the hidden tests. `max_chars`
-    ends the conversation first, so that it is graded and paid.
+    Only the last turn pays. SkyRL ends a conversation that outgrows its input length without
+    another step, and progress paid before then would never face the hidden tests.
+    `WhetstoneGenerator` pays such a rollout. Without it, `max_chars` ends the conversation first.
     """
 
     def __init__(

@@ -62,8 +62,9 @@ class WhetstoneTask(vf.Task[vf.TaskData, State, TaskConfig]):  # type: ignore[mi
         """An exception marks the trace as failed, which is how verifiers masks one."""
         if trace.state.error:
             raise InfrastructureError(trace.state.error)
-        client = self.config.whetstone.client
-        return await in_thread(lambda: client.resume(trace.state.episode_id).finish().score)
+        options: Options = self.config.whetstone
+        episode = await in_thread(options.client.resume, trace.state.episode_id)
+        return (await in_thread(episode.finish)).score
 
 
 class WhetstoneToolset(vf.Toolset[ToolsetConfig, State]):  # type: ignore[misc]

@@ -118,7 +118,8 @@ class _Runner:
                 )
 
     async def _play(self, record: Record) -> None:
-        episode = await self.client.reset(record.task_id, seed=record.sample, **self.options)
+        options = self.options | ResetOptions(seed=record.sample)
+        episode = await self.client.reset(record.task_id, **options)
         record.episode_id = episode.id
         try:
             await self.policy(episode, record)

@@ -41,7 +41,7 @@ def scripted(server, link, run, tmp_path):
         tokenizer = AutoTokenizer.from_pretrained(MODEL)
         tokenizer.chat_template = qwen2_5_chat_template
         sizes = {"hidden_size": 16, "intermediate_size": 16, "num_attention_heads": 1}
-        config = LlamaConfig(len(tokenizer), num_hidden_layers=1, **sizes)
+        config = LlamaConfig(vocab_size=len(tokenizer), num_hidden_layers=1, **sizes)
         config.max_position_embeddings, config.eos_token_id = 16384, tokenizer.eos_token_id
         rows = [row for split in ("train", "eval") for row in task_rows(server, split)]
         group = len(first_replies)

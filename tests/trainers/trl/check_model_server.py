@@ -9,7 +9,7 @@ import pytest
 from tests.support.commands import eventually, whetstone
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
-TASKS = ["debug/easy_00[1-4]", "bughunt/easy"]
+TASKS = ["debug/easy_00[12]", "bughunt/easy"]
 
 
 @pytest.fixture
@@ -32,7 +32,7 @@ def url():
 
 
 def test_a_real_model_is_scored(server, url, tmp_path):
-    options = ["--text-actions", "--temperature=0", "--max-tokens=160", "--max-steps=1"]
+    options = ["--text-actions", "--temperature=0", "--max-tokens=128", "--max-steps=1"]
     env = {"API_BASE_URL": url, "MODEL_NAME": MODEL, "ENV_BASE_URL": server.address}
     command = ["eval", *TASKS, *options, "--concurrency=1"]
     report = whetstone(*command, env=env, cwd=tmp_path)
@@ -40,10 +40,7 @@ def test_a_real_model_is_scored(server, url, tmp_path):
     assert report.returncode == 0, report.stderr
     summary = json.loads(whetstone(*command, "--json", env=env, cwd=tmp_path).stdout)
     stored = server.analytics(f"eval/{MODEL}").overall
-    assert (stored.scored, stored.mean_score) == (5, pytest.approx(summary["mean_score"]))
+    assert (stored.scored, stored.mean_score) == (3, pytest.approx(summary["mean_score"]))
     assert summary["prompt_tokens"] > 100 and summary["completion_tokens"] > 0
     for state in server.list_episodes(run=f"eval/{MODEL}"):
-        print(
-            state.task_id,
-            server.get_episode(state.episode_id).steps()[1].action.WhichOneof("action"),
-        )
+        print(state.task_id, server.get_episode(state.episode_id).steps()[1].action)

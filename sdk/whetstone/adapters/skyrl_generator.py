@@ -1,0 +1,71 @@
+"""What only SkyRL's generator can do, and no environment: mask a rollout, or pay one it cut off."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from statistics import fmean
+from typing import Any
+
+from skyrl.train.generators.skyrl_gym_generator import SkyRLGymGenerator, TrajectoryOutput
+
+from whetstone.adapters.rollout import NOT_THE_AGENTS_FAULT
+from whetstone.errors import InfrastructureError, InvalidRequestError
+
+_LOST = "whetstone_lost"
+
+
+class WhetstoneGenerator(SkyRLGymGenerator):  # type: ignore[misc]
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        config = self.generator_cfg
+        modes = vars(config) | vars(config.inference_engine)
+        for mode in (
+            "batched",
+            "step_wise_trajectories",
+            "enable_return_routed_experts",
+            "enable_return_sample_support_set",
+        ):
+            if modes.get(mode):
+                raise InvalidRequestError(f"{mode} needs SkyRL's own generator, which cannot mask")
+
+    async def agent_loop(self, *args: Any, **kwargs: Any) -> TrajectoryOutput:
+        try:
+            output = await super().agent_loop(*args, **kwargs)
+        except NOT_THE_AGENTS_FAULT:
+            end = self.tokenizer.eos_token_id
+            return TrajectoryOutput(
+                prompt_ids=[end],
+                response_ids=[end],
+                loss_mask=[0],
+                rollout_logprobs=[0.0],
+                reward=0.0 if self.custom_chat_template else [0.0],
+                stop_reason=_LOST,
+                env_metrics={},
+            )
+        if output.env_metrics.get("cut_off"):
+            output.reward = _paying(output.env_metrics["score"], output.reward)
+        return output
+
+    async def generate(self, input_batch: Any, *args: Any, **kwargs: Any) -> dict[str, Any]:
+        """SkyRL cannot drop a rollout, so a lost one takes its group's mean: the baseline."""
+        output: dict[str, Any] = await super().generate(input_batch, *args, **kwargs)
+        groups = [trajectory.instance_id for trajectory in input_batch["trajectory_ids"]]
+        rewards, scores, lost = output["rewards"], defaultdict(list), []
+        for index, reward in enumerate(rewards):
+            if output["stop_reasons"][index] == _LOST:
+                lost.append(index)
+            else:
+                scores[groups[index]].append(sum(reward) if isinstance(reward, list) else reward)
+        if not scores:
+            raise InfrastructureError("no rollout of the batch has a score: the warnings say why")
+        means = {group: fmean(values) for group, values in scores.items()}
+        overall = fmean(means.values())
+        for index in lost:
+            rewards[index] = _paying(means.get(groups[index], overall), rewards[index])
+        output["rollout_metrics"]["environment/lost"] = len(lost) / len(rewards)
+        return output
+
+
+def _paying(score: float, reward: float | list[float]) -> float | list[float]:
+    """A reward is one number, or one for each token."""
+    return [*reward[:-1], score] if isinstance(reward, list) else score

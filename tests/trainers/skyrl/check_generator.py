@@ -1,0 +1,111 @@
+"""SkyRL's own dataset, generator and advantages. Only the GPU's generation is scripted."""
+
+import asyncio
+import json
+
+import numpy as np
+import pytest
+import torch
+from datasets import Dataset
+from skyrl.backends.skyrl_train.utils.ppo_utils import compute_grpo_outcome_advantage
+from skyrl.train.config import GeneratorConfig, SkyRLGymConfig
+from skyrl.train.dataset import PromptDataset
+from skyrl.train.generators.utils import prepare_generator_input
+from skyrl_gym.envs.registration import registry
+from transformers import AutoTokenizer
+
+from whetstone import InfrastructureError, InvalidRequestError
+from whetstone.adapters import task_rows
+from whetstone.adapters.skyrl import WhetstoneEnv, register
+from whetstone.adapters.skyrl_generator import WhetstoneGenerator
+
+TASK = "review/bug_detection"
+FLAG = json.dumps({"action_type": "flag_bug", "line_number": 22, "bug_category": "off_by_one"})
+CLOSE = "Someone closes this episode."
+
+
+class Script:
+    """Stands where vLLM would. Each rollout of the group has one reply, which it repeats."""
+
+    def __init__(self, tokenizer, replies, meanwhile):
+        self.tokenizer, self.replies, self.meanwhile = tokenizer, replies, meanwhile
+
+    async def generate(self, request, model):
+        self.meanwhile()
+        text = self.replies[int(request["session_ids"][0].rpartition("_")[2])]
+        ids = self.tokenizer.encode(text + self.tokenizer.eos_token)
+        return {
+            "responses": [text],
+            "response_ids": [ids],
+            "response_logprobs": [[-1.0] * len(ids)],
+            "stop_reasons": ["stop"],
+        }
+
+    async def finish_session(self, session_id):
+        pass
+
+
+@pytest.fixture(scope="module")
+def tokenizer():
+    return AutoTokenizer.from_pretrained("HuggingFaceTB/SmolLM2-135M-Instruct")
+
+
+@pytest.fixture(scope="module")
+def row(server, tokenizer, tmp_path_factory):
+    path = tmp_path_factory.mktemp("rows") / "rows.parquet"
+    rows = [row for split in ("train", "eval") for row in task_rows(server, split)]
+    Dataset.from_list([row for row in rows if row["task_id"] == TASK]).to_parquet(path)
+    dataset = PromptDataset([str(path)], tokenizer, 4000, num_workers=None)
+    return dataset.collate_fn([dataset[0]])
+
+
+@pytest.fixture
+def generate(row, tokenizer, link, run):
+    def group(*replies, meanwhile=lambda: None, timeout=900, **settings):
+        registry.pop("whetstone", None)
+        register(address=link.address, run=run, timeout=timeout)
+        config = GeneratorConfig(**{"max_turns": 1, "max_input_length": 4000, **settings})
+        script = Script(tokenizer, replies, meanwhile)
+        generator = WhetstoneGenerator(config, SkyRLGymConfig(), script, tokenizer)
+        batch, _ = prepare_generator_input(row, len(replies), {"logprobs": 1}, "", "train", 0)
+        return asyncio.run(generator.generate(batch))
+
+    return group
+
+
+def test_a_lost_rollout_trains_nothing_and_moves_no_baseline(generate, one_real_bug, monkeypatch):
+    step = WhetstoneEnv.step
+
+    def closing_first(env, action):
+        if action == CLOSE:
+            env._rollout.episode.close()
+        return step(env, action)
+
+    monkeypatch.setattr(WhetstoneEnv, "step", closing_first)
+    output = generate(FLAG, "Looks fine.", CLOSE)
+    assert output["prompt_token_ids"][0] == output["prompt_token_ids"][1]
+    assert [any(mask) for mask in output["loss_masks"]] == [True, True, False]
+    for column in ("rewards", "loss_masks", "rollout_logprobs"):
+        assert list(map(len, output[column])) == list(map(len, output["response_ids"]))
+    scores = torch.tensor([[sum(reward)] for reward in output["rewards"]])
+    advantages, _ = compute_grpo_outcome_advantage(
+        scores, torch.ones(3, 1), np.zeros(3), grpo_norm_by_std=False
+    )
+    half = one_real_bug / 2
+    assert advantages.flatten().tolist() == pytest.approx([half, -half, 0], abs=1e-6)
+    assert output["rollout_metrics"]["environment/lost"] == pytest.approx(1 / 3)
+
+
+def test_a_rollout_that_outgrows_the_input_length_is_paid(generate, one_real_bug):
+    output = generate("Hm. " * 2000 + FLAG, max_turns=5)
+    assert (output["stop_reasons"], sum(output["rewards"][0])) == (["length"], one_real_bug)
+
+
+def test_a_batch_without_any_score_raises(generate, link):
+    with pytest.raises(InfrastructureError, match="no rollout of the batch"):
+        generate(FLAG, FLAG, timeout=10, meanwhile=lambda: setattr(link, "losing", "requests"))
+
+
+def test_a_mode_that_cannot_be_masked_is_refused(generate):
+    with pytest.raises(InvalidRequestError, match="step_wise_trajectories"):
+        generate(FLAG, step_wise_trajectories=True)
