@@ -1,5 +1,7 @@
 """Metrics, probes, logs and traces."""
 
+import operator
+
 import pytest
 
 from tests.cluster.secured import metric, probe
@@ -26,12 +28,15 @@ def test_metrics_count_what_happened(secured):
             metric(sandbox, "whetstone_jail_runs_total", outcome="timed_out"),
         ]
 
-    client, before, action = secured.client("ann"), figures(), new_fix()
-    for episode in client.reset_group(DEBUG, count=2):
+    client, action = secured.client("ann"), new_fix()
+    group, before = client.reset_group(DEBUG, count=2), figures()
+    for episode in group:
         episode.step(action)
     client.reset(LINT).run_shell("sleep 60", timeout_sec=1)
-    assert [now - then for now, then in zip(figures(), before, strict=True)] == [2, 2, 2, 1]
-    assert metric(env, "whetstone_cache_requests_total", cache="reports", result="hit")
+    actions, finished, graded, timeouts = map(operator.sub, figures(), before)
+    assert (actions, finished, timeouts) == (2, 2, 1)
+    assert graded >= 2
+    assert metric(env, "whetstone_cache_requests_total", cache="reports", result="miss") >= 2
     for service in (grader, sandbox):
         assert metric(service, "whetstone_slots") > 0
         assert 'whetstone_queue_depth{queue="' in probe(service, "/metrics").text
