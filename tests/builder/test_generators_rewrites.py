@@ -14,7 +14,7 @@ from task_builder.build.generators.harmless.rewriting import CHANGES, outcomes, 
 from task_builder.build.generators.harmless.snippets import Snippet
 from task_builder.build.generators.harmless.workbench import planned
 from task_builder.build.generators.inlining.calls import can_be_inlined, inlined
-from task_builder.build.generators.planted import stripping
+from task_builder.build.generators.planted import idioms, stripping
 from task_builder.build.generators.planted.lint import BY_HAND, FIXABLE
 from tests.builder.school import CODE, results
 
@@ -146,6 +146,11 @@ def test_a_rewritten_file_keeps_its_line_ends_and_byte_order_mark(start, ending)
 )
 def test_code_that_a_rename_or_an_indent_would_change_is_left_alone(body):
     assert not Snippet(f"def f():\n    {body}\n").is_editable
+
+
+def test_no_counter_is_planted_that_nothing_reads():
+    s = Snippet("def f(a):\n    for i, b in enumerate(a):\n        print(b)\n")
+    assert not list(outcomes(s, idioms.count_by_hand, Random(0)))
 
 
 def test_a_function_that_does_not_parse_alone_is_known():

@@ -97,7 +97,8 @@ def count_by_hand(s: Snippet, node: ast.AST) -> list[Edit] | None:
         case _:
             return None
     uses = s.uses(index)
-    is_only_read = sum(isinstance(use.ctx, ast.Store) for use in uses) == 1
+    # A counter that nothing reads would be mended by deleting it, which does not pay.
+    is_only_read = sum(isinstance(use.ctx, ast.Store) for use in uses) == 1 < len(uses)
     escapes = any(isinstance(n, ast.Continue | ast.Lambda | ast.FunctionDef) for n in inside)
     if escapes or not is_only_read or not inside.issuperset(uses) or index in s.otherwise_bound:
         return None
