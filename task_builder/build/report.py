@@ -116,10 +116,9 @@ def print_report(report: Report) -> None:
         ],
     )
     for name, source in report.sources.items():
-        if len(report.sources) * MAX_SHARE >= 1 and source.tasks > max(
-            total * MAX_SHARE, len(ROWS)
-        ):
-            print(f"{name} has over {MAX_SHARE:.0%} of the tasks, since other sources ran out.")
+        is_large = source.tasks > max(total * MAX_SHARE, len(ROWS))
+        if is_large and len(report.sources) * MAX_SHARE >= 1:
+            print(f"{name} has over {MAX_SHARE:.0%} of the tasks. Add sources, or ask for fewer.")
     for task, failure in report.audit_failures.items():
         print(f"{task} failed the audit and was removed; its like may too: {failure}")
 

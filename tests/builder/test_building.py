@@ -19,6 +19,8 @@ from whetstone.tasks import Task
 from whetstone.tasks.packs import Pack
 from whetstone.trees import Tree
 
+pytestmark = pytest.mark.slow
+
 COUNT = 4
 SOURCE = "shop/prices.py"
 

@@ -79,7 +79,7 @@ def test_a_manifest_overrules_what_is_found(tmp_path, services):
 def test_unsteady_tests_are_left_out(tmp_path, services):
     others = (
         "import os, random, pytest\nseen = []\n"
-        "@pytest.mark.parametrize('n', [id(object())])\ndef test_named_by_address(n):\n    pass\n"
+        "@pytest.mark.parametrize('n', [os.urandom(8).hex()])\ndef test_named_at_random(n):\n    pass\n"
         "def test_by_chance():\n    assert random.random() > 0.5\n"
         "def test_sets_up():\n    seen.append(1)\n"
         "def test_needs_order():\n    assert seen\n"
@@ -90,7 +90,7 @@ def test_unsteady_tests_are_left_out(tmp_path, services):
     project = prepared(tmp_path, services, files)
     assert project.tests == ("test_others.py::test_sets_up", "test_sums.py::test_add")
     assert project.survey.left_out == {
-        "test_others.py::test_named_by_address": "its cases are named differently in each process",
+        "test_others.py::test_named_at_random": "its cases are named differently in each process",
         "test_others.py::test_by_chance": "flaky",
         "test_others.py::test_needs_order": "flaky",
         "test_others.py::test_fails": "fails: assert 1 == 2",
