@@ -9,7 +9,7 @@ from typing import Any
 
 from task_builder.build.auditing import audit_results
 from task_builder.build.generators.registry import ROWS
-from task_builder.build.ledger import Ledger
+from task_builder.build.ledger import Ledger, Outcome
 from task_builder.build.project import Project
 from task_builder.build.quotas import MAX_SHARE
 from task_builder.tables import print_table
@@ -58,7 +58,7 @@ def make_report(
 ) -> Report:
     labels = {name: ledger.pack.labels() for name, ledger in ledgers.items()}
     difficulty = {label.id: label.difficulty for some in labels.values() for label in some}
-    by_row = defaultdict(list)
+    by_row: dict[str, list[Outcome]] = defaultdict(list)
     for ledger in ledgers.values():
         for row, outcomes in ledger.outcomes.items():
             by_row[row] += outcomes

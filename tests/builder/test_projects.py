@@ -79,7 +79,8 @@ def test_a_manifest_overrules_what_is_found(tmp_path, services):
 def test_unsteady_tests_are_left_out(tmp_path, services):
     others = (
         "import os, random, pytest\nseen = []\n"
-        "@pytest.mark.parametrize('n', [os.urandom(8).hex()])\ndef test_named_at_random(n):\n    pass\n"
+        "@pytest.mark.parametrize('n', [os.urandom(8).hex()])\n"
+        "def test_named_at_random(n):\n    pass\n"
         "def test_by_chance():\n    assert random.random() > 0.5\n"
         "def test_sets_up():\n    seen.append(1)\n"
         "def test_needs_order():\n    assert seen\n"
