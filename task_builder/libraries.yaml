@@ -7,17 +7,18 @@ sources:
     version: "26.2.0"
     sha256: d39cfd15c1a1c3bd4d705c82252fa9edb8e4f5e8cc039f8e39afac7b1b47e92c
     licence: BSD-3-Clause
-    weight: 2.5
+    weight: 3
     requirements: []
   - name: cachetools
     version: "8.0.5"
     sha256: cc2dbc2ee6c37e275b479eb2d3600582ac084a2018c19d2365be32f039264300
     licence: MIT
+    weight: 1.5
   - name: funcy
     version: "2.1"
     sha256: 8979feb3de7120afd1d00e5a8eae810c1942e4bfbc91697151e9ee1e49f79284
     licence: BSD-3-Clause
-    weight: 1.5
+    weight: 2
     requirements: [whatever==0.7]
   - name: glom
     version: "25.12.0"
@@ -29,6 +30,7 @@ sources:
     version: "4.17.0"
     sha256: 1d6a36c453dbfbb3f0b34601d2e0b4ce5d48d780305cd45714843f0068fde6ac
     licence: MIT
+    weight: 0.8
     requirements: [freezegun==1.5.5, python-dateutil==2.9.0.post0, six==1.17.0]
     exclude: [tests/test_benchmarks.py]
   - name: idna
@@ -58,18 +60,21 @@ sources:
     version: "3.11.4"
     sha256: c911a757f33d64a2578bed2d20c57e007b2aedd8a67bceabd593b31143d54ead
     licence: BSD-3-Clause
+    weight: 0.8
     requirements: [PyYAML==6.0.5]
     exclude: [tests/test_syntax/extensions/test_md_in_html.py]
   - name: mistune
     version: "3.4.0"
     sha256: 2eaf7952af928ca8d33b779762effc1da517b62c6ad85ec8ca957e3b07b9782a
     licence: BSD-3-Clause
+    weight: 0.8
     exclude: [tests/test_security_edge_cases.py, tests/test_inline_limits.py]
     pytest_args: [-k, not linear]
   - name: parse
     version: "1.22.4"
     sha256: 706d458feed5a81b02768d3156e8070baf6cee7d150a3a3c0cd43101a875c3b5
     licence: MIT
+    weight: 1.5
   - name: pyflakes
     version: "4.1.0"
     sha256: 592beb57058eb82eb190fb7514f2081c555c51000b029ff71286a681e6cf2f83
@@ -84,6 +89,7 @@ sources:
     version: "3.2.2"
     sha256: ac792a1e542488942e6f13c86a5357c32aa2563a7c5f40b05fd5ff6ef6049dc1
     licence: BSD-3-Clause
+    weight: 0.8
   - name: tabulate
     version: "0.10.0"
     sha256: e2cfde8f79420f6deeffdeda9aaec3b6bc5abce947655d17ac662b126e48a60d
@@ -99,4 +105,4 @@ sources:
     version: "1.2.0"
     sha256: 9667a038e9d6ecba37995e26cb2f59ec6420b6ad8dd9677de59db9b956b08490
     licence: BSD-3-Clause
-    weight: 1.5
+    weight: 2

@@ -19,6 +19,9 @@ def test_called():
 def test_moved(n):
     pass
 
+def test_at_home():
+    assert "test_a.py" in __file__
+
 def test_borrowed():
     pass
 
@@ -43,9 +46,10 @@ HIDER = Hider(
 )
 
 
-def test_a_test_that_others_depend_on_stays():
+def test_a_test_that_is_tied_to_its_place_stays():
     assert HIDER.can_hide("test_a.py::test_moved")
     assert not HIDER.can_hide("test_a.py::test_borrowed")
+    assert not HIDER.can_hide("test_a.py::test_at_home")
     for name in ("test_called", "TestBase::test_inherited", "TestChild::test_inherited"):
         assert not HIDER.can_hide(f"test_a.py::{name}")
 

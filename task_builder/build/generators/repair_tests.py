@@ -95,7 +95,7 @@ class Hider:
                 module = ast.parse(source)
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             return
-        lines = source.splitlines()
+        lines, own_name = source.splitlines(), path.rpartition("/")[2].encode(errors="replace")
         used = {getattr(node, "id", getattr(node, "attr", "")) for node in ast.walk(module)}
         used |= self._borrowed
         classes = [node for node in module.body if isinstance(node, ast.ClassDef)]
@@ -106,7 +106,10 @@ class Hider:
                 if _is_test(node) and defined[node.name] == 1 and node.name not in used:
                     floor = (body[index - 1].end_lineno or 0) if index else 0
                     name = f"{owner.name}::{node.name}" if owner else node.name
-                    yield name, _Place(_extent(node, lines, floor), owner)
+                    span = _extent(node, lines, floor)
+                    # One that expects its file's name, as in a traceback, would fail in another.
+                    if not any(own_name in line for line in lines[span.start : span.stop]):
+                        yield name, _Place(span, owner)
 
 
 def _is_test(node: ast.stmt) -> TypeGuard[ast.FunctionDef | ast.AsyncFunctionDef]:
