@@ -19,7 +19,8 @@ x-service: &service
   cap_drop: [ALL]
   security_opt: [no-new-privileges]
   healthcheck:
-    test: [CMD, python, -ISc, "import urllib.request as r; r.build_opener(r.ProxyHandler({})).open('http://127.0.0.1:9464/readyz')"]
+    # For a shell, since podman splits each word of a CMD list at its spaces.
+    test: python -ISc "import urllib.request as r; r.build_opener(r.ProxyHandler({})).open('http://127.0.0.1:9464/readyz')"
     interval: 10s
     start_period: 5m
 

@@ -16,7 +16,7 @@ def settings(name):
 @pytest.mark.parametrize("name", OURS)
 def test_ports_and_addresses_agree_with_the_settings(name):
     service, own = OURS[name], settings(name)
-    assert f"127.0.0.1:{own.metrics_port}/readyz" in service["healthcheck"]["test"][-1]
+    assert f"127.0.0.1:{own.metrics_port}/readyz" in service["healthcheck"]["test"]
     for published in service.get("ports", ()):
         assert published.startswith("127.0.0.1:") and published.endswith(f":{own.port}")
     for field, address in own:
