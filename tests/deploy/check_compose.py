@@ -78,9 +78,10 @@ def test_it_plays_an_episode_for_callers_with_a_token(project):
 
 def test_the_gateway_reaches_the_env_service_for_callers_with_a_token(project):
     with httpx.Client(base_url=GATEWAY, trust_env=False, timeout=60) as web:
-        assert web.get("/tasks").status_code == 401
-        reply = web.get("/tasks", headers={"Authorization": f"Bearer {project.token}"})
-        assert reply.status_code == 200 and "lint-cleanup" in reply.text
+        task = {"task_id": "lint-cleanup"}
+        assert web.post("/reset", json=task).status_code == 401
+        reply = web.post("/reset", json=task, headers={"Authorization": f"Bearer {project.token}"})
+        assert reply.status_code == 200 and "utils.py" in reply.text
 
 
 def has_graded(number):
