@@ -23,7 +23,10 @@ def trajectory(episode: Episode, *, object_arguments: bool = False) -> dict[str,
         raise InvalidRequestError(f"episode {episode.id} was not finished, so it has no score")
     reset, *log = episode.steps()
     steps = [step for step in log if step.action]
-    messages = [{"role": "user", "content": reset.result.text}]
+    # `datasets` types a file by its first megabytes, which may hold no step. So no list is ever
+    # empty, and `name` makes the messages' keys differ, which has it keep them as free-form JSON.
+    messages = [{"role": "user", "name": "environment", "content": reset.result.text}]
+    finish_reward = sum((step.result.reward for step in log if not step.action), 0.0)
     if episode.system_prompt:
         messages.insert(0, {"role": "system", "content": episode.system_prompt})
     for step in steps:
@@ -39,11 +42,9 @@ def trajectory(episode: Episode, *, object_arguments: bool = False) -> dict[str,
         "reward_mode": short_names(RewardMode.DESCRIPTOR).get(state.reward_mode, "progress"),
         "score": state.final_score,
         "total_reward": state.total_reward,
-        "rewards": [step.result.reward for step in steps],
-        "finish_reward": sum((step.result.reward for step in log if not step.action), 0.0),
+        "rewards": [*(step.result.reward for step in steps), finish_reward],
         "truncated": episode.last.truncated,
         "invalid_steps": sum(step.action.HasField("invalid") for step in steps if step.action),
-        # Text, because Arrow cannot type a list that is empty in a file's first megabytes.
         "flags": ",".join(state.flags),
         "messages": messages,
         "tools": json.dumps(tool_schemas(state.kind)),

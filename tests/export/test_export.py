@@ -30,8 +30,8 @@ def test_a_trajectory_holds_what_was_seen_done_and_paid(client, played):
     (call,) = calling["tool_calls"]
     assert action_from_call(**call["function"]) == log[1].action
     assert answer["tool_call_id"] == call["id"] and "nonsense" in malformed["content"]
-    assert sum(row["rewards"]) + row["finish_reward"] == pytest.approx(row["score"])
-    assert (len(row["rewards"]), row["invalid_steps"]) == (2, 1) and row["score"] > 0
+    assert sum(row["rewards"]) == pytest.approx(row["score"])
+    assert (len(row["rewards"]), row["invalid_steps"]) == (3, 1) and row["score"] > 0
     assert json.loads(row["tools"]) == tool_schemas("review")
 
 
