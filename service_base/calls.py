@@ -57,7 +57,7 @@ def _wrapped(handler: Handler) -> Handler:
     @functools.wraps(handler)
     async def handle(self: Any, request: Any, context: Context) -> Any:
         began, code = time.perf_counter(), grpc.StatusCode.CANCELLED
-        metadata: dict[str, Any] = dict(context.invocation_metadata() or ())  # type: ignore[arg-type]
+        metadata: dict[str, Any] = dict(context.invocation_metadata() or ())
         named = getattr(request, "episode_id", "") or metadata.get(_EPISODE_KEY, "")
         logs.EPISODE.set(named if EPISODE_ID.fullmatch(named) else "")
         try:

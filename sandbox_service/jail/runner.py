@@ -90,7 +90,7 @@ class Runner:
         self._idle_since = 0.0
         try:
             self._launch(config, module, processes)
-            self._resources.callback(lambda: self._next and self._next.close())
+            self._resources.callback(lambda: self._next.close() if self._next else None)
             self.rest()
         except BaseException:
             self.close()
