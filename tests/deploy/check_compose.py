@@ -51,14 +51,7 @@ class Project:
 def project(tmp_path_factory):
     project = Project(tmp_path_factory.mktemp("compose"))
     with ExitStack() as cleanup:
-        command = [
-            "podman",
-            "--log-level=fatal",
-            "system",
-            "service",
-            "--time=0",
-            f"unix://{project.socket}",
-        ]
+        command = ["podman", "system", "service", "--time=0", f"unix://{project.socket}"]
         service = cleanup.enter_context(subprocess.Popen(command))
         cleanup.callback(service.terminate)
         while not project.socket.exists():

@@ -7,7 +7,7 @@ ENV PGDATA=/var/lib/postgresql/data
 USER postgres
 STOPSIGNAL SIGINT
 CMD set -e; if [ ! -f $PGDATA/PG_VERSION ]; then \
-        initdb --encoding=UTF8 --auth=scram-sha-256 --username=$POSTGRES_USER --pwfile=$POSTGRES_PASSWORD_FILE; \
+        initdb --encoding=UTF8 --auth-local=trust --auth-host=scram-sha-256 --username=$POSTGRES_USER --pwfile=$POSTGRES_PASSWORD_FILE; \
         echo 'host all all all scram-sha-256' >> $PGDATA/pg_hba.conf; \
         echo "CREATE DATABASE $POSTGRES_USER" | postgres --single postgres; \
     fi; exec postgres -h '*'
