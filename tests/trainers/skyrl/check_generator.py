@@ -55,7 +55,7 @@ def row(server, tokenizer, tmp_path_factory):
     path = tmp_path_factory.mktemp("rows") / "rows.parquet"
     rows = [row for split in ("train", "eval") for row in task_rows(server, split)]
     Dataset.from_list([row for row in rows if row["task_id"] == TASK]).to_parquet(path)
-    dataset = PromptDataset([str(path)], tokenizer, 4000, num_workers=None)
+    dataset = PromptDataset([str(path)], tokenizer, 4000, num_workers=1)
     return dataset.collate_fn([dataset[0]])
 
 
