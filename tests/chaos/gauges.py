@@ -1,11 +1,15 @@
 """What a service and all its descendants hold and have used, read from /proc and its metrics."""
 
 import os
+import re
+import tempfile
 from contextlib import suppress
 from pathlib import Path
 
 import httpx
 from prometheus_client.parser import text_string_to_metric_families
+
+from tests.support.commands import eventually
 
 _GONE = (FileNotFoundError, ProcessLookupError)
 
@@ -37,6 +41,24 @@ def _total(pids, measure):
 def cpu_seconds(pid):
     ticks = _total(family(pid), lambda member: sum(map(int, _status(member)[11:15])))
     return ticks / os.sysconf("SC_CLK_TCK")
+
+
+class CpuAccount:
+    """Counts jobs too, which `cpu_seconds` misses since nothing waits for them. It needs root."""
+
+    def __enter__(self):
+        own = re.search(r"cpuacct[^:]*:/(.*)", Path("/proc/self/cgroup").read_text())
+        assert own, "this needs cgroup v1"
+        self._group = Path(tempfile.mkdtemp(dir=Path("/sys/fs/cgroup/cpuacct", own[1])))
+        self.launcher = ["sh", "-c", f'echo 0 > {self._group}/cgroup.procs && exec "$@"', "sh"]
+        return self
+
+    def seconds(self):
+        return int((self._group / "cpuacct.usage").read_text()) / 1e9
+
+    def __exit__(self, *error):
+        eventually(lambda: not (self._group / "cgroup.procs").read_text())
+        self._group.rmdir()
 
 
 def _private_mib(pid):

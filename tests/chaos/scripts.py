@@ -86,8 +86,16 @@ async def play(client, script, run, acknowledge=lambda: None):
         if taken == script.fork_after:
             parent, episode = episode, await episode.fork()
             await parent.close()
+            _readdress(replies, episode.id)
         replies.append(await episode.step(action))
         acknowledge()
     if not episode.done:
         replies.append(await episode.finish())
     return episode, replies
+
+
+def _readdress(replies, episode_id):
+    """A fork's log shows the steps that it inherits under its own id."""
+    for reply in replies:
+        if hasattr(reply.observation, "episode_id"):
+            reply.observation.episode_id = episode_id

@@ -51,9 +51,8 @@ def main():
     minutes = parser.parse_args().minutes
     with running_cluster(replicas=1, **_LIMITS) as cluster:
         episodes, readings = asyncio.run(soak(cluster, 60 * minutes))
-        cpu = sum(gauges.cpu_seconds(cluster.replicas[name][0].process.pid) for name in SERVICES)
     medians = {key: [*map(statistics.median, quarters)] for key, quarters in readings.items()}
-    print(f"{episodes} episodes in {minutes:g} minutes and {cpu:.0f} s of CPU. Medians by quarter:")
+    print(f"{episodes} episodes in {minutes:g} minutes. Medians by quarter:")
     rows = [
         [*key, *(f"{value:.1f}" for value in values), "flat" if is_flat(values) else "GROWING"]
         for key, values in medians.items()

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from functools import partial
 
 import psycopg
 
@@ -13,7 +14,7 @@ from tests.support.postgres import Postgres
 from tests.support.services import Service
 from whetstone import AsyncClient
 
-_EPISODES, _AT_ONCE = 100, 4
+_EPISODES, _AT_ONCE = 60, 4
 
 
 def steps():
@@ -45,7 +46,7 @@ def stored_bytes(url):
         return connection.execute("SELECT pg_database_size(current_database())").fetchone()[0]
 
 
-async def measure(address, parts, database_url):
+async def measure(address, clocks, database_url):
     async def in_turns(take, episodes, first):
         for start in range(0, len(episodes), _AT_ONCE):
             group = enumerate(episodes[start : start + _AT_ONCE], first + start)
@@ -53,7 +54,7 @@ async def measure(address, parts, database_url):
 
     def used():
         time.sleep(0.5)  # A sandbox tidies up after it has replied.
-        return [gauges.cpu_seconds(pid) for pid in parts.values()]
+        return [clock() for clock in clocks]
 
     rows = []
     async with AsyncClient(address) as client:
@@ -74,8 +75,10 @@ async def measure(address, parts, database_url):
 def main():
     with (
         Postgres() as database,
-        Service("sandbox") as shell,
-        Service("sandbox") as tests,
+        gauges.CpuAccount() as shell_cpu,
+        gauges.CpuAccount() as tests_cpu,
+        Service("sandbox", launcher=shell_cpu.launcher) as shell,
+        Service("sandbox", launcher=tests_cpu.launcher) as tests,
         Service("grader", sandbox_address=tests.address) as grader,
         Service(
             "env",
@@ -87,7 +90,9 @@ def main():
         services = {"env": env, "sandbox": shell, "grader": grader, "grader's sandbox": tests}
         parts = {name: service.process.pid for name, service in services.items()}
         parts["PostgreSQL"] = int((database.folder / "data/postmaster.pid").read_text().split()[0])
-        rows = asyncio.run(measure(env.address, parts, env.env["WHETSTONE_DATABASE_URL"]))
+        clocks = {name: partial(gauges.cpu_seconds, pid) for name, pid in parts.items()}
+        clocks |= {"sandbox": shell_cpu.seconds, "grader's sandbox": tests_cpu.seconds}
+        rows = asyncio.run(measure(env.address, clocks.values(), env.env["WHETSTONE_DATABASE_URL"]))
         memory = [f"{gauges.holdings(pid)['memory MiB']:.0f}" for pid in parts.values()]
     print_table(["CPU ms a step", *parts, "KiB stored"], [*rows, ["MiB afterwards", *memory, ""]])
 

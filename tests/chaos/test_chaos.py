@@ -7,7 +7,7 @@ from tests.chaos.chaos import problems, run
 
 pytestmark = pytest.mark.slow
 
-EPISODES = 50
+EPISODES = 60  # Enough to fork a workspace episode.
 
 
 @pytest.fixture(scope="module")
