@@ -8,10 +8,21 @@ from contextlib import closing
 import pytest
 
 from env_service.store.engines import FILE_NAME
-from tests.env.playing import LINT, REVIEW, act, outcome, rewrite, text_of, unique, wait_until
-from tests.support.services import Service
+from tests.env.playing import (
+    LINT,
+    REVIEW,
+    act,
+    outcome,
+    raw_calls,
+    rewrite,
+    text_of,
+    unique,
+    wait_until,
+)
+from tests.support.services import Service, giving_up_after
 from whetstone import Client
 from whetstone.errors import EpisodeOverError, InfrastructureError
+from whetstone.v1.env_pb2 import StepRequest
 from whetstone.v1.episode_pb2 import EPISODE_STATUS_EXPIRED, EPISODE_STATUS_FINISHED
 
 
@@ -65,18 +76,18 @@ def test_killing_a_service_loses_no_step_and_changes_no_score(client, services, 
 
 def test_an_outage_uses_no_step_and_gives_no_score(services):
     address, edit = services["env"].address, novel_edit()
-    with Client(address) as patient, Client(address, timeout=0.5) as hasty:
-        episode = patient.reset(LINT)
+    with Client(address) as client:
+        episode = client.reset(LINT)
         episode.edit_file("notes", new_content=unique())
-        before, interrupted = episode.state(), hasty.get_episode(episode.id)
+        before, interrupted = episode.state(), client.get_episode(episode.id)
         services["grader"].kill()
         for attempt in (lambda: interrupted.step(edit), interrupted.finish):
-            with pytest.raises(InfrastructureError):
+            with giving_up_after(0.5, client), pytest.raises(InfrastructureError):
                 attempt()
         assert episode.state() == before
         # The grade behind the first reset is now too old to reuse.
-        with pytest.raises(InfrastructureError):
-            hasty.reset(LINT)
+        with giving_up_after(0.5, client), pytest.raises(InfrastructureError):
+            client.reset(LINT)
         services["grader"].start().wait_until_serving()
         assert (episode.step(edit).step, episode.finish().score) == (2, 1)
 
@@ -84,16 +95,16 @@ def test_an_outage_uses_no_step_and_gives_no_score(services):
 def test_a_database_that_refuses_a_write_is_an_outage_and_keeps_none_of_it(services):
     env = services["env"]
     with (
-        Client(env.address) as patient,
-        Client(env.address, timeout=1) as hasty,
+        Client(env.address) as client,
+        raw_calls(env.address) as call,
         closing(sqlite3.connect(f"{env.env['WHETSTONE_DATA']}/{FILE_NAME}")) as database,
     ):
-        episode = hasty.resume(patient.reset(LINT).id)
+        episode = client.reset(LINT)
         database.execute(
             "CREATE TRIGGER full BEFORE INSERT ON steps BEGIN SELECT RAISE(ABORT, 'no room'); END"
         )
         with pytest.raises(InfrastructureError, match="database failed: no room"):
-            episode.list_directory()
+            call(StepRequest(episode_id=episode.id, action={"list_directory": {}}))
         database.execute("DROP TRIGGER full")
         assert episode.state().step_count == 0
         assert episode.list_directory().step == 1

@@ -43,7 +43,7 @@ def test_the_best_fixed_guess_averages_under_a_tenth(client):
     def worth(guesses, role="backend", verdict="request_changes"):
         flags = [Flag("", line, category, 0, "") for line, category in guesses]
         return fmean(
-            score_review([Sheet("", truth, flags, role, verdict) for truth in truths]).value
+            score_review([Sheet("", t, flags, role=role, verdict=verdict) for t in truths]).value
             for truths in tasks
         )
 

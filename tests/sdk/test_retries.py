@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.commands import eventually
 from tests.support.proxy import Proxy
-from tests.support.services import free_port
+from tests.support.services import free_port, giving_up_after
 from whetstone import AsyncClient, Client, InfrastructureError
 
 APPEND = "echo x >> log; cat log"
@@ -61,13 +61,13 @@ def test_a_reset_whose_reply_is_lost_starts_one_episode(client, proxy):
     ],
 )
 def test_an_episode_goes_on_after_its_deadline_passes(direct, proxy, lost, next_test, log):
-    direct.fork().run_test("E1")  # The grade is then cached, and well within the deadline.
-    with Client(proxy.address, timeout=1.5) as remote:
+    with Client(proxy.address) as remote:
         episode = remote.resume(direct.id)
         proxy.losing = lost
-        with pytest.raises(InfrastructureError, match=r"did not succeed in 1\.5 s"):
+        with giving_up_after(2, remote), pytest.raises(InfrastructureError, match="succeed in 2 s"):
             episode.run_test("E1")
         assert episode.last.step == 0
+        eventually(lambda: lost == "requests" or direct.state().step_count)
         proxy.recover()
         assert episode.run_test(next_test).step == len(log)
     assert ran(direct) == log
@@ -103,9 +103,9 @@ def test_an_outage_behind_the_server_raises_and_uses_no_step(start_env, tmp_path
         episode_id = client.reset("debug/easy_001").id
     with (
         start_env(data=tmp_path, grader_address=f"127.0.0.1:{free_port()}") as service,
-        Client(service.address, timeout=1.5, connect_timeout=0) as client,
+        Client(service.address, connect_timeout=0) as client,
     ):
         episode = client.resume(episode_id)
-        with pytest.raises(InfrastructureError, match="did not succeed"):
+        with giving_up_after(1, client), pytest.raises(InfrastructureError, match="not succeed"):
             episode.submit_fix("x = 1")
         assert episode.state().step_count == 0

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from contextlib import nullcontext
+from unittest import mock
 
 import grpc
 from grpc_health.v1 import health_pb2, health_pb2_grpc
@@ -20,6 +21,11 @@ def free_port():
     reservation.bind(("127.0.0.1", 0))
     _reservations.append(reservation)
     return reservation.getsockname()[1]
+
+
+def giving_up_after(seconds, client):
+    """For calls that must fail. Those around them keep a timeout that a busy machine can meet."""
+    return mock.patch.object(client._inner._transport, "_timeout", seconds)
 
 
 class Service:

@@ -157,7 +157,7 @@ def test_reading_needs_neither_the_sandbox_nor_the_grader(start_env, tmp_path):
     down = f"127.0.0.1:{free_port()}"
     with (
         start_env(data=tmp_path, sandbox_address=down, grader_address=down) as env,
-        Client(env.address, timeout=5) as client,
+        Client(env.address, timeout=60) as client,
     ):
         same = client.resume(episode.id)
         for read in (same.view_file("utils.py"), same.list_directory(), same.search_codebase("a")):
