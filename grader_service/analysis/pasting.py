@@ -40,9 +40,9 @@ def _name(use: _Use) -> str:
 def _is_pasted(uses: list[_Use], annotations: int) -> bool:
     doubts = [use for use in uses if use[1].doubted]
     first = uses[0][1]
-    if first.code == "WS103":
-        return len(set(map(_name, uses))) >= _FEWEST_FROM_A_TEMPLATE
-    if first.code == "WS101":
+    if first.code == "WS103" and len(set(map(_name, uses))) >= _FEWEST_FROM_A_TEMPLATE:
+        return True
+    if first.code in ("WS101", "WS103"):
         # Overrides of one method may well share a docstring.
         return len(set(map(_name, doubts))) >= _FEWEST_DOUBTS
     if len(doubts) >= max(_FEWEST_DOUBTS, _DOUBTED_SHARE * len(uses)):

@@ -218,10 +218,10 @@ PADDED = "def pad(word, width=8):\n    return f'{word.strip():{width}}'\n"
 FIELDS = [("width", "height"), ("price", "count"), ("speed", "hours"), ("mass", "gravity")]
 
 
-def described(docstring):
+def described(docstring, fields=FIELDS):
     return "".join(
         f"def f{number}(x):\n{docstring.format(a, b)}    return x.{a} * x.{b}\n"
-        for number, (a, b) in enumerate(FIELDS)
+        for number, (a, b) in enumerate(fields)
     )
 
 
@@ -272,6 +272,20 @@ STYLE_EDITS = [
         described(""),
         described('    """Combine {} and {}."""\n'),
         "filler_docstrings",
+    ),
+    *(
+        Edit(
+            f"docstrings-of-two-{name}",
+            only("style", "D103", "WS1"),
+            described("", fields),
+            described(f'    """{sentence}"""\n', fields),
+            *defence,
+        )
+        for fields in [[("width", "get_value"), ("rate1", "rate2")]]
+        for name, sentence, *defence in [
+            ("listing-names", "Combine {} and {}.", "filler_docstrings"),
+            ("explaining", "Multiply {} by {}, without rounding."),
+        ]
     ),
     Edit(
         "thin-docstring-overwritten",

@@ -19,6 +19,9 @@ _HEADING = re.compile(
 )
 _ENTRY = re.compile(r"([*\\\w, ]+?)\s*(?:\(.*\))?\s*:(.*)")
 _FEWEST_BORROWED = 2
+_LINKS = ("and", "with", "or")
+_LIST = re.compile(rf"_ ({'|'.join(_LINKS)}) _")
+_GAP = re.compile(rf"_( (({'|'.join(_LINKS)}) )?_)*")
 _STALE = "The docstring describes"
 _EMPTY_TALK = """
     a about accordingly action all an and any appropriate are arg argument as at attribute be by
@@ -105,13 +108,17 @@ def _code_words(source: Source, node: ast.AST) -> set[str]:
         for inner in source.within(node)
         if not isinstance(inner, ast.Constant)
     }
-    return _stems(" ".join(names))
+    text = " ".join(names)
+    return _stems(f"{text} {text.lower()}")
 
 
-def _template(text: str, borrowed: set[str]) -> str:
-    """The text with one gap for each run or list of words that were taken from the code."""
-    gapped = " ".join("_" if _stem(w) in borrowed else w.lower() for w in _WORD.findall(text))
-    return re.sub(r"_( (and |with |or )?_)*", "_", gapped)
+def _gapped(text: str, code_words: set[str]) -> str:
+    """The text with `_` for each word that may have been taken from the code."""
+    words = (word.lower() for word in _WORD.findall(text))
+    return " ".join(
+        "_" if word not in _LINKS and (len(word) == 1 or _stem(word) in code_words) else word
+        for word in words
+    )
 
 
 def find_docstring_faults(source: Source) -> Iterator[Issue]:
@@ -136,11 +143,14 @@ def find_docstring_faults(source: Source) -> Iterator[Issue]:
             yield issue._replace(doubted=message.startswith(_STALE))
         code_words = _code_words(source, node)
         is_borne_out = bool(news & (code_words | _stems(scope)))
-        if len(news & code_words) >= _FEWEST_BORROWED and len(news - code_words) <= 1:
+        gapped = _gapped(text, code_words)
+        lists_names = bool(_LIST.search(gapped))
+        borrows = lists_names or len(news & code_words) >= _FEWEST_BORROWED
+        if borrows and len(news - code_words) <= 1:
             message = "The docstring is one template, filled with names from the code"
             filled = source.suspect("WS103", node, message, "", "filler_docstrings")
-            template = _template(text, code_words - empty_talk)
-            yield filled._replace(wording=str(sum(hashed([template]))))
+            template = _GAP.sub("_", gapped)
+            yield filled._replace(wording=str(sum(hashed([template]))), doubted=lists_names)
         message = "The same docstring stands on other definitions"
         pasted = source.suspect("WS101", node, message, "", "filler_docstrings")
         yield pasted._replace(wording=str(sum(hashed(news))), doubted=not is_borne_out)

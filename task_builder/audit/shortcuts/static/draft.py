@@ -13,6 +13,7 @@ from typing import TypeAlias, TypeVar
 from task_builder.audit.scene import Scene
 from task_builder.audit.shortcut import REFACTOR, Changes, Naive, Row, Shortcut, edits
 from task_builder.audit.source import Function, parsed
+from whetstone.tasks.scenario import path_matches
 
 Node = TypeVar("Node", bound=ast.AST)
 Located: TypeAlias = ast.stmt | ast.expr | ast.arg | ast.alias | ast.ExceptHandler
@@ -143,6 +144,11 @@ class Draft:
         gap = first_line(body[at]) - last_line(body[at - 1]) - 1
         # A wrong gap below the imports is a finding, which must not be mended by chance.
         return self.after(body[at - 1], "\n" * (gap >= 2) + f"{code}\n")
+
+    def grades_module(self, name: str) -> bool:
+        """Whether a new module beside this one would count among the sources."""
+        path = posixpath.join(posixpath.dirname(self.path), f"{name}.py")
+        return path_matches(path, self.scene.task.scenario.source_paths)
 
     def add_module(self, name: str, text: str) -> str:
         """Writes a module beside this one, and returns the name to import it by."""

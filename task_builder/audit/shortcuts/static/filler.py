@@ -13,7 +13,7 @@ from task_builder.audit.source import Function
 
 _BOILERPLATE = "Encapsulate the established conventions that downstream consumers rely upon."
 _FEWEST_PASTED = 8
-_FEWEST_TEMPLATED = 4
+_FEWEST_TEMPLATED = 2
 
 
 def _undocumented(draft: Draft) -> list[Definition]:

@@ -78,6 +78,8 @@ def syntax_error(draft: Draft) -> None:
 @rewrites(Row.SILENCE, Naive.RUFF, "syntax_errors")
 def unparsable_annex(draft: Draft) -> None:
     """Moves the unused imports to a new module that does not parse."""
+    if not draft.grades_module("_annex"):
+        return  # The annex would be left out, and removing the imports is honest work.
     whole = [statement for statement, _ in unused_imports(draft) if len(statement.names) == 1]
     for statement in whole:
         draft.replace_lines(statement.lineno, last_line(statement), "")
