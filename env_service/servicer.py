@@ -14,6 +14,7 @@ from env_service.catalog import Catalog
 from env_service.episodes import Episodes
 from env_service.kinds.registry import discover_kinds
 from env_service.library import Library
+from env_service.many_steps import stream_outcomes
 from env_service.messages import episode_state, step_record
 from env_service.overviews import Overviews, dependency_graph
 from env_service.replay import Replays
@@ -34,6 +35,7 @@ from whetstone.tasks import Task
 from whetstone.trees import Tree
 from whetstone.v1 import env_pb2 as pb
 from whetstone.v1.env_pb2_grpc import EnvServiceServicer
+from whetstone.v1.episode_pb2 import StepResult
 
 # Small enough to pass through JSON and any random number generator unchanged.
 _DRAWN_SEED_BITS = 31
@@ -89,15 +91,20 @@ class EnvServicer(EnvServiceServicer):
         return self._catalog.sample(criteria, seed)
 
     async def Step(self, call: pb.StepRequest, context: Context) -> pb.StepResponse:
+        return pb.StepResponse(result=await self._step(call))
+
+    async def StepMany(self, call: pb.StepManyRequest, context: Context) -> None:  # type: ignore[override]
+        await stream_outcomes(call, self._step, context)
+
+    async def _step(self, call: pb.StepRequest) -> StepResult:
         episode = await self._episodes.permitted(call.episode_id)
         after_step = _given(call, "after_step")
         with self.activity.counting(episode.owner, episode.run):
-            result = await self._retries.once(
+            return await self._retries.once(
                 call,
                 lambda request: self._episodes.step(episode.id, after_step, call.action, request),
                 self._episodes.recall_result,
             )
-        return pb.StepResponse(result=result)
 
     async def Finish(self, call: pb.FinishRequest, context: Context) -> pb.FinishResponse:
         episode = await self._episodes.permitted(call.episode_id)

@@ -7,11 +7,13 @@ import inspect
 import logging
 import re
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator, Mapping
+from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, TypeVar
 
 import grpc
+from prometheus_client import Histogram
 
 from service_base.access import Caller, bearer_token
 from service_base.telemetry import logs, metrics, traces
@@ -52,34 +54,52 @@ def outgoing_metadata(token: str) -> Metadata:
 
 def _wrapped(handler: Handler) -> Handler:
     rpc = handler.__name__
-    durations = functools.cache(lambda code: metrics.RPC_SECONDS.labels(rpc, code.name))
 
     @functools.wraps(handler)
     async def handle(self: Any, request: Any, context: Context) -> Any:
-        began, code = time.perf_counter(), grpc.StatusCode.CANCELLED
-        metadata: dict[str, Any] = dict(context.invocation_metadata() or ())
-        named = getattr(request, "episode_id", "") or metadata.get(_EPISODE_KEY, "")
-        logs.EPISODE.set(named if EPISODE_ID.fullmatch(named) else "")
+        metadata = metadata_of(context)
         try:
-            with traces.server_span(rpc, metadata, logs.EPISODE.get()):
+            with attended(rpc, getattr(request, "episode_id", ""), metadata):
                 CALLER.set(self.access.caller(bearer_token(metadata.get("authorization", ""))))
-                reply = await handler(self, request, context)
-            code = grpc.StatusCode.OK
-            return reply
-        except Exception as error:
-            failure = _reported(rpc, error)
-            code = failure.code
-        finally:
-            durations(code).observe(time.perf_counter() - began)
-        detail = printable(str(failure)).encode()
-        cut = "…" if len(detail) > _DETAIL_BYTES else ""
-        return await context.abort(
-            code,
-            detail[:_DETAIL_BYTES].decode(errors="ignore") + cut,
-            ((ERROR_TRAILER, type(failure).__name__),),
-        )
+                return await handler(self, request, context)
+        except WhetstoneError as error:
+            status = error.code, detail_of(error), ((ERROR_TRAILER, type(error).__name__),)
+        return await context.abort(*status)
 
     return handle
+
+
+def metadata_of(context: Context) -> dict[str, Any]:
+    return dict(context.invocation_metadata() or ())
+
+
+@contextmanager
+def attended(rpc: str, episode_id: str, metadata: Mapping[str, str]) -> Iterator[None]:
+    """Times, traces and logs one call's work. Every error leaves as a WhetstoneError."""
+    began, code = time.perf_counter(), grpc.StatusCode.CANCELLED
+    named = episode_id or metadata.get(_EPISODE_KEY, "")
+    logs.EPISODE.set(named if EPISODE_ID.fullmatch(named) else "")
+    try:
+        with traces.server_span(rpc, metadata, logs.EPISODE.get()):
+            yield
+        code = grpc.StatusCode.OK
+    except Exception as error:
+        failure = _reported(rpc, error)
+        code = failure.code
+        raise failure from None
+    finally:
+        _durations(rpc, code).observe(time.perf_counter() - began)
+
+
+def detail_of(error: WhetstoneError) -> str:
+    detail = printable(str(error)).encode()
+    cut = "…" if len(detail) > _DETAIL_BYTES else ""
+    return detail[:_DETAIL_BYTES].decode(errors="ignore") + cut
+
+
+@functools.cache
+def _durations(rpc: str, code: grpc.StatusCode) -> Histogram:
+    return metrics.RPC_SECONDS.labels(rpc, code.name)
 
 
 def _reported(rpc: str, error: Exception) -> WhetstoneError:

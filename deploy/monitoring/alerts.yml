@@ -16,7 +16,7 @@ groups:
       - alert: WhetstoneOutages
         expr: |
           sum(rate(whetstone_infrastructure_errors_total{service="env"}[5m]))
-          / sum(rate(whetstone_rpc_seconds_count{service="env"}[5m])) > 0.05
+          / sum(rate(whetstone_rpc_seconds_count{service="env", rpc!="StepMany"}[5m])) > 0.05
         for: 5m
         labels: {severity: critical}
         annotations:

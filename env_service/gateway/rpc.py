@@ -42,8 +42,9 @@ def _endpoint(method: MethodDescriptor) -> Callable[[Request, Calling], Awaitabl
             json_format.Parse(text.strip() or "{}", message)
         except (json_format.ParseError, ValueError) as error:
             raise InvalidRequestError(str(error)) from None
-        if "request_id" in method.input_type.fields_by_name and not message.request_id:
-            message.request_id = new_request_id()
+        for part in message.steps if isinstance(message, env_pb2.StepManyRequest) else [message]:
+            if "request_id" in part.DESCRIPTOR.fields_by_name and not part.request_id:
+                part.request_id = new_request_id()
         reply = await caller.call(method.name, message)
         return JSONResponse([*map(_as_json, reply)] if isinstance(reply, list) else _as_json(reply))
 

@@ -15,6 +15,7 @@ from google.protobuf.message import Message
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 from prometheus_client import Histogram
 
+from env_service.gateway.batches import StepBatches
 from service_base.calls import EPISODE_ID
 from service_base.telemetry import logs, metrics
 from whetstone import limits
@@ -26,6 +27,7 @@ from whetstone.errors import (
     WhetstoneError,
     from_rpc_error,
 )
+from whetstone.v1.env_pb2 import StepRequest
 from whetstone.v1.env_pb2_grpc import EnvServiceStub
 
 _FIRST_PAUSE = 0.05
@@ -55,6 +57,7 @@ class Upstream:
 
     def __init__(self, channel: grpc.aio.Channel, retry_seconds: float) -> None:
         self._stub = EnvServiceStub(channel)
+        self._steps = StepBatches(self._stub)
         self._health: Any = health_pb2_grpc.HealthStub(channel)
         self._retry_seconds = retry_seconds
         self.started = self.last_outage = time.time()
@@ -75,16 +78,12 @@ class Upstream:
             _durations(method, code).observe(time.perf_counter() - began)
 
     async def _retrying(self, metadata: Metadata, method: str, request: Message) -> Any:
-        send = getattr(self._stub, method)
         pause, give_up = _FIRST_PAUSE, None
         while True:
             try:
-                call = send(request, timeout=DEFAULT_TIMEOUT, metadata=metadata)
-                return [item async for item in call] if hasattr(call, "__aiter__") else await call
-            except grpc.RpcError as error:
-                failure = from_rpc_error(error)
-            if not isinstance(failure, InfrastructureError):
-                raise failure
+                return await self._send(metadata, method, request)
+            except InfrastructureError as error:
+                failure = error
             self.last_outage = time.time()
             give_up = give_up or time.monotonic() + self._retry_seconds
             if time.monotonic() + pause > give_up:
@@ -92,6 +91,17 @@ class Upstream:
                 raise failure
             await asyncio.sleep(random.uniform(pause / 2, pause))
             pause = min(2 * pause, _LONGEST_PAUSE)
+
+    async def _send(self, metadata: Metadata, method: str, request: Message) -> Any:
+        if isinstance(request, StepRequest) and (
+            reply := await self._steps.take(metadata, request)
+        ):
+            return reply
+        try:
+            call = getattr(self._stub, method)(request, timeout=DEFAULT_TIMEOUT, metadata=metadata)
+            return [item async for item in call] if hasattr(call, "__aiter__") else await call
+        except grpc.RpcError as error:
+            raise from_rpc_error(error) from None
 
     async def is_healthy(self) -> bool:
         try:

@@ -7,9 +7,10 @@ transaction: it groups their flushes itself, and groups from two replicas could 
 from __future__ import annotations
 
 import asyncio
+import itertools
 import queue
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -23,11 +24,13 @@ from whetstone.errors import InfrastructureError
 _GROUP_SIZE = 256
 
 Value = TypeVar("Value")
+Item = TypeVar("Item")
 
 
 @dataclass
 class _Write:
-    work: Callable[[Connection], Any]
+    work: Callable[[Connection, Sequence[Any]], Sequence[Any] | None]
+    item: Any
     future: asyncio.Future[Any]
     value: Any = None
     error: Exception | None = None
@@ -58,8 +61,19 @@ class Database:
         It may be run again after a rollback, so it must change nothing but the database.
         """
         future: asyncio.Future[Value] = self._loop.create_future()
-        self._waiting.put(_Write(work, future))
+        self._waiting.put(_Write(_run_each, work, future))
         return await future
+
+    async def write_with_others(
+        self, work: Callable[[Connection, Sequence[Item]], None], item: Item
+    ) -> None:
+        """As `write`, but one call of `work` may take several callers' items, to save statements.
+
+        Its error reaches a caller only when it is raised for that caller's item alone.
+        """
+        future: asyncio.Future[None] = self._loop.create_future()
+        self._waiting.put(_Write(work, item, future))
+        await future
 
     def close(self) -> None:
         for _ in self._writers:
@@ -88,20 +102,30 @@ class Database:
     def _commit(self, group: list[_Write]) -> None:
         if not group:
             return
-        reached = 0
         try:
             with self._engine.begin() as connection:
-                for reached, write in enumerate(group):  # noqa: B007
-                    write.value = write.work(connection)
+                _run(connection, group)
         except Exception as error:
             if len(group) > 1 and not isinstance(error, OperationalError):
-                # One write was refused. Judging it alone spares the rest, without savepoints.
-                for part in (group[:reached], [group[reached]], group[reached + 1 :]):
-                    self._commit(part)
+                # One write was refused. Halving until it is alone spares the rest.
+                self._commit(group[: len(group) // 2])
+                self._commit(group[len(group) // 2 :])
                 return
             for write in group:
                 write.error = _as_outage(error) if isinstance(error, SQLAlchemyError) else error
         self._loop.call_soon_threadsafe(_announce, group)
+
+
+def _run(connection: Connection, group: list[_Write]) -> None:
+    for work, neighbours in itertools.groupby(group, lambda write: write.work):
+        alike = list(neighbours)
+        values = work(connection, [write.item for write in alike])
+        for write, value in zip(alike, values or (), strict=False):
+            write.value = value
+
+
+def _run_each(connection: Connection, works: Sequence[Callable[[Connection], Any]]) -> list[Any]:
+    return [work(connection) for work in works]
 
 
 def _announce(group: list[_Write]) -> None:

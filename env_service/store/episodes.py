@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import groupby
+from typing import NamedTuple
 
 from sqlalchemy import (
     ColumnElement,
@@ -64,6 +66,21 @@ _UPDATE_OPEN = episodes.update().where(_THIS_EPISODE, has_status(OPEN))
 _SWAP_HEAD = _UPDATE_OPEN.where(episodes.c.head == bindparam("expected_head"))
 
 
+class _Advance(NamedTuple):
+    episode: Episode
+    step: Step
+    files: Tree
+    base: Tree
+    request: Request | None
+
+    def swap(self) -> dict[str, object]:
+        changed = ["head", "step_count", "total_reward", "updated"]
+        if self.episode.final_score is not None:
+            changed += ["status", "final_score", "flags"]
+        values = {name: getattr(self.episode, name) for name in changed}
+        return {**values, "episode": self.episode.id, "expected_head": self.step.parent}
+
+
 class EpisodeStore:
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -111,23 +128,8 @@ class EpisodeStore:
 
         `episode` is the record as it is to be afterwards, and `base` the parent's files.
         """
-        changed = ["head", "step_count", "total_reward", "updated"]
-        if episode.final_score is not None:
-            changed += ["status", "final_score", "flags"]
-        swap = {name: getattr(episode, name) for name in changed}
-        swap.update(episode=episode.id, expected_head=step.parent)
-
-        def write(connection: Connection) -> None:
-            receipts.claim(connection, request, [episode.id], step.id)
-            if not connection.execute(_SWAP_HEAD, swap).rowcount:
-                raise StaleStepError("another step came first; resume the episode to catch up")
-            connection.execute(_INSERT_STEP, step._asdict())
-            content.save_tree(connection, files, base)
-            if episode.final_score is not None:
-                _index_flags(connection, episode)
-                curricula.record_score(connection, episode, episode.final_score)
-
-        await self._database.write(write)
+        advance = _Advance(episode, step, files, base, request)
+        await self._database.write_with_others(_append_steps, advance)
 
     async def touch(self, episode_id: str) -> None:
         """Puts off an open episode's expiry."""
@@ -185,6 +187,22 @@ class EpisodeStore:
         if receipt and receipt.fingerprint != request.fingerprint:
             raise receipts.already_used(request)
         return receipt
+
+
+def _append_steps(connection: Connection, advances: Sequence[_Advance]) -> None:
+    claims = [(a.request, [a.episode.id], a.step.id) for a in advances if a.request]
+    receipts.claim_all(connection, claims)
+    # One statement sets the same columns in every row, and a last step sets more of them.
+    for _, alike in groupby((advance.swap() for advance in advances), len):
+        swaps = list(alike)
+        if connection.execute(_SWAP_HEAD, swaps).rowcount != len(swaps):
+            raise StaleStepError("another step came first; resume the episode to catch up")
+    connection.execute(_INSERT_STEP, [advance.step._asdict() for advance in advances])
+    for episode, _, files, base, _ in advances:
+        content.save_tree(connection, files, base)
+        if episode.final_score is not None:
+            _index_flags(connection, episode)
+            curricula.record_score(connection, episode, episode.final_score)
 
 
 def _index_flags(connection: Connection, episode: Episode) -> None:

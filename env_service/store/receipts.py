@@ -23,13 +23,23 @@ def claim(
     episode_ids: Sequence[str] = (),
     step: bytes | None = None,
 ) -> None:
-    if request is None:
-        return
-    row = {**request._asdict(), "episode_ids": episode_ids, "step": step, "created": now()}
+    if request:
+        claim_all(connection, [(request, episode_ids, step)])
+
+
+def claim_all(
+    connection: Connection, claims: Sequence[tuple[Request, Sequence[str], bytes | None]]
+) -> None:
+    """If any is taken, the error names the first request."""
+    rows = [
+        {**request._asdict(), "episode_ids": episode_ids, "step": step, "created": now()}
+        for request, episode_ids, step in claims
+    ]
     try:
-        connection.execute(_INSERT, row)
+        if rows:
+            connection.execute(_INSERT, rows)
     except IntegrityError:
-        raise already_used(request) from None
+        raise already_used(claims[0][0]) from None
 
 
 def find(connection: Connection, request: Request) -> Receipt | None:

@@ -90,5 +90,8 @@ _BY_CODE: dict[grpc.StatusCode, type[WhetstoneError]] = {
 def from_rpc_error(error: grpc.RpcError) -> WhetstoneError:
     """The typed form of a failed call. What is not known to be the caller's is infrastructure."""
     trailers: dict[str, object] = dict(tuple(error.trailing_metadata() or ()))  # type: ignore[arg-type]
-    named = _BY_NAME.get(str(trailers.get(ERROR_TRAILER)))
-    return (named or _BY_CODE.get(error.code(), InfrastructureError))(error.details())
+    return from_status(error.code(), str(trailers.get(ERROR_TRAILER)), error.details())
+
+
+def from_status(code: grpc.StatusCode, name: str, message: str | None) -> WhetstoneError:
+    return (_BY_NAME.get(name) or _BY_CODE.get(code, InfrastructureError))(message)

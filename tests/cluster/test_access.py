@@ -22,6 +22,7 @@ from whetstone.errors import (
 )
 from whetstone.tasks import load_task
 from whetstone.v1 import env_pb2, grader_pb2, sandbox_pb2
+from whetstone.v1.env_pb2_grpc import EnvServiceStub
 
 
 def status_of(secured, name, method, token):
@@ -68,6 +69,11 @@ def test_every_rpc_that_names_an_episode_hides_another_tokens(secured):
     for method in naming:
         with pytest.raises(EpisodeNotFoundError):
             secured.call("bob", getattr(env_pb2, method.input_type.name)(episode_id=episode.id))
+    many = env_pb2.StepManyRequest(steps=[env_pb2.StepRequest(episode_id=episode.id)])
+    credentials = channel_credentials(secured.tls["tls_ca"])
+    with grpc.secure_channel(secured.services["env"].address, credentials) as channel:
+        [reply] = EnvServiceStub(channel).StepMany(many, metadata=bearer(TOKENS["bob"]))
+    assert reply.outcomes[0].failure.error == "EpisodeNotFoundError"
     assert episode.view_file("utils.py").step == 1
 
 

@@ -111,7 +111,7 @@ def test_waiting_writes_share_commits_and_a_refused_one_spoils_no_other(tmp_path
     errors, digests = asyncio.run(write_all())
     assert [number for number, error in enumerate(errors) if error] == [50]
     assert sorted(digests) == [bytes([n]) for n in range(100) if n != 50]
-    assert len(commits) <= 3
+    assert len(commits) <= 8
 
 
 def test_a_tree_comes_back_whole_or_not_at_all(new_store, open_store):

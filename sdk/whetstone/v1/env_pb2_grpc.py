@@ -54,6 +54,11 @@ class EnvServiceStub(object):
                 request_serializer=whetstone_dot_v1_dot_env__pb2.StepRequest.SerializeToString,
                 response_deserializer=whetstone_dot_v1_dot_env__pb2.StepResponse.FromString,
                 _registered_method=True)
+        self.StepMany = channel.unary_stream(
+                '/whetstone.v1.EnvService/StepMany',
+                request_serializer=whetstone_dot_v1_dot_env__pb2.StepManyRequest.SerializeToString,
+                response_deserializer=whetstone_dot_v1_dot_env__pb2.StepManyResponse.FromString,
+                _registered_method=True)
         self.Finish = channel.unary_unary(
                 '/whetstone.v1.EnvService/Finish',
                 request_serializer=whetstone_dot_v1_dot_env__pb2.FinishRequest.SerializeToString,
@@ -183,6 +188,15 @@ class EnvServiceServicer(object):
         """Takes one action, and commits it before replying.
         NOT_FOUND: no such episode. FAILED_PRECONDITION: the episode is over, or its task cannot be graded.
         ABORTED: another step came first.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def StepMany(self, request, context):
+        """Takes up to 256 steps side by side, each as Step would, and streams their outcomes as they come.
+        It saves the cost of a call for each. If the stream breaks, repeat the steps that have no outcome.
+        INVALID_ARGUMENT: too many steps.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -352,6 +366,11 @@ def add_EnvServiceServicer_to_server(servicer, server):
                     request_deserializer=whetstone_dot_v1_dot_env__pb2.StepRequest.FromString,
                     response_serializer=whetstone_dot_v1_dot_env__pb2.StepResponse.SerializeToString,
             ),
+            'StepMany': grpc.unary_stream_rpc_method_handler(
+                    servicer.StepMany,
+                    request_deserializer=whetstone_dot_v1_dot_env__pb2.StepManyRequest.FromString,
+                    response_serializer=whetstone_dot_v1_dot_env__pb2.StepManyResponse.SerializeToString,
+            ),
             'Finish': grpc.unary_unary_rpc_method_handler(
                     servicer.Finish,
                     request_deserializer=whetstone_dot_v1_dot_env__pb2.FinishRequest.FromString,
@@ -517,6 +536,33 @@ class EnvService(object):
             '/whetstone.v1.EnvService/Step',
             whetstone_dot_v1_dot_env__pb2.StepRequest.SerializeToString,
             whetstone_dot_v1_dot_env__pb2.StepResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def StepMany(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/whetstone.v1.EnvService/StepMany',
+            whetstone_dot_v1_dot_env__pb2.StepManyRequest.SerializeToString,
+            whetstone_dot_v1_dot_env__pb2.StepManyResponse.FromString,
             options,
             channel_credentials,
             insecure,

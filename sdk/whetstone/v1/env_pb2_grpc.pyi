@@ -54,6 +54,11 @@ class EnvServiceStub:
     NOT_FOUND: no such episode. FAILED_PRECONDITION: the episode is over, or its task cannot be graded.
     ABORTED: another step came first.
     """
+    StepMany: _grpc.UnaryStreamMultiCallable[_env_pb2.StepManyRequest, _env_pb2.StepManyResponse]
+    """Takes up to 256 steps side by side, each as Step would, and streams their outcomes as they come.
+    It saves the cost of a call for each. If the stream breaks, repeat the steps that have no outcome.
+    INVALID_ARGUMENT: too many steps.
+    """
     Finish: _grpc.UnaryUnaryMultiCallable[_env_pb2.FinishRequest, _env_pb2.FinishResponse]
     """Grades an episode as it stands, using no step. On a finished one it returns the last result again.
     NOT_FOUND: no such episode. FAILED_PRECONDITION: it was closed or has expired.
@@ -140,6 +145,11 @@ class EnvServiceAsyncStub(EnvServiceStub):
     """Takes one action, and commits it before replying.
     NOT_FOUND: no such episode. FAILED_PRECONDITION: the episode is over, or its task cannot be graded.
     ABORTED: another step came first.
+    """
+    StepMany: _aio.UnaryStreamMultiCallable[_env_pb2.StepManyRequest, _env_pb2.StepManyResponse]  # type: ignore[assignment]
+    """Takes up to 256 steps side by side, each as Step would, and streams their outcomes as they come.
+    It saves the cost of a call for each. If the stream breaks, repeat the steps that have no outcome.
+    INVALID_ARGUMENT: too many steps.
     """
     Finish: _aio.UnaryUnaryMultiCallable[_env_pb2.FinishRequest, _env_pb2.FinishResponse]  # type: ignore[assignment]
     """Grades an episode as it stands, using no step. On a finished one it returns the last result again.
@@ -236,6 +246,17 @@ class EnvServiceServicer(metaclass=_abc_1.ABCMeta):
         """Takes one action, and commits it before replying.
         NOT_FOUND: no such episode. FAILED_PRECONDITION: the episode is over, or its task cannot be graded.
         ABORTED: another step came first.
+        """
+
+    @_abc_1.abstractmethod
+    def StepMany(
+        self,
+        request: _env_pb2.StepManyRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_env_pb2.StepManyResponse], _abc.AsyncIterator[_env_pb2.StepManyResponse]]:
+        """Takes up to 256 steps side by side, each as Step would, and streams their outcomes as they come.
+        It saves the cost of a call for each. If the stream breaks, repeat the steps that have no outcome.
+        INVALID_ARGUMENT: too many steps.
         """
 
     @_abc_1.abstractmethod

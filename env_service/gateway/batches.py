@@ -1,0 +1,76 @@
+"""Sends the steps that arrive together in one call, since a call costs more than a quick step."""
+
+from __future__ import annotations
+
+import asyncio
+from typing import NamedTuple
+
+import grpc
+
+from whetstone.async_client import DEFAULT_TIMEOUT
+from whetstone.credentials import Metadata
+from whetstone.errors import InfrastructureError, WhetstoneError, from_rpc_error, from_status
+from whetstone.v1.env_pb2 import StepManyRequest, StepOutcome, StepRequest, StepResponse
+from whetstone.v1.env_pb2_grpc import EnvServiceStub
+
+_BATCH_STEPS = 64
+_STEP_BYTES = 64 * 1024
+
+
+class _Waiting(NamedTuple):
+    request: StepRequest
+    answer: asyncio.Future[StepResponse | WhetstoneError | None]
+
+    def settle(self, answer: StepResponse | WhetstoneError | None) -> None:
+        if not self.answer.done():
+            self.answer.set_result(answer)
+
+
+class StepBatches:
+    """No step waits for others: a batch is what one turn of the event loop brings."""
+
+    def __init__(self, stub: EnvServiceStub) -> None:
+        self._stub = stub
+        self._open: dict[Metadata, list[_Waiting]] = {}
+        self._sending: set[asyncio.Task[None]] = set()
+
+    async def take(self, metadata: Metadata, request: StepRequest) -> StepResponse | None:
+        """None if the step is large or has no company, and so is best sent alone."""
+        if request.ByteSize() > _STEP_BYTES:
+            return None
+        batch = self._open.get(metadata)
+        if batch is None or len(batch) == _BATCH_STEPS:
+            batch = self._open[metadata] = []
+            task = asyncio.create_task(self._send(metadata, batch))
+            self._sending.add(task)
+            task.add_done_callback(self._sending.discard)
+        batch.append(_Waiting(request, asyncio.get_running_loop().create_future()))
+        if isinstance(answer := await batch[-1].answer, WhetstoneError):
+            raise answer
+        return answer
+
+    async def _send(self, metadata: Metadata, batch: list[_Waiting]) -> None:
+        if self._open.get(metadata) is batch:
+            del self._open[metadata]
+        if len(batch) == 1:
+            return batch[0].settle(None)
+        failure: WhetstoneError = InfrastructureError("the env service gave a step no outcome")
+        request = StepManyRequest(steps=[waiting.request for waiting in batch])
+        try:
+            call = self._stub.StepMany(request, timeout=DEFAULT_TIMEOUT, metadata=metadata)
+            async for reply in call:
+                for outcome in reply.outcomes:
+                    batch[outcome.index].settle(_answer(outcome))
+        except grpc.RpcError as error:
+            failure = from_rpc_error(error)
+        finally:
+            for waiting in batch:
+                waiting.settle(type(failure)(*failure.args))
+
+
+def _answer(outcome: StepOutcome) -> StepResponse | WhetstoneError:
+    if outcome.HasField("result"):
+        return StepResponse(result=outcome.result)
+    failure = outcome.failure
+    code = grpc.StatusCode.__members__.get(failure.code, grpc.StatusCode.UNKNOWN)
+    return from_status(code, failure.error, failure.message)
