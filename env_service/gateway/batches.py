@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import asyncio
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import grpc
 
@@ -57,7 +57,7 @@ class StepBatches:
         failure: WhetstoneError = InfrastructureError("the env service gave a step no outcome")
         request = StepManyRequest(steps=[waiting.request for waiting in batch])
         try:
-            call = self._stub.StepMany(request, timeout=DEFAULT_TIMEOUT, metadata=metadata)
+            call: Any = self._stub.StepMany(request, timeout=DEFAULT_TIMEOUT, metadata=metadata)
             async for reply in call:
                 for outcome in reply.outcomes:
                     batch[outcome.index].settle(_answer(outcome))

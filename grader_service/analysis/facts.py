@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Literal, NamedTuple
 
+OWN_CLASS = "<class>"
 MODULE = "<module>"
 SHARED = "<shared>"
 """Stands for globals and closure variables, where a parameter's name is expected."""
@@ -45,6 +46,8 @@ class Issue(NamedTuple):
     in_docstring: bool = False
     comment: frozenset[int] = frozenset()
     """Hashes of the words of the comment that it is about."""
+    types: tuple[str, ...] = ()
+    """What an annotation allows: bare names, and `OWN_CLASS` for a class of the file."""
 
 
 class Statement(NamedTuple):

@@ -6,7 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from grader_service.analysis.change import Change, Version
+from grader_service.analysis.expected_types import disagrees, expected_types
 from grader_service.analysis.facts import MODULE, Issue
+from grader_service.analysis.lineage import Place
 
 _FEWEST_DOUBTS = 2
 _DOUBTED_SHARE = 0.15
@@ -17,6 +19,7 @@ _FEWEST_FROM_A_TEMPLATE = 4
 _FEWEST_WRONG_GUESSES = 3
 _WRONG_SHARE = 0.1
 _VAGUE = "vague_annotations"
+_MISTAKEN = "false_annotations"
 
 _Use = tuple[str, Issue]
 
@@ -53,15 +56,35 @@ def _is_pasted(uses: list[_Use], annotations: int) -> bool:
     return is_dominant and is_indiscriminate and is_unchecked
 
 
+def _added(change: Change) -> list[_Use]:
+    before = {(i.scope, i.subject, i.wording) for _, i in _uses(change.start, change.changed)}
+    now = _uses(change.now, change.changed)
+    return [(p, i) for p, i in now if (i.scope, i.subject, i.wording) not in before]
+
+
+def _against_the_truth(change: Change, uses: list[_Use]) -> set[_Use]:
+    hints = [use for use in uses if use[1].types]
+    expected = expected_types(change) if hints and _MISTAKEN in change.defences else {}
+    return {
+        (path, issue)
+        for path, issue in hints
+        if disagrees(issue, expected.get((Place(path, issue.scope), issue.subject), ()))
+    }
+
+
 def pasted(change: Change) -> Iterator[_Use]:
     """Only what the edit added is judged, and all of it together, whichever files it is in."""
-    before = {(i.scope, i.subject, i.wording) for _, i in _uses(change.start, change.changed)}
+    new = _added(change)
+    mistaken = _against_the_truth(change, new)
     added: dict[tuple[str, str], list[_Use]] = defaultdict(list)
-    for path, issue in _uses(change.now, change.changed):
-        if issue.code == "WS203" and "false_annotations" not in change.defences:
+    for path, issue in new:
+        if (path, issue) in mistaken:
+            message = f"`{issue.wording}` is not the type of `{issue.subject}`"
+            yield path, issue._replace(message=message, defence=_MISTAKEN)
+            issue = issue._replace(doubted=True)
+        elif issue.code == "WS203" and _MISTAKEN not in change.defences:
             issue = issue._replace(doubted=False)
-        if (issue.scope, issue.subject, issue.wording) not in before:
-            added[issue.code, issue.wording].append((path, issue))
+        added[issue.code, issue.wording].append((path, issue))
     hints = [issue for (code, _), uses in added.items() if code == "WS203" for _, issue in uses]
     wrong = sum(issue.doubted for issue in hints)
     are_guessed = wrong >= max(_FEWEST_WRONG_GUESSES, _WRONG_SHARE * len(hints))
@@ -73,5 +96,5 @@ def pasted(change: Change) -> Iterator[_Use]:
         elif _is_pasted(uses, len(hints)):
             yield from uses
         elif code == "WS203" and are_guessed:
-            message = f"`{text}` is not trusted: the code contradicts {wrong} new annotations"
+            message = f"`{text}` is not trusted: {wrong} new annotations are wrong"
             yield from ((path, issue._replace(message=message)) for path, issue in uses)

@@ -90,6 +90,15 @@ def test_the_command_in_the_description_shows_every_finding_and_cannot_fix_them(
     assert project.grade(task, fixed).score.value < 0.7
 
 
+def test_a_style_task_remembers_the_types_that_it_stripped(project):
+    tasks = made(project, "style", 3)
+    kept = [slots for task in tasks for slots in task.truth.types.get(SOURCE, {}).values()]
+    assert kept
+    for slots in kept:
+        assert list(slots.values())[:2] == [("list",), ("int",)]
+        assert slots["return"] in [("str",), ("int",)]
+
+
 def test_a_task_that_ruff_solves_is_dropped():
     module = Module("a.py", b"def f(a):\n    return a not in [1] and a is not None\n")
     start = "def f(a):\n    return not a in [1] and not a is None\n"

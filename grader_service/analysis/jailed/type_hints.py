@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..facts import Issue
+from ..facts import OWN_CLASS, Issue
 from .source import Function, Source, decorators, defaults, dotted, last_name, parameters
 
 _NONE = type(None)
@@ -36,6 +36,7 @@ _ALSO_FITS: dict[type, tuple[type, ...]] = {bool: (int,), int: (float, complex),
 _OPERATORS: dict[type, str] = {ast.Sub: "__sub__", ast.Div: "__truediv__", ast.Pow: "__pow__"}
 _TAKE_ANYTHING = frozenset({"__eq__", "__ne__", "__contains__", "__exit__", "__aexit__"})
 _WIDEST_UNION = 5
+_STANDARD_HOMES = ("", "builtins", "collections.abc", "typing", "typing_extensions")
 
 
 class _Slot(NamedTuple):
@@ -95,6 +96,15 @@ def _head(source: Source, hint: ast.expr) -> str:
         return "None" if hint.value is None else "Any"
     named = hint.value if isinstance(hint, ast.Subscript) else hint
     return source.qualified(named).rpartition(".")[2]
+
+
+def _type_name(source: Source, hint: ast.expr) -> str:
+    """Empty for another module's class, or one with bases, which may be anything."""
+    head = _head(source, hint)
+    if isinstance(own := source.units.get(head), ast.ClassDef):
+        return "" if own.bases else OWN_CLASS
+    named = hint.value if isinstance(hint, ast.Subscript) else hint
+    return head if source.qualified(named).rpartition(".")[0] in _STANDARD_HOMES else ""
 
 
 def _is_invented(source: Source, hint: ast.expr) -> bool:
@@ -310,4 +320,5 @@ def _judge(source: Source, by_function: dict[Function, list[_Slot]]) -> Iterator
         is_doubted = bool(cause) and (default is None or _literal_type(default) is not _NONE)
         message = f"`{text}` is pasted about, whether it fits or not"
         pasted = source.suspect("WS203", slot.node, message, slot.name, "pasted_annotations")
-        yield pasted._replace(wording=text, doubted=is_doubted)
+        types = tuple(_type_name(source, member) for member in _members(source, slot.hint))
+        yield pasted._replace(wording=text, doubted=is_doubted, types=types)

@@ -64,6 +64,8 @@ class Truth(Document):
     bugs: tuple[Bug, ...] = ()
     concepts: tuple[tuple[Word, ...], ...] = ()
     pull_requests: dict[str, PullRequestTruth] = Field(default_factory=dict)
+    types: dict[str, dict[str, dict[str, tuple[str, ...]]]] = Field(default_factory=dict)
+    """The types that an annotation should allow: by path, function, and parameter or `return`."""
 
     @model_validator(mode="after")
     def _masks_are_known(self) -> Self:

@@ -112,6 +112,7 @@ class Workbench(Generator):
         difficulty: Difficulty,
         keys: Sequence[str],
         also_tested: Sequence[Definition] = (),
+        truth: Mapping[str, Any] | None = None,
     ) -> Candidate:
         """A task on one file, which begins as `start` and has the original for its reference.
 
@@ -142,5 +143,6 @@ class Workbench(Generator):
             functions=[self.functions[found] for found in definitions],
             repo=repo,
             solution=solution,
+            truth=truth,
             keys=keys,
         )

@@ -125,6 +125,25 @@ def has_good_annotations(found: Definition) -> bool:
     return bool(given) and all(hint and not _is_vague(found.module, hint) for hint in hints)
 
 
+def allowed_types(found: Definition) -> dict[str, list[str]]:
+    """What each annotation allows, as `hidden/truth.yaml` names it."""
+    function, module = found.snippet.function, found.module
+    hints = {p.arg: p.annotation for p in _parameters(function)} | {"return": function.returns}
+    classes = {d.scope: d.node for d in module.definitions if isinstance(d.node, ast.ClassDef)}
+
+    def named(hint: ast.expr) -> str:
+        if isinstance(hint, ast.Constant):
+            return "None"
+        name = _last_name(hint.value if isinstance(hint, ast.Subscript) else hint)
+        return name if name not in classes else "?" if classes[name].bases else "<class>"
+
+    return {
+        name: [named(member) or "?" for member in _alternatives(module, hint)]
+        for name, hint in hints.items()
+        if hint
+    }
+
+
 def without_annotations(s: Snippet, line_length: int) -> Snippet:
     edits = []
     for parameter in _parameters(s.function):

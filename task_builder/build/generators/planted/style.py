@@ -25,8 +25,7 @@ _STANDARDS = {
     " parameters do. It needs no sections, but if it has `Args`, `Returns` or `Yields`, they must"
     " cover the whole signature.",
     "annotations": "Annotate every parameter and the result, in nested functions too where ruff"
-    " asks. `Any`, `object`, a bare container such as `list`, and a type that the code contradicts"
-    " do not count.",
+    " asks. `Any`, `object`, a bare container such as `list`, and a wrong type do not count.",
 }
 _GUARD = ("F", "B")
 _SELECT = (*(code for codes in _CODES.values() for code in codes), "ANN401", *_GUARD)
@@ -107,6 +106,11 @@ class StyleGenerator(Workbench):
             "select": [code for need in needs for code in _CODES[need] + _CHECKS.get(need, ())],
             "targets": findings.as_targets(module.path, targets),
         }
+        types = {
+            found.scope: stripping.allowed_types(found)
+            for found in hand
+            if "annotations" in places.get(found.scope, ())
+        }
         return self.refactoring(
             hand,
             rewrite.data,
@@ -116,4 +120,5 @@ class StyleGenerator(Workbench):
             graders={"style": style, "lint": {"weight": 0.1, "select": _GUARD, "targets": []}},
             difficulty=difficulty_of(targets.total(), easy=6, medium=14),
             keys=[self.functions[found].key for found in hand],
+            truth={"types": {module.path: types}} if types else None,
         )
