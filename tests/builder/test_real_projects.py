@@ -51,7 +51,6 @@ def test_a_real_library_is_built_through_an_interruption_and_played(tmp_path, st
         [*WHETSTONE, *arguments],
         stderr=subprocess.PIPE,
         text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as first:
         assert any(line == "repair: 1 of 1\n" for line in first.stderr)
         helpers = descendants(first.pid)
