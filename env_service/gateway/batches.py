@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import asyncio
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import grpc
 
@@ -15,6 +15,7 @@ from whetstone.v1.env_pb2_grpc import EnvServiceStub
 
 _BATCH_STEPS = 64
 _STEP_BYTES = 64 * 1024
+_LINGER_SECONDS = 0.004
 
 
 class _Waiting(NamedTuple):
@@ -27,14 +28,26 @@ class _Waiting(NamedTuple):
 
 
 class StepBatches:
-    """No step waits for others: a batch is what one turn of the event loop brings."""
+    """A step waits a moment for company only while others are under way."""
 
     def __init__(self, stub: EnvServiceStub) -> None:
         self._stub = stub
         self._open: dict[Metadata, list[_Waiting]] = {}
         self._sending: set[asyncio.Task[None]] = set()
+        self._under_way = 0
 
-    async def take(self, metadata: Metadata, request: StepRequest) -> StepResponse | None:
+    async def take(self, metadata: Metadata, request: StepRequest) -> StepResponse:
+        """Raises RpcError or WhetstoneError."""
+        self._under_way += 1
+        try:
+            if reply := await self._in_company(metadata, request):
+                return reply
+            call: Any = self._stub.Step(request, timeout=DEFAULT_TIMEOUT, metadata=metadata)
+            return cast(StepResponse, await call)
+        finally:
+            self._under_way -= 1
+
+    async def _in_company(self, metadata: Metadata, request: StepRequest) -> StepResponse | None:
         """None if the step is large or has no company, and so is best sent alone."""
         if request.ByteSize() > _STEP_BYTES:
             return None
@@ -50,6 +63,8 @@ class StepBatches:
         return answer
 
     async def _send(self, metadata: Metadata, batch: list[_Waiting]) -> None:
+        if self._under_way > len(batch):
+            await asyncio.sleep(_LINGER_SECONDS)
         if self._open.get(metadata) is batch:
             del self._open[metadata]
         if len(batch) == 1:

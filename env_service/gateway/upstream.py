@@ -93,11 +93,9 @@ class Upstream:
             pause = min(2 * pause, _LONGEST_PAUSE)
 
     async def _send(self, metadata: Metadata, method: str, request: Message) -> Any:
-        if isinstance(request, StepRequest) and (
-            reply := await self._steps.take(metadata, request)
-        ):
-            return reply
         try:
+            if isinstance(request, StepRequest):
+                return await self._steps.take(metadata, request)
             call = getattr(self._stub, method)(request, timeout=DEFAULT_TIMEOUT, metadata=metadata)
             return [item async for item in call] if hasattr(call, "__aiter__") else await call
         except grpc.RpcError as error:
