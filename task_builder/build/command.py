@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import json
 import os
 import shlex
@@ -17,6 +18,7 @@ from whetstone.extras import require_extra
 
 _TASKS_PER_SOURCE = 170
 _MAX_TASKS = 1_000_000
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
 
 
 def build(
@@ -76,6 +78,8 @@ def build(
         test_budget_ms=TEST_BUDGET_MS if test_budget is None else 1000 * test_budget,
         audit=audit,
     )
+    # Every source's syntax trees stay in memory, so frequent collections cost much and free little.
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     try:
         with private_services(plan.jobs) as services:
             report = run_build(plan, services)

@@ -7,7 +7,7 @@ import math
 import random
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
 
 from task_builder.build.mutations_code import Code
@@ -45,18 +45,22 @@ def mutated(text: str, mutations: Iterable[Mutation]) -> str:
     return text
 
 
-def mutations_in(text: str, function: ast.FunctionDef | ast.AsyncFunctionDef) -> list[Mutation]:
-    """Every mutation of a function's body. `function` must have been parsed from `text`."""
+def mutations_in(
+    text: str, function: ast.FunctionDef | ast.AsyncFunctionDef, lines: Set[int] | None = None
+) -> list[Mutation]:
+    """Every mutation of a function's body, or of its `lines`. It must be parsed from `text`."""
     code = Code(text, function)
     found = []
     for node in (function, *(inner for part in function.body for inner in _behaviour(part))):
+        if lines is not None and _lies_outside(node, lines):
+            continue
         for name, (category, changes) in SORTS.items():
             for start, end, new in changes(node, code):
                 old = text[start:end]
                 is_small = len(old) <= _MAX_CHARS and "\n" not in old.rstrip() + new
                 if is_small and old != new and not _is_pointless(text, start, end, new):
                     found.append(Mutation(name, category, code.line_at(start), start, old, new))
-    return list(dict.fromkeys(found))
+    return [m for m in dict.fromkeys(found) if lines is None or m.line in lines]
 
 
 def tested_mutations(project: Project, at_least: int = 1) -> list[tuple[Function, Mutation]]:
@@ -66,8 +70,8 @@ def tested_mutations(project: Project, at_least: int = 1) -> list[tuple[Function
         reach = project.survey.reach.get(function.path, {})
         lines = range(function.first_line, function.last_line + 1)
         if tested := {line for line in lines if reach.get(line, 0).bit_count() >= at_least}:
-            mutations = mutations_in(project.text(function.path), function.node)
-            found += [(function, mutation) for mutation in mutations if mutation.line in tested]
+            mutations = mutations_in(project.text(function.path), function.node, tested)
+            found += [(function, mutation) for mutation in mutations]
     return found
 
 
@@ -100,6 +104,12 @@ def _behaviour(node: ast.AST) -> Iterator[ast.AST]:
             for child in value if isinstance(value, list) else [value]:
                 if isinstance(child, ast.AST):
                     yield from _behaviour(child)
+
+
+def _lies_outside(node: ast.AST, lines: Set[int]) -> bool:
+    return isinstance(node, ast.expr | ast.stmt) and lines.isdisjoint(
+        range(node.lineno, (node.end_lineno or node.lineno) + 1)
+    )
 
 
 def _is_pointless(text: str, start: int, end: int, new: str) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from difflib import SequenceMatcher
+from functools import lru_cache
 from itertools import pairwise
 
 from task_builder.build.mutations_code import Change, Code
@@ -157,9 +158,14 @@ def _wrong_variable(node: ast.AST, code: Code) -> Iterator[Change]:
     if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
         bound = {name: line for name, line in code.variables.items() if line < node.lineno}
         if node.id in bound:
-            likeness = {n: SequenceMatcher(None, n, node.id).ratio() for n in bound if n != node.id}
+            likeness = {n: _likeness(n, node.id) for n in bound if n != node.id}
             if likeness and likeness[twin := max(likeness, key=likeness.__getitem__)] >= 0.5:
                 yield code.replacing(node, twin)
+
+
+@lru_cache(maxsize=1 << 14)
+def _likeness(first: str, second: str) -> float:
+    return SequenceMatcher(None, first, second).ratio()
 
 
 def _wrong_function(node: ast.AST, code: Code) -> Iterator[Change]:

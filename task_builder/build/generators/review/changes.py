@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -48,10 +48,10 @@ class Change:
 
     def slips(self) -> Iterator[Slip]:
         """The mutations of lines that the rewrite touches anyway."""
-        touched = {row for block in self.blocks if not block.is_same for row in block.new}
         text = f"\n{self.text}"  # A snippet's tree begins on line 2.
-        for mutation in mutations_in(text, Snippet(self.text).function):
-            if mutation.line - 2 in touched and not mutation.old.endswith("\n"):
+        touched = {row + 2 for block in self.blocks if not block.is_same for row in block.new}
+        for mutation in mutations_in(text, Snippet(self.text).function, touched):
+            if not mutation.old.endswith("\n"):
                 faulty = replace(self, text=mutated(text, [mutation])[1:])
                 yield Slip(self, faulty, mutation, mutation.line - 2)
 
@@ -75,11 +75,11 @@ class Slip:
     @cached_property
     def origin(self) -> int:
         """The line of the old file that its line most resembles."""
-        found, matcher = self.clean.before, SequenceMatcher(b=self.clean.lines[self.row].strip())
+        found, line = self.clean.before, self.clean.lines[self.row].strip()
 
         def likeness(row: int) -> tuple[float, int]:
-            matcher.set_seq1(found.module.lines[found.first + row - 1].strip())
-            return matcher.quick_ratio(), -abs(row - self.row)
+            old = found.module.lines[found.first + row - 1].strip()
+            return _resemblance(old, line), -abs(row - self.row)
 
         rows = [row for block in self.clean.blocks if not block.is_same for row in block.old]
         return found.first + max(rows or [0], key=likeness)
@@ -88,6 +88,11 @@ class Slip:
     def keeps_shape(self) -> bool:
         """Whether the diff adds and removes the same lines with the bug as without."""
         return self.clean.blocks == self.faulty.blocks
+
+
+@lru_cache(maxsize=1 << 14)
+def _resemblance(old: str, new: str) -> float:
+    return SequenceMatcher(None, old, new, autojunk=False).quick_ratio()
 
 
 def first_line(change: Change, changes: Sequence[Change]) -> int:
