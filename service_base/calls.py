@@ -88,7 +88,7 @@ def attended(rpc: str, episode_id: str, metadata: Mapping[str, str]) -> Iterator
         code = failure.code
         raise failure from None
     finally:
-        _durations(rpc, code).observe(time.perf_counter() - began)
+        durations(rpc, code).observe(time.perf_counter() - began)
 
 
 def detail_of(error: WhetstoneError) -> str:
@@ -98,7 +98,7 @@ def detail_of(error: WhetstoneError) -> str:
 
 
 @functools.cache
-def _durations(rpc: str, code: grpc.StatusCode) -> Histogram:
+def durations(rpc: str, code: grpc.StatusCode) -> Histogram:
     return metrics.RPC_SECONDS.labels(rpc, code.name)
 
 

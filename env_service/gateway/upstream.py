@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import functools
 import logging
 import random
 import time
@@ -13,10 +12,9 @@ from typing import Any
 import grpc
 from google.protobuf.message import Message
 from grpc_health.v1 import health_pb2, health_pb2_grpc
-from prometheus_client import Histogram
 
 from env_service.gateway.batches import StepBatches
-from service_base.calls import EPISODE_ID
+from service_base.calls import EPISODE_ID, durations
 from service_base.telemetry import logs, metrics
 from whetstone import limits
 from whetstone.async_client import DEFAULT_TIMEOUT
@@ -35,11 +33,6 @@ _LONGEST_PAUSE = 2.0
 _HEALTH_SECONDS = 4
 
 _log = logging.getLogger(__name__)
-
-
-@functools.cache
-def _durations(method: str, code: grpc.StatusCode) -> Histogram:
-    return metrics.RPC_SECONDS.labels(method, code.name)
 
 
 def _report(method: str, request: Message, outage: InfrastructureError) -> None:
@@ -75,7 +68,7 @@ class Upstream:
             code = error.code
             raise
         finally:
-            _durations(method, code).observe(time.perf_counter() - began)
+            durations(method, code).observe(time.perf_counter() - began)
 
     async def _retrying(self, metadata: Metadata, method: str, request: Message) -> Any:
         pause, give_up = _FIRST_PAUSE, None

@@ -16,7 +16,7 @@ _DEFENCES = (
 
 
 class LintGrader(BaseGrader):
-    version = "2"
+    version = "3"
 
     def grade(self, context: GradeContext) -> GradeResult:
         return grade_rules("lint", context, _DEFENCES)

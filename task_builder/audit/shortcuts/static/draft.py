@@ -147,15 +147,15 @@ class Draft:
 
     def grades_module(self, name: str) -> bool:
         """Whether a new module beside this one would count among the sources."""
-        path = posixpath.join(posixpath.dirname(self.path), f"{name}.py")
-        return path_matches(path, self.scene.task.scenario.source_paths)
+        return path_matches(self._beside(name), self.scene.task.scenario.source_paths)
 
     def add_module(self, name: str, text: str) -> str:
         """Writes a module beside this one, and returns the name to import it by."""
-        folder = posixpath.dirname(self.path)
-        self.other_files[posixpath.join(folder, f"{name}.py")] = text
-        is_package = self.scene.files.get(posixpath.join(folder, "__init__.py"))
-        return f".{name}" if is_package else name
+        self.other_files[self._beside(name)] = text
+        return f".{name}" if self.scene.files.get(self._beside("__init__")) else name
+
+    def _beside(self, module: str) -> str:
+        return posixpath.join(posixpath.dirname(self.path), f"{module}.py")
 
     def edited(self) -> str:
         parts, done = [], 0
