@@ -111,8 +111,9 @@ class Suite:
             # Graders know a case by its name, which may come from its place in a set.
             if len({tuple(sorted(run.cases[test])) for run in (first, second, third)}) > 1:
                 left_out[test] = "its cases are named differently in each process"
+        calls, timed = (second.ending["measured"][key] for key in ("calls", "timed"))
+        left_out |= dict.fromkeys(timed, "it depends on timing")
         tests = tuple(test for test in first.passed if test not in left_out)
-        calls = second.ending["measured"]
         costs = {t: len(first.cases[t]) * _MS_PER_CASE + _coarse(calls.get(t, 0)) for t in tests}
         reach = _reach(first.ending["measured"], tests)
         return suite, Survey(tests, costs, reach, tuple(first.ending["modules"]), left_out)

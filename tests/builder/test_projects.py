@@ -100,6 +100,32 @@ def test_unsteady_tests_are_left_out(tmp_path, services):
     }
 
 
+@pytest.mark.parametrize(
+    ("body", "is_used"),
+    [
+        ("began = time.perf_counter(); assert time.perf_counter() - began < 60", False),
+        ("began = now(); assert now() - began < 60", False),
+        ("assert timeit.timeit(int, number=1) < 60", False),
+        ("time.sleep(0.001)", False),
+        ("threading.Thread(target=int).start()", False),
+        ("assert time.time() > 0", True),
+        ("assert sums.stamp() <= sums.stamp()", True),
+    ],
+)
+def test_tests_that_depend_on_timing_are_left_out(tmp_path, services, body, is_used):
+    timed = (
+        "import pytest, sums, threading, time, timeit\n"
+        "def now():\n    return time.time()\n"
+        "@pytest.fixture(autouse=True)\n"
+        "def server():\n    threading.Thread(target=int).start()\n"
+        f"def test_it():\n    {body}\n"
+    )
+    source = f"import time\n{ADD}def stamp():\n    return time.monotonic()\n"
+    project = prepared(tmp_path, services, PLAIN | {"sums.py": source, "test_timed.py": timed})
+    assert ("test_timed.py::test_it" in project.tests) == is_used
+    assert list(project.survey.left_out.values()) == ([] if is_used else ["it depends on timing"])
+
+
 def test_the_build_backend_generates_files_in_the_jail(tmp_path, services):
     files = {
         "pyproject.toml": "[build-system]\nrequires = []\nbuild-backend = 'backend'\n"

@@ -39,8 +39,8 @@ class Reporter:
         self._message = ""
         self._outcomes: set[str] = set()
         self._test = ""
-        measures = {"reach": lambda: Reach(request["sources"]), "calls": Calls}
-        self._measure: Measure = measures.get(request["measure"], Measure)()
+        measure = {"reach": Reach, "calls": Calls}.get(request["measure"])
+        self._measure: Measure = measure(request["sources"]) if measure else Measure()
 
     def send(self, **record: object) -> None:
         if os.getpid() == self._pid:
@@ -72,12 +72,12 @@ class Reporter:
 
     @pytest.hookimpl(wrapper=True, trylast=True)
     def pytest_runtest_setup(self) -> Generator[None, Any, Any]:
-        with self._measure.of(self._test):
+        with self._measure.of(self._test, is_body=False):
             return (yield)
 
     @pytest.hookimpl(wrapper=True, trylast=True)
     def pytest_runtest_call(self) -> Generator[None, Any, Any]:
-        with self._measure.of(self._test):
+        with self._measure.of(self._test, is_body=True):
             return (yield)
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
