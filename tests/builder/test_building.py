@@ -2,7 +2,7 @@
 
 import shutil
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, islice
 
 import pytest
 
@@ -12,7 +12,7 @@ from task_builder.build.generators.base import RejectedError
 from task_builder.build.generators.repair import RepairGenerator
 from task_builder.build.pipeline import Plan, run_build
 from task_builder.build.preparing import prepare
-from tests.builder.shop import PRICES, SHOP, source_of
+from tests.builder.shop import PRICES, SHOP, prepared, source_of
 from whetstone import InvalidRequestError
 from whetstone.errors import InfrastructureError
 from whetstone.tasks import Task
@@ -49,6 +49,40 @@ def project(plan, services):
 def tasks_in(out, name="shop"):
     with Pack(out / f"{name}.pack") as pack:
         return [pack.load(label.id) for label in pack.labels()]
+
+
+@pytest.mark.parametrize(
+    "borrowing",
+    [
+        "from test_a import TestA as _Base\nclass TestB(_Base):\n    pass\n",
+        "from test_a import TestA\n",
+        "from test_a import *\n",
+        "from test_a import (\n    test_one as test_first,\n    test_two as test_second,\n)\n",
+        "import test_a\ntest_first, test_second = test_a.test_one, test_a.test_two\n",
+    ],
+    ids=["aliased base", "imported class", "star", "imported functions", "attributes"],
+)
+def test_hiding_a_test_takes_no_other_test_with_it(tmp_path, services, borrowing):
+    cases = {"one": "add(1, 2) == 3", "two": "add(2, 5) == 7"}
+    functions = "".join(f"def test_{n}():\n    assert {c}\n" for n, c in cases.items())
+    methods = "".join(
+        f"    def test_{n}_too(self):\n        assert {c}\n" for n, c in cases.items()
+    )
+    files = {
+        "sums.py": "def add(a, b):\n    return a + b\n",
+        "test_a.py": f"from sums import add\n{functions}class TestA:\n{methods}",
+        "test_b.py": borrowing,
+        "test_c.py": "from sums import add\ndef test_free():\n    assert add(4, 1) == 5\n"
+        "def test_apart():\n    pass\n",
+    }
+    project = replace(prepared(tmp_path, services, files), test_budget_ms=1000)
+    for seed in range(3):
+        [attempt] = islice(RepairGenerator(project, seed).attempts(), 1)
+        task = attempt().task
+        solved = task.repo.overlaid(task.hidden).overlaid(task.solution)
+        run = project.run_tests(solved, task.scenario.test_paths)
+        assert sorted(run.passed) == sorted(task.scenario.test_paths)
+        assert any(test.startswith("test_b.py") for test in run.passed)
 
 
 def test_the_report_accounts_for_every_attempt(report, tasks):

@@ -137,7 +137,7 @@ class RepairGenerator(Generator):
         """Whichever bugs are left, a visible test and a hidden one must fail."""
         failures = [run.failed.keys() for run in trial.runs.values()]
         failing = [test for test in trial.tests if any(test in failed for failed in failures)]
-        movable = [test for test in failing if self._hider.can_hide(test)]
+        movable = [test for test in self._hider.movable_among(trial.tests) if test in failing]
         for _ in range(_TRIES_FOR_A_SPLIT if movable else 0):
             hidden = set(chance.sample(movable, min(len(movable), len(failing) // 2)))
             if all(failed & hidden and failed - hidden for failed in failures):

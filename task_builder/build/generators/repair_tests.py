@@ -15,7 +15,7 @@ from whetstone.trees import Tree
 
 _WORD = re.compile(rb"\w+")
 _BASES = re.compile(rb"^\s*class \w+\(([^)]*)\)", re.MULTILINE)
-_CALLED = re.compile(rb"\.(test\w+)\(")
+_BORROWED = re.compile(rb"\.test\w+|\bimport +(?:\([^)]*\)|.*)")
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,8 @@ class Hider:
         self._files = project.files
         python = [entry.node.data for path, entry in self._files.files() if path.endswith(".py")]
         bases = b" ".join(found for text in python for found in _BASES.findall(text))
-        self._borrowed = {name.decode() for text in python for name in _CALLED.findall(text)}
+        borrowed = b" ".join(found for text in python for found in _BORROWED.findall(text))
+        self._borrowed = {name.decode() for name in _WORD.findall(borrowed)}
         self._inherited = frozenset(_WORD.findall(bases))
         paths = dict.fromkeys(test.partition("::")[0] for test in project.tests)
         self._places = {path: dict(self._movable_in(path)) for path in paths}
@@ -49,6 +50,11 @@ class Hider:
     def can_hide(self, test: str) -> bool:
         path, _, name = test.partition("::")
         return name in self._places[path]
+
+    def movable_among(self, tests: Sequence[str]) -> list[str]:
+        """A namesake that cannot move may be the same function, imported or inherited."""
+        fixed = {test.rpartition("::")[2] for test in tests if not self.can_hide(test)}
+        return [test for test in tests if test.rpartition("::")[2] not in fixed]
 
     def split(self, hidden: Sequence[str]) -> SplitTests:
         names: dict[str, list[str]] = defaultdict(list)
