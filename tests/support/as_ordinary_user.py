@@ -27,7 +27,9 @@ def open_the_way(needed):
 if __name__ == "__main__":
     if os.geteuid() == 0:
         checkout = Path(__file__).resolve().parents[2]
-        open_the_way([Path(sys.base_prefix).resolve(), checkout, Path(sys.prefix).resolve()])
+        # The checkout may itself be closed, as a clone into `mktemp -d` is.
+        folders = [path for path in checkout.iterdir() if path.is_dir()]
+        open_the_way([Path(sys.base_prefix).resolve(), *folders, Path(sys.prefix).resolve()])
         os.chdir(checkout)
         os.setgroups([])
         os.setgid(USER)
