@@ -23,7 +23,7 @@ from sqlalchemy import (
     select,
 )
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import ArgumentError, SQLAlchemyError
+from sqlalchemy.exc import ArgumentError, DBAPIError, SQLAlchemyError
 
 from env_service.store.migrations import migrate
 from whetstone.errors import InfrastructureError, InvalidRequestError
@@ -33,6 +33,7 @@ READERS = 4
 WRITERS = 4
 
 _LOCK_WAIT_SECONDS = 10
+_MIGRATION_TRIES = 5
 # A server that vanishes must become an error, or it would hold a writer for ever.
 _PATIENCE = {
     "connect_timeout": "5",
@@ -93,13 +94,24 @@ def open_postgresql(address: str) -> Engine:
         pool_use_lifo=True,
     )
     try:
-        with engine.begin() as connection:
-            take_turns(connection, "migrations")
-            migrate(connection)
+        _migrate_in_turn(engine)
     except SQLAlchemyError as error:
         place = f"{url.database} at {url.host or 'the local socket'}"
         raise InfrastructureError(f"cannot use the database {place}: {cause_of(error)}") from None
     return engine
+
+
+def _migrate_in_turn(engine: Engine) -> None:
+    """A broken connection leaves the upgrade whole or undone, so it is safe to run again."""
+    for tries_left in reversed(range(_MIGRATION_TRIES)):
+        try:
+            with engine.begin() as connection:
+                take_turns(connection, "migrations")
+                migrate(connection)
+            return
+        except DBAPIError as error:
+            if not (error.connection_invalidated and tries_left):
+                raise
 
 
 def is_postgresql(link: Engine | Connection) -> bool:
