@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import tempfile
 import uuid
+from contextlib import ExitStack
 from pathlib import Path
 
 import psycopg
@@ -53,17 +54,25 @@ class Postgres:
         self.start()
 
     def _run(self, program, *arguments):
-        subprocess.run(
+        finished = subprocess.run(
             [_programs() / program, "--pgdata=data", *arguments],
             cwd=self.folder,
             user=self._user,
             stdout=subprocess.DEVNULL,
-            check=True,
+            check=False,
         )
+        # pg_ctl only says that the server failed. The reason is in the server's log.
+        log = self.folder / "log"
+        assert finished.returncode == 0, log.read_text() if log.exists() else f"{program} failed"
 
     def __enter__(self):
-        self._run("initdb", "--username=whetstone", "--auth=trust", "--encoding=UTF8", "--no-sync")
-        self.start()
+        with ExitStack() as on_failure:
+            on_failure.push(self)
+            self._run(
+                "initdb", "--username=whetstone", "--auth=trust", "--encoding=UTF8", "--no-sync"
+            )
+            self.start()
+            on_failure.pop_all()
         return self
 
     def __exit__(self, *error):
