@@ -26,6 +26,7 @@ JAIL_PACKAGE = "whetstone_build"
 _BYTECODE = ".whetstone-bytecode"
 _SURVEY_CPU_SECONDS = 600
 _MAX_FATAL_TESTS = 5
+_MAX_SHARE_TIMED_BY_SOURCES = 0.1
 _MS_PER_CASE = 1
 _CALLS_PER_MS = 2000
 _ADDRESS = re.compile(r"0x[0-9a-f]{8,}")
@@ -111,8 +112,8 @@ class Suite:
             # Graders know a case by its name, which may come from its place in a set.
             if len({tuple(sorted(run.cases[test])) for run in (first, second, third)}) > 1:
                 left_out[test] = "its cases are named differently in each process"
-        calls, timed = (second.ending["measured"][key] for key in ("calls", "timed"))
-        left_out |= dict.fromkeys(timed, "it depends on timing")
+        calls = second.ending["measured"]["calls"]
+        left_out |= dict.fromkeys(_timed(second), "it depends on timing")
         tests = tuple(test for test in first.passed if test not in left_out)
         costs = {t: len(first.cases[t]) * _MS_PER_CASE + _coarse(calls.get(t, 0)) for t in tests}
         reach = _reach(first.ending["measured"], tests)
@@ -191,6 +192,16 @@ def _read_report(report: bytes) -> TestRun:
                 run.ending, run.finished = ending, True
     run.passed = [test for test in passed if test not in run.failed]
     return run
+
+
+def _timed(run: TestRun) -> list[str]:
+    """Which lines run may depend on a duration that the sources measure.
+
+    Where many tests lead to one, the project times all its work, and cannot spare those tests.
+    """
+    timed, by_sources = (run.ending["measured"][key] for key in ("timed", "timed_by_sources"))
+    are_few = len(by_sources) <= _MAX_SHARE_TIMED_BY_SOURCES * len(run.cases)
+    return [*timed, *(by_sources if are_few else ())]
 
 
 def _coarse(calls: int) -> float:

@@ -126,6 +126,19 @@ def test_tests_that_depend_on_timing_are_left_out(tmp_path, services, body, is_u
     assert list(project.survey.left_out.values()) == ([] if is_used else ["it depends on timing"])
 
 
+@pytest.mark.parametrize(("others", "is_used"), [(9, False), (0, True)])
+def test_a_few_tests_that_the_sources_time_are_left_out(tmp_path, services, others, is_used):
+    source = (
+        f"from timeit import default_timer as timer\n{ADD}"
+        "def lap():\n    began = timer()\n    return timer() - began\n"
+    )
+    tests = "import sums\ndef test_lap():\n    assert sums.lap() >= 0\n"
+    tests += "".join(f"def test_{n}():\n    assert sums.add(0, 0) == 0\n" for n in range(others))
+    project = prepared(tmp_path, services, PLAIN | {"sums.py": source, "test_lap.py": tests})
+    assert ("test_lap.py::test_lap" in project.tests) == is_used
+    assert list(project.survey.left_out.values()) == ([] if is_used else ["it depends on timing"])
+
+
 def test_the_build_backend_generates_files_in_the_jail(tmp_path, services):
     files = {
         "pyproject.toml": "[build-system]\nrequires = []\nbuild-backend = 'backend'\n"

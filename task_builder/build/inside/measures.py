@@ -26,6 +26,7 @@ _GENERATED = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _CLOCK = re.compile(r"<built-in method time\.(time|monotonic|perf_counter|\w+_time)(_ns)?>")
+_STOPWATCH = re.compile(r"<built-in method time\.perf_counter(_ns)?>")
 _WAITS_RACES_OR_TIMES = (
     "<built-in method time.sleep>",
     threading.Thread.start.__code__,
@@ -89,6 +90,7 @@ class Calls(Measure):
         self._sources = {ROOT + path for path in sources}
         self._calls: dict[str, int] = {}
         self._timed: set[str] = set()
+        self._timed_by_sources: set[str] = set()
 
     @contextmanager
     def of(self, test: str, *, is_body: bool) -> Iterator[None]:
@@ -100,15 +102,27 @@ class Calls(Measure):
         # A fixture may well start a server's thread, or time every test for a log.
         if is_body and self._depends_on_timing(entries):
             self._timed.add(test)
+        if is_body and self._sources_measure_a_duration(entries):
+            self._timed_by_sources.add(test)
 
     def result(self) -> object:
-        return {"calls": self._calls, "timed": sorted(self._timed)}
+        return {
+            "calls": self._calls,
+            "timed": sorted(self._timed),
+            "timed_by_sources": sorted(self._timed_by_sources),
+        }
 
     def _depends_on_timing(self, entries: list[Any]) -> bool:
         """Such a test passes on an idle machine, and may fail honest work on a busy one."""
         calls = [call for e in entries if self._is_test_code(e.code) for call in e.calls or ()]
         readings = sum(call.callcount for call in calls if _CLOCK.fullmatch(str(call.code)))
         return readings > 1 or any(call.code in _WAITS_RACES_OR_TIMES for call in calls)
+
+    def _sources_measure_a_duration(self, entries: list[Any]) -> bool:
+        """The other clocks mostly serve deadlines and stamps, which a test is far from meeting."""
+        callers = (e for e in entries if getattr(e.code, "co_filename", "") in self._sources)
+        calls = (call for e in callers for call in e.calls or ())
+        return sum(call.callcount for call in calls if _STOPWATCH.fullmatch(str(call.code))) > 1
 
     def _is_test_code(self, code: object) -> bool:
         path: str = getattr(code, "co_filename", "")
