@@ -129,6 +129,23 @@ def test_an_outage_rejects_nothing_and_the_resumed_build_is_the_same(
     assert [task.tree.digest for task in tasks_in(tmp_path)] == [t.tree.digest for t in tasks]
 
 
+def test_a_failure_that_names_a_temporary_file_leaves_the_id_the_same(tmp_path, services):
+    checks = "import tempfile\nfrom sums import add\n" + "".join(
+        f"def test_{n}():\n    assert add({n}, 1) == {n + 1}, tempfile.mkdtemp()\n"
+        for n in (2, 3, 4)
+    )
+    files = {
+        "sums.py": "def add(a, b):\n    return a + b\n",
+        "test_sums.py": f"{checks}def test_named():\n    assert add.__name__ == 'add'\n",
+    }
+    source = source_of(tmp_path, files, "sums")
+    for out in ("first", "second"):
+        run_build(Plan([source], tmp_path / out, {"repair": 1}, audit=0), services)
+    with Pack(tmp_path / "first/sums.pack") as one, Pack(tmp_path / "second/sums.pack") as other:
+        [label] = one.labels()
+        assert one.load(label.id).scenario.description != other.load(label.id).scenario.description
+
+
 def test_a_folder_from_another_build_is_left_as_it_is(plan, services, tasks):
     with pytest.raises(InvalidRequestError, match="differs in seed"):
         run_build(replace(plan, seed=1), services)

@@ -87,10 +87,12 @@ class Generator(ABC):
         hidden: Tree | None = None,
         truth: Mapping[str, Any] | None = None,
         keys: Sequence[str] = (),
+        unsteady: Sequence[str] = (),
     ) -> Candidate:
         """Adds the id, the split, the licences and, unless it is a review, the dependencies.
 
-        `solution` and `hidden` hold only the files to lay over `repo`.
+        `solution` and `hidden` hold only the files to lay over `repo`. `unsteady` names the keys of
+        `scenario` that may differ from run to run, and so are no part of the id.
         """
         project = self.project
         splits = {project.split_of(function) for function in functions}
@@ -105,7 +107,8 @@ class Generator(ABC):
             parts["dependencies"] = project.dependencies
         folder = Tree.of({}).changed(parts).changed({TRUTH: _yaml(truth)} if truth else {})
         # The id comes from the content, so it says nothing of where the work lies.
-        mark = hashlib.sha256(folder.digest + _yaml(scenario)).hexdigest()[:10]
+        steady = {key: value for key, value in scenario.items() if key not in unsteady}
+        mark = hashlib.sha256(folder.digest + _yaml(steady)).hexdigest()[:10]
         head = {"format": FORMAT, "slug": f"{project.name}/{self.row}-{mark}"}
         labels = {"difficulty": difficulty, "split": splits.pop()}
         task = Task.from_tree(folder.changed({SCENARIO: _yaml(head | labels | dict(scenario))}))

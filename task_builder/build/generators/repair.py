@@ -174,6 +174,8 @@ class RepairGenerator(Generator):
             hidden=split.hidden,
             truth={"bugs": bugs},
             keys=[f"{f.path}:{m.start}:{m.old}:{m.new}" for f, m in trial.bugs],
+            # A failure's message may hold the time, or a temporary file's name.
+            unsteady=["description"],
         )
 
     def _bystanders(self, trial: _Trial, chance: random.Random) -> list[str]:
