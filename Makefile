@@ -31,6 +31,7 @@ lint: install check-protos
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/buf lint protos
+	for released in tests/released/*/protos.binpb; do $(BIN)/buf breaking protos --against $$released || exit; done
 
 # Code from this generator runs on protobuf 5.29 to 7. The newest one's needs 7, which trainers lack.
 $(GENERATOR): | $(INSTALLED)

@@ -19,7 +19,7 @@ def _programs():
     debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
     initdb = shutil.which("initdb") or (debian and debian[-1])
     assert initdb, "these tests need PostgreSQL: apt-get install postgresql"
-    return Path(initdb).parent
+    return Path(initdb).resolve().parent
 
 
 class Postgres:
@@ -40,6 +40,16 @@ class Postgres:
         with psycopg.connect(self.url(), autocommit=True) as connection:
             connection.execute(f"CREATE DATABASE {name}")
         return self.url(name)
+
+    def dump(self, url):
+        return subprocess.check_output([_programs() / "pg_dump", "--no-owner", url])
+
+    def restored(self, dump):
+        """The URL of a new database that holds a dump."""
+        url = self.new_database()
+        command = [_programs() / "psql", "--no-psqlrc", "--set=ON_ERROR_STOP=1", url]
+        subprocess.run(command, input=dump, stdout=subprocess.DEVNULL, check=True)
+        return url
 
     def start(self):
         options = f"-p {self.port} -c listen_addresses=127.0.0.1 -c unix_socket_directories=''"

@@ -1,0 +1,9 @@
+"""Sums for a till."""
+
+import os
+import sys
+
+
+def total(prices: list[int]) -> int:
+    """Adds up a basket, leaving out refunds."""
+    return sum(price for price in prices if price > 0)
