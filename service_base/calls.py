@@ -7,7 +7,7 @@ import inspect
 import logging
 import re
 import time
-from collections.abc import Awaitable, Callable, Iterator, Mapping
+from collections.abc import AsyncIterable, Awaitable, Callable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, TypeVar
@@ -15,10 +15,10 @@ from typing import Any, TypeVar
 import grpc
 from prometheus_client import Histogram
 
-from service_base.access import Caller, bearer_token
+from service_base.access import Access, Caller, bearer_token
 from service_base.telemetry import logs, metrics, traces
 from whetstone.credentials import Metadata, bearer
-from whetstone.errors import ERROR_TRAILER, InfrastructureError, WhetstoneError
+from whetstone.errors import ERROR_TRAILER, AccessDeniedError, InfrastructureError, WhetstoneError
 from whetstone.trees import printable
 
 CALLER: ContextVar[Caller] = ContextVar("caller")
@@ -60,13 +60,26 @@ def _wrapped(handler: Handler) -> Handler:
         metadata = metadata_of(context)
         try:
             with attended(rpc, getattr(request, "episode_id", ""), metadata):
-                CALLER.set(self.access.caller(bearer_token(metadata.get("authorization", ""))))
+                CALLER.set(await _admitted(self.access, metadata, request, context))
                 return await handler(self, request, context)
         except WhetstoneError as error:
             status = error.code, detail_of(error), ((ERROR_TRAILER, type(error).__name__),)
         return await context.abort(*status)
 
     return handle
+
+
+async def _admitted(
+    access: Access, metadata: Mapping[str, str], request: object, context: Context
+) -> Caller:
+    try:
+        return access.caller(bearer_token(metadata.get("authorization", "")))
+    except AccessDeniedError:
+        # If a stream ends while its caller is still writing, grpc.aio reports "Internal error from
+        # Core" in place of the status. So it is refused after one message, as a unary call is.
+        if isinstance(request, AsyncIterable):
+            await context.read()
+        raise
 
 
 def metadata_of(context: Context) -> dict[str, Any]:

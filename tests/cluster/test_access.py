@@ -1,11 +1,14 @@
 """Tokens, owners and TLS."""
 
+import asyncio
 import subprocess
 
 import grpc
 import pytest
 
 from service_base.access import Access
+from service_base.channels import open_channel
+from service_base.sandbox_client import SandboxClient
 from service_base.settings import ServiceSettings
 from tests.cluster.secured import SERVICE_TOKEN, TOKENS, certificates, tokens_file
 from tests.env.playing import DEBUG, LINT, fix, folder_of, raw_calls, unique
@@ -21,7 +24,9 @@ from whetstone.errors import (
     UnauthenticatedError,
 )
 from whetstone.tasks import load_task
+from whetstone.trees import Tree
 from whetstone.v1 import env_pb2, grader_pb2, sandbox_pb2
+from whetstone.v1.actions_pb2 import Patch
 from whetstone.v1.env_pb2_grpc import EnvServiceStub
 
 
@@ -165,6 +170,19 @@ def test_services_that_disagree_on_their_token_are_an_outage(secured, start_env)
     outage = pytest.raises(InfrastructureError, match="WHETSTONE_SERVICE_TOKEN")
     with wrong, raw_calls(wrong.address) as call, outage:
         call(env_pb2.ResetRequest(task_id=DEBUG))
+
+
+def test_a_wrong_service_token_is_named_even_to_a_caller_that_is_still_writing(secured):
+    patches = [Patch(path="long.txt", new_content="x" * 4_000_000)]
+
+    async def refusals():
+        async with open_channel(secured.services["sandbox"].address, secured.tls["tls_ca"]) as link:
+            sandbox = SandboxClient(link, token="x" * 20)
+            calls = [sandbox.apply_patches(patches, Tree.of({})) for _ in range(20)]
+            return await asyncio.gather(*calls, return_exceptions=True)
+
+    for error in asyncio.run(refusals()):
+        assert isinstance(error, InfrastructureError) and "WHETSTONE_SERVICE_TOKEN" in str(error)
 
 
 @pytest.mark.parametrize("service", ["env", "sandbox", "grader", "gateway"])
