@@ -13,7 +13,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from whetstone.errors import InvalidRequestError
-from whetstone.local_server import Folder, LocalServer, _free_port
+from whetstone.local_server import Folder, LocalServer, _reserve_port
 
 _ENGINES = ("docker", "podman")
 _INNER_PORT = 50051
@@ -36,7 +36,9 @@ class DockerServer(LocalServer):
     ) -> None:
         if not image or image.startswith("-"):
             raise InvalidRequestError(f"{image!r} is not an image's name")
-        self.address = f"127.0.0.1:{_free_port()}"
+        # Released at once: on macOS a held port could not be bound by the engine.
+        with _reserve_port() as probe:
+            self.address = f"127.0.0.1:{probe.getsockname()[1]}"
         self.token = secrets.token_urlsafe(32)
         self.ready = False
         self._engine = _find_engine(engine)

@@ -24,15 +24,18 @@ _SHARED_ONLY = tuple(
 )
 
 
-def _free_port() -> int:
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return int(probe.getsockname()[1])
+def _reserve_port() -> socket.socket:
+    """Binds without listening. Linux then gives the port only to a server that asks for it."""
+    reservation = socket.socket()
+    reservation.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    reservation.bind(("127.0.0.1", 0))
+    return reservation
 
 
 class LocalServer:
     def __init__(self, tasks: Folder | Iterable[Folder], data: Folder | None) -> None:
-        port = _free_port()
+        reservation = _reserve_port()
+        port = reservation.getsockname()[1]
         self.address = f"127.0.0.1:{port}"
         self.ready = False
         folders = [tasks] if isinstance(tasks, str | os.PathLike) else tasks
@@ -53,7 +56,11 @@ class LocalServer:
         )
         self._early_output: deque[str] = deque(maxlen=20)
         self._settled = threading.Event()
-        threading.Thread(target=self._relay_output, daemon=True).start()
+        threading.Thread(target=self._attend, args=[reservation], daemon=True).start()
+
+    def _attend(self, reservation: socket.socket) -> None:
+        with reservation:
+            self._relay_output()
 
     def _relay_output(self) -> None:
         assert self._process.stdout

@@ -18,6 +18,7 @@ from tests.support.commands import (
     write_files,
 )
 from whetstone import Client, InfrastructureError
+from whetstone.local_server import LocalServer
 
 ANY_PORTS = ("--port=0", "--http-port=0")
 
@@ -76,6 +77,16 @@ def test_a_local_server_ends_with_its_parent_and_leaves_no_data(tmp_path):
         )
     eventually(lambda: not any(map(is_running, family)))
     assert not list(tmp_path.iterdir())
+
+
+def test_a_local_servers_port_cannot_be_taken_while_it_starts():
+    server = LocalServer((), None)
+    try:
+        with socket.socket() as rival, pytest.raises(OSError, match="already in use"):
+            rival.bind(("127.0.0.1", int(server.address.rpartition(":")[2])))
+        server.wait_until_ready()
+    finally:
+        server.stop()
 
 
 def test_a_local_server_that_cannot_start_says_why(tmp_path):
