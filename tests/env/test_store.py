@@ -1,8 +1,10 @@
 """The database's versions, its group commit, and the trees in it."""
 
 import asyncio
+import math
 import threading
 from contextlib import ExitStack, closing
+from types import SimpleNamespace
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -85,33 +87,59 @@ def test_an_unusable_data_folder_is_named_and_left_alone(tmp_path):
     assert (tmp_path / FILE_NAME).read_text() == "someone's notes\n" * 100
 
 
-def test_waiting_writes_share_commits_and_a_refused_one_spoils_no_other(tmp_path):
-    engine, commits, all_queued = open_sqlite(tmp_path), [], threading.Event()
-    event.listen(engine, "commit", commits.append)
+def write_together(folder, count, refused=None):
+    """Queues writes behind a busy writer. Returns their errors, what was kept, and the cost."""
+    engine, commits, runs = open_sqlite(folder), [], []
+    busy, all_queued = threading.Event(), threading.Event()
+
+    def hold(connection):
+        busy.set()
+        all_queued.wait()
 
     def insert(number):
         def work(connection):
-            all_queued.wait()
+            runs.append(number)
             row = {"digest": bytes([number]), "touched": 0, "data": b""}
             connection.execute(schema.content.insert(), row)
-            if number == 50:
+            if number == refused:
                 raise StaleStepError("refused")
 
         return work
 
     async def write_all():
         with closing(Database(engine)) as database:
-            writes = [asyncio.create_task(database.write(insert(n))) for n in range(100)]
+            held = asyncio.create_task(database.write(hold))
+            await asyncio.to_thread(busy.wait)
+            writes = [asyncio.create_task(database.write(insert(n))) for n in range(count)]
             await asyncio.sleep(0)
             all_queued.set()
-            errors = await asyncio.gather(*writes, return_exceptions=True)
+            _, *errors = await asyncio.gather(held, *writes, return_exceptions=True)
             digests = select(schema.content.c.digest)
             return errors, await database.read(lambda c: c.scalars(digests).all())
 
+    event.listen(engine, "commit", commits.append)
     errors, digests = asyncio.run(write_all())
-    assert [number for number, error in enumerate(errors) if error] == [50]
-    assert sorted(digests) == [bytes([n]) for n in range(100) if n != 50]
-    assert len(commits) <= 8
+    return SimpleNamespace(
+        failed=[number for number, error in enumerate(errors) if error],
+        kept=sorted(digest[0] for digest in digests),
+        commits=len(commits) - 1,  # The first is that of `hold`.
+        runs=len(runs),
+    )
+
+
+def test_waiting_writes_share_one_commit(tmp_path):
+    written = write_together(tmp_path, 128)
+    assert (written.failed, written.kept) == ([], list(range(128)))
+    assert (written.commits, written.runs) == (1, 128)
+
+
+@pytest.mark.parametrize("refused", [0, 50, 127])
+def test_a_refused_write_spoils_no_other_and_costs_one_commit_a_halving(tmp_path, refused):
+    written = write_together(tmp_path, 128, refused)
+    assert written.failed == [refused]
+    assert written.kept == [number for number in range(128) if number != refused]
+    assert written.commits == math.log2(128)
+    assert written.runs < 3 * 128
 
 
 def test_a_tree_comes_back_whole_or_not_at_all(new_store, open_store):
