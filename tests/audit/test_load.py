@@ -4,7 +4,7 @@ import asyncio
 import os
 import subprocess
 import sys
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 
 import pytest
 
@@ -16,27 +16,28 @@ from whetstone.errors import InfrastructureError
 
 SPIN = "import os\nparent = os.getppid()\nwhile os.getppid() == parent: pass"
 PINNED = ["taskset", "-c", str(min(os.sched_getaffinity(0)))]
+# Each burn outlasts its time limit, so it passes only if the load kept it off the CPU.
 BURN = """
 import os, threading, time
 
 def burn(seconds):
-    began = time.thread_time()
-    while time.thread_time() - began < seconds:
+    began = time.monotonic()
+    while time.monotonic() - began < seconds:
         pass
 """
 SLOW_CASES = """
 def work(how):
     if how == "itself":
-        burn(0.3)
+        burn(1.5)
     elif how == "thread":
-        (helper := threading.Thread(target=burn, args=[0.3])).start()
+        (helper := threading.Thread(target=burn, args=[1.5])).start()
         helper.join()
     elif how == "printing":
         print("x" * 4_000_000)
     elif child := os.fork():
         os.waitpid(child, 0)
     else:
-        burn(0.3)
+        burn(1.5)
         os._exit(0)
     return how
 """
@@ -46,8 +47,9 @@ def work(how):
 def cpu_load(processes, launcher=()):
     with ExitStack() as cleanup:
         for _ in range(processes):
+            # Linux may share a CPU out by session, and then one session's spinners count as one.
             spinner = cleanup.enter_context(
-                subprocess.Popen([*launcher, sys.executable, "-Sc", SPIN])
+                subprocess.Popen([*launcher, sys.executable, "-Sc", SPIN], start_new_session=True)
             )
             cleanup.callback(spinner.kill)
         yield
@@ -85,12 +87,11 @@ def on_one_core():
 
 
 def grade_while_starved(grader, task, files, rivals):
-    """An outage is a fair answer to load, and the caller then asks again."""
+    """An outage is a fair answer to load, and the caller then asks again under the same load."""
     grade(grader, task, final=True)
-    try:
-        with cpu_load(rivals, PINNED):
+    with cpu_load(rivals, PINNED):
+        with suppress(InfrastructureError):
             return grade(grader, task, files, final=True)
-    except InfrastructureError:
         return grade(grader, task, files, final=True)
 
 
@@ -105,7 +106,7 @@ def test_load_does_not_turn_a_passing_case_into_a_timeout(on_one_core):
 @pytest.mark.slow
 def test_load_does_not_turn_a_passing_test_into_a_timeout(on_one_core):
     task = variant(LEDGER, "brief", test_cpu_seconds=2)  # This allows 9 s of wall time.
-    slow = LEDGER.solution.read("ledger.py").decode() + BURN + "burn(0.7)\n"
+    slow = LEDGER.solution.read("ledger.py").decode() + BURN + "burn(10)\n"
     report = grade_while_starved(on_one_core, task, {"ledger.py": slow}, rivals=14)
     assert (report.score.value, report.repeatable) == (1, True), report
 
