@@ -37,8 +37,11 @@ class SandboxServicer:
         self._admission = Admission("sandbox", settings.slots, settings.queue_length)
 
     async def Run(self, requests: object, context: Context) -> None:
+        incoming = IncomingCall(context, pb.RunResponse, self._content)
+        # gRPC turns a refusal that overtakes the caller's first write into an internal error.
+        job: pb.Job = await incoming.open()
         with self._admission.admit():
-            await self._run(IncomingCall(context, pb.RunResponse, self._content))
+            await self._run(incoming, job)
 
     async def ApplyPatches(self, requests: object, context: Context) -> None:
         incoming = IncomingCall(context, pb.ApplyPatchesResponse, self._content)
@@ -62,8 +65,7 @@ class SandboxServicer:
             slots=self._settings.slots,
         )
 
-    async def _run(self, incoming: IncomingCall) -> None:
-        job: pb.Job = await incoming.open()
+    async def _run(self, incoming: IncomingCall, job: pb.Job) -> None:
         digests = job.files, job.program.files, job.dependencies
         before, program, dependencies = await incoming.trees(*digests)
         _check(job, before)

@@ -3,13 +3,13 @@ import os
 import signal
 import subprocess
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
 
+from tests.support.commands import descendants, eventually, is_running
 from tests.support.jail import Jail
+from tests.support.jobs import job_processes
 from tests.support.services import Service
 from whetstone.errors import InfrastructureError, InvalidRequestError, OverloadedError
 from whetstone.trees import Tree
@@ -97,37 +97,8 @@ def test_a_malformed_job_is_the_callers_error(sandbox_service, job):
         Jail(sandbox_service).run(job)
 
 
-def descendants(pid):
-    try:
-        tasks = list(Path(f"/proc/{pid}/task").iterdir())
-        children = [int(c) for task in tasks for c in (task / "children").read_text().split()]
-    except OSError:
-        return []
-    return children + [below for child in children for below in descendants(child)]
-
-
-def is_running(pid):
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
-    except OSError:
-        return False
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-
-
 def is_sleeping(service):
-    def name(pid):
-        try:
-            return Path(f"/proc/{pid}/comm").read_text()
-        except OSError:
-            return ""
-
-    return "sleep\n" in map(name, descendants(service.process.pid))
+    return bool(job_processes(service, "sleep"))
 
 
 def while_a_job_sleeps(service, action):
@@ -136,7 +107,7 @@ def while_a_job_sleeps(service, action):
     async def both(client):
         job = Job(argv=["sleep", "100"], wall_seconds=100)
         sleeper = asyncio.create_task(client.run(job, Tree.of({})))
-        await asyncio.to_thread(wait_for, lambda: is_sleeping(service))
+        await asyncio.to_thread(eventually, lambda: is_sleeping(service))
         [acted] = await asyncio.gather(action(client, sleeper), return_exceptions=True)
         return acted, *await asyncio.gather(sleeper, return_exceptions=True)
 
@@ -151,14 +122,16 @@ def single_slot():
 
 def test_a_full_queue_refuses_and_an_abandoned_job_frees_its_slot(single_slot):
     async def crowd(client, sleeper):
-        try:
-            await client.run(Job(argv=["true"], wall_seconds=1), Tree.of({}))
-        finally:
-            sleeper.cancel()
+        # Many, since a refusal that overtakes its request loses its status only now and then.
+        job = Job(argv=["true"], wall_seconds=1)
+        runs = (client.run(job, Tree.of({})) for _ in range(300))
+        endings = [(await asyncio.gather(run, return_exceptions=True))[0] for run in runs]
+        sleeper.cancel()
+        return endings
 
-    refused, _ = while_a_job_sleeps(single_slot, crowd)
-    assert isinstance(refused, OverloadedError)
-    wait_for(lambda: not is_sleeping(single_slot))
+    refusals, _ = while_a_job_sleeps(single_slot, crowd)
+    assert {type(refusal) for refusal in refusals} == {OverloadedError}
+    eventually(lambda: not is_sleeping(single_slot))
     assert Jail(single_slot).bash("echo free").out == "free\n"
 
 
@@ -166,7 +139,7 @@ def kill_jails(service):
     jailed = descendants(service.process.pid)
     for pid in jailed[:1]:
         os.kill(pid, signal.SIGKILL)
-    wait_for(lambda: not any(map(is_running, jailed)))
+    eventually(lambda: not any(map(is_running, jailed)))
 
 
 def test_a_jail_killed_from_outside_is_an_outage_and_then_replaced(single_slot):
@@ -190,7 +163,7 @@ def test_no_jailed_process_outlives_a_killed_service():
 
         jailed, ending = while_a_job_sleeps(service, kill)
     assert isinstance(ending, InfrastructureError)
-    wait_for(lambda: not any(map(is_running, jailed)))
+    eventually(lambda: not any(map(is_running, jailed)))
 
 
 def test_without_a_working_jail_the_service_refuses_to_start_and_names_a_remedy():
