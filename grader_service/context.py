@@ -10,6 +10,7 @@ from typing import TypeVar
 from grader_service.fresh_tree import FreshTree
 from grader_service.jail import Jail
 from grader_service.memo import Activity, Memo
+from service_base.sandbox_client import was_cut_short
 from whetstone import limits
 from whetstone.errors import CallerError, InfrastructureError
 from whetstone.grading import Program, RunResult, ToolError
@@ -21,8 +22,6 @@ from whetstone.v1.review_pb2 import Review
 Value = TypeVar("Value")
 
 _MAX_RUNS = 1000
-# What `timeout` exits with. A job says by it that some part of its work ran out of time.
-_TIMEOUT_STATUS = 124
 # gRPC reports a message over its limit as RESOURCE_EXHAUSTED, which would read as an outage.
 _MAX_JOB_BYTES = limits.MESSAGE_BYTES - limits.MIB
 
@@ -158,16 +157,14 @@ class Context:
             raise activity.outage from error
         finally:
             activity.jobs.pop()
-        timed_out = result.outcome == sandbox_pb2.OUTCOME_TIMED_OUT
-        rests_on_a_timeout = timed_out or result.exit_code == _TIMEOUT_STATUS
-        if rests_on_a_timeout or result.runtime_digest != self.setting.runtime:
+        if was_cut_short(result) or result.runtime_digest != self.setting.runtime:
             activity.doubts += 1
         return RunResult(
             exit_code=result.exit_code,
             stdout=result.stdout.decode(errors="replace"),
             stderr=result.stderr.decode(errors="replace"),
             report=result.report,
-            timed_out=timed_out,
+            timed_out=result.outcome == sandbox_pb2.OUTCOME_TIMED_OUT,
             out_of_memory=result.outcome == sandbox_pb2.OUTCOME_OUT_OF_MEMORY,
             cpu_seconds=result.cpu_seconds,
         )

@@ -26,7 +26,7 @@ class Activity:
 
     outage: InfrastructureError | None = None
     doubts: int = 0
-    """Counts timeouts and the like. What was computed while it rose is never kept."""
+    """Counts timeouts, deaths and the like. What was computed while it rose is never kept."""
     runs: int = 0
     jobs: list[object] = field(default_factory=list)
     awaited: list[Activity] = field(default_factory=list)

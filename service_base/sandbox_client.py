@@ -18,6 +18,18 @@ from whetstone.v1.sandbox_pb2_grpc import SandboxServiceStub
 _QUEUE_SECONDS = 300
 _STRETCH = 5
 
+# What `timeout` exits with. A job says by it that some part of its work ran out of time.
+TIMEOUT_STATUS = 124
+
+
+def was_cut_short(result: sandbox_pb2.JobResult) -> bool:
+    """Whether the job, or by its own word some part of it, met a limit or died of a signal."""
+    return (
+        result.outcome != sandbox_pb2.OUTCOME_EXITED
+        or result.exit_code == TIMEOUT_STATUS
+        or result.exit_code > 128
+    )
+
 
 class SandboxClient:
     def __init__(self, channel: grpc.aio.Channel, token: str = "") -> None:

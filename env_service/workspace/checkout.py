@@ -6,6 +6,7 @@ from itertools import islice
 
 from env_service.kinds.base import Services
 from env_service.workspace.text import clipped, decoded, shown_path
+from service_base.sandbox_client import was_cut_short
 from service_base.shared_results import SharedResults
 from whetstone import limits
 from whetstone.errors import BrokenTaskError
@@ -85,7 +86,7 @@ async def git_status(services: Services, task: Task, files: Tree) -> GitStatus:
         )
         result, _ = await services.run(job, files)
         status = _parsed(result) if succeeded(result) else GitStatus()
-        return status, result.outcome == OUTCOME_EXITED
+        return status, not was_cut_short(result)
 
     return (await _statuses.get(files.digest, read))[0]
 

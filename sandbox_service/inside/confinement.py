@@ -14,14 +14,20 @@ import struct
 
 from . import linux
 from .linux import by_machine
+from .signals import SENDING_CALLS
 
 _SCRATCH = {"/tmp": "size=256m,nr_inodes=20k", "/dev/shm": "size=64m,nr_inodes=1k"}
 _PLAIN = linux.MS_NOSUID | linux.MS_NODEV
 
-_LOAD, _JUMP_EQUAL, _JUMP_AT_LEAST, _JUMP_ANY_BIT, _RETURN = 0x20, 0x15, 0x35, 0x45, 0x06
+_LOAD, _AND, _RETURN = 0x20, 0x54, 0x06
+_JUMP_EQUAL, _JUMP_AT_LEAST, _JUMP_ANY_BIT = 0x15, 0x35, 0x45
 _NUMBER, _ARCHITECTURE, _FIRST_ARGUMENT = 0, 4, 16
-_ALLOW, _FAIL_WITH = 0x7FFF0000, 0x00050000
+_ALLOW, _TELL_WARDEN, _FAIL_WITH = 0x7FFF0000, 0x7FF00000, 0x00050000
 _X32_CALLS = 0x40000000
+_CLONE_UNTRACED, _EXIT_SIGNAL = 0x00800000, 0xFF
+_SET_PARENT_DEATH_SIGNAL = 1
+
+_Row = tuple[int, int, int, int]
 
 
 def fork_into_namespaces() -> int:
@@ -60,8 +66,12 @@ def confine(processes: int) -> None:
 
 @functools.cache
 def seccomp_filter() -> ctypes.Array[ctypes.c_char]:
-    """Forbids what nsjail's own policy has to allow so that a job can be set up."""
+    """Forbids what nsjail's own policy has to allow so that a job can be set up.
+
+    It also shows the warden each call by which a job could bring a signal on itself.
+    """
     refused = {
+        by_machine(101, 117): errno.EPERM,  # ptrace
         by_machine(165, 40): errno.EPERM,  # mount
         by_machine(166, 39): errno.EPERM,  # umount2
         by_machine(272, 97): errno.EPERM,  # unshare
@@ -85,17 +95,47 @@ def seccomp_filter() -> ctypes.Array[ctypes.c_char]:
     ]
     for number, error in refused.items():
         rows += [(_JUMP_EQUAL, 0, 1, number), (_RETURN, 0, 0, _FAIL_WITH | error)]
-    for number, bits in (
-        (by_machine(56, 220), linux.ALL_NAMESPACES),  # clone, into new namespaces
-        (by_machine(302, 261), 0xFFFFFFFF),  # prlimit64, on another process such as process 1
-    ):
-        rows += [
-            (_JUMP_EQUAL, 0, 4, number),
-            (_LOAD, 0, 0, _FIRST_ARGUMENT),
-            (_JUMP_ANY_BIT, 0, 1, bits),
-            (_RETURN, 0, 0, _FAIL_WITH | errno.EPERM),
-            (_RETURN, 0, 0, _ALLOW),
-        ]
+    watched = (
+        *SENDING_CALLS,
+        by_machine(222, 107),  # timer_create
+        by_machine(244, 184),  # mq_notify
+        by_machine(317, 277),  # seccomp, since a filter of the job's own could hide the others
+    )
+    for number in watched:
+        rows += [(_JUMP_EQUAL, 0, 1, number), (_RETURN, 0, 0, _TELL_WARDEN)]
+    by_argument = {
+        by_machine(56, 220): [  # clone
+            *_refuse_bits(linux.ALL_NAMESPACES | _CLONE_UNTRACED),
+            (_AND, 0, 0, _EXIT_SIGNAL),
+            (_JUMP_EQUAL, 2, 0, 0),
+            (_JUMP_EQUAL, 1, 0, signal.SIGCHLD),
+            (_RETURN, 0, 0, _TELL_WARDEN),
+        ],
+        by_machine(302, 261): [  # prlimit64
+            *_refuse_bits(0xFFFFFFFF),  # On another process, such as process 1.
+            *_watch_values(1, resource.RLIMIT_CPU),
+        ],
+        by_machine(160, 164): _watch_values(0, resource.RLIMIT_CPU),  # setrlimit
+        by_machine(72, 25): _watch_values(1, fcntl.F_SETSIG),  # fcntl
+        by_machine(157, 167): _watch_values(0, _SET_PARENT_DEATH_SIGNAL, linux.PR_SET_SECCOMP),
+    }
+    for number, checks in by_argument.items():
+        rows += [(_JUMP_EQUAL, 0, len(checks) + 1, number), *checks, (_RETURN, 0, 0, _ALLOW)]
     rows.append((_RETURN, 0, 0, _ALLOW))
     code = b"".join(struct.pack("HBBI", *row) for row in rows)
     return ctypes.create_string_buffer(code, len(code))
+
+
+def _refuse_bits(bits: int) -> list[_Row]:
+    return [
+        (_LOAD, 0, 0, _FIRST_ARGUMENT),
+        (_JUMP_ANY_BIT, 0, 1, bits),
+        (_RETURN, 0, 0, _FAIL_WITH | errno.EPERM),
+    ]
+
+
+def _watch_values(argument: int, *values: int) -> list[_Row]:
+    rows = [(_LOAD, 0, 0, _FIRST_ARGUMENT + 8 * argument)]
+    for value in values:
+        rows += [(_JUMP_EQUAL, 0, 1, value), (_RETURN, 0, 0, _TELL_WARDEN)]
+    return rows

@@ -19,6 +19,7 @@ from typing import NoReturn
 
 from . import confinement, linux
 from .job import PROGRAM_FOLDER, run_job
+from .signals import Tracer
 
 CONTROL_DESCRIPTOR = 3
 READY, STARTED = b"ready", b"started"
@@ -54,21 +55,21 @@ def _warden(cell: socket.socket, processes: int, module: str) -> NoReturn:
             raise RuntimeError("the cell has no process namespace of its own")
         os.setsid()
         confinement.furnish()
-        own_pidfd = linux.call("syscall", linux.SYS_PIDFD_OPEN, 1, 0)
-        handles = [own_pidfd, os.open("/proc", os.O_RDONLY | os.O_DIRECTORY)]
-        socket.send_fds(cell, [READY], handles)
         if (job := os.fork()) == 0:
             _await_job(cell, processes, module)
+        tracer = Tracer(job)
+        own_pidfd = linux.call("syscall", linux.SYS_PIDFD_OPEN, 1, 0)
+        handles = [own_pidfd, os.open("/proc", os.O_RDONLY | os.O_DIRECTORY)]
         linux.prctl(linux.PR_SET_DUMPABLE, 0)
-        while (ended := os.wait())[0] != job:
-            pass
+        socket.send_fds(cell, [READY], handles)
+        code = tracer.wait()
         with suppress(ProcessLookupError, ChildProcessError):
             os.kill(-1, signal.SIGKILL)
             while True:
                 os.wait()
-        code, times = os.waitstatus_to_exitcode(ended[1]), os.times()
+        times = os.times()
         cpu = times.children_user + times.children_system
-        cell.send(b"%d %f" % (code if code >= 0 else 128 - code, cpu))
+        cell.send(b"%d %f %d" % (code, cpu, tracer.outside_signal))
     except BaseException as error:
         print(f"a cell failed: {error!r}", file=sys.stderr, flush=True)
     finally:

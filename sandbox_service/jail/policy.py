@@ -39,7 +39,7 @@ _SECCOMP = """
 #define AF_INET 2
 #define AF_INET6 10
 ERRNO(1) {
-  ptrace, process_vm_readv, process_vm_writev, kcmp, setns, pivot_root, chroot,
+  process_vm_readv, process_vm_writev, kcmp, setns, pivot_root, chroot,
   bpf, perf_event_open, userfaultfd, keyctl, add_key, request_key, syslog, acct, quotactl,
   init_module, finit_module, delete_module, kexec_load, reboot, swapon, swapoff,
   open_by_handle_at, name_to_handle_at, fanotify_init, personality

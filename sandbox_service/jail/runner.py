@@ -35,7 +35,7 @@ class Cell:
     """The namespaces of one running job."""
 
     channel: socket.socket
-    """Brings the job's exit code and CPU time, once nothing of it is left alive."""
+    """Brings the job's exit code, CPU time and any signal from outside, once nothing is alive."""
     warden: int
     """A pidfd. Killing this process ends everything in the cell."""
     proc: int

@@ -2,26 +2,32 @@
 
 from __future__ import annotations
 
+import logging
 import os
+import signal
 import threading
 from contextlib import suppress
 from pathlib import Path
 
 from sandbox_service.jail.cgroups import find_cgroups
+from sandbox_service.jail.clock import Clock
 from sandbox_service.jail.filesystem import SYSTEM_PATH, base_mounts, missing_commands
 from sandbox_service.jail.runner import JailError
 from sandbox_service.jail.runners import Equipment, Runners
 from sandbox_service.jail.runtime import build_runtime
 from sandbox_service.jail.stage import Stage, enter_stage
-from sandbox_service.jail.supervision import NotStartedError, supervise
+from sandbox_service.jail.supervision import Ending, NotStartedError, supervise
 from sandbox_service.jail.workspaces import Workspaces
 from sandbox_service.settings import SandboxSettings
+from service_base.sandbox_client import TIMEOUT_STATUS
+from service_base.telemetry import metrics
 from whetstone import limits
 from whetstone.errors import InfrastructureError
 from whetstone.trees import Tree
 from whetstone.v1.sandbox_pb2 import Job, JobResult
 
 _PROBE = "git --version && ruff --version && python -c 'import coverage, radon, _pytest'"
+_RUNS = 3
 
 # A setting's path, the value that blocks the jail, and one that does not.
 _BLOCKERS = (
@@ -29,6 +35,8 @@ _BLOCKERS = (
     ("kernel/unprivileged_userns_clone", "0", "1"),
     ("user/max_user_namespaces", "0", "65536"),
 )
+
+_log = logging.getLogger(__name__)
 
 
 class Sandbox:
@@ -42,35 +50,58 @@ class Sandbox:
         self.runtime = build_runtime(stage.new_folder())
         self.mounts = base_mounts(stage, self.runtime)
         self.stage = stage
+        self._clock = Clock()
         self._runners = Runners(stage, self.mounts, cgroups, processes, 4 * settings.slots)
         self._workspaces = Workspaces(stage, min(32, 2 * settings.slots))
 
     def run(
         self, job: Job, files: Tree, equipment: Equipment, abandoned: threading.Event
     ) -> tuple[JobResult, Tree]:
-        """Blocks until the job is over. Threads may call it side by side."""
-        try:
-            with self._workspaces.holding(files) as workspace:
-                result = self._attempt(job, workspace.path, equipment, abandoned)
-                if job.keep_changes:
-                    files, result.files_note = workspace.snapshot()
-                    result.files = files.digest
-        except (JailError, OSError) as error:
-            raise InfrastructureError(f"the jail failed: {error}") from error
-        result.runtime_digest = self.runtime.digest
-        return result, files
+        """Blocks until the job is over. Threads may call it side by side.
+
+        A job that was disturbed from outside starts afresh. Nothing else gets it a second run.
+        """
+        for _ in range(_RUNS):
+            stalled = self._clock.stalled_seconds
+            (result, outside_signal), after = self._run_once(job, files, equipment, abandoned)
+            self._clock.read()
+            # A clock of the job's own runs on while the whole machine stands still.
+            misled = result.exit_code == TIMEOUT_STATUS and self._clock.stalled_seconds > stalled
+            if not (outside_signal or misled):
+                break
+            metrics.JAIL_RUNS.labels("disturbed").inc()
+            cause = signal.Signals(outside_signal).name if outside_signal else "a stall"
+            _log.warning("a job was disturbed from outside, by %s", cause)
+        # SIGKILL names no sender, and one that comes every time may be the kernel's, for memory.
+        if outside_signal not in (0, signal.SIGKILL):
+            raise InfrastructureError("something outside the jail keeps signalling its jobs")
+        return result, after
 
     def close(self) -> None:
         self._runners.close()
 
+    def _run_once(
+        self, job: Job, files: Tree, equipment: Equipment, abandoned: threading.Event
+    ) -> tuple[Ending, Tree]:
+        try:
+            with self._workspaces.holding(files) as workspace:
+                ending = self._attempt(job, workspace.path, equipment, abandoned)
+                if job.keep_changes:
+                    files, ending.result.files_note = workspace.snapshot()
+                    ending.result.files = files.digest
+        except (JailError, OSError) as error:
+            raise InfrastructureError(f"the jail failed: {error}") from error
+        ending.result.runtime_digest = self.runtime.digest
+        return ending, files
+
     def _attempt(
         self, job: Job, workspace: Path, equipment: Equipment, abandoned: threading.Event
-    ) -> JobResult:
+    ) -> Ending:
         # An idle runner may have been killed since its last job.
         with suppress(NotStartedError), self._runners.lend(equipment) as runner:
-            return supervise(runner, job, workspace, self._memory_bytes, abandoned)
+            return supervise(runner, job, workspace, self._memory_bytes, self._clock, abandoned)
         with self._runners.lend(equipment, new=True) as runner:
-            return supervise(runner, job, workspace, self._memory_bytes, abandoned)
+            return supervise(runner, job, workspace, self._memory_bytes, self._clock, abandoned)
 
 
 def open_sandbox(settings: SandboxSettings) -> Sandbox:
@@ -94,6 +125,9 @@ def open_sandbox(settings: SandboxSettings) -> Sandbox:
 
 
 def _remedy() -> str:
+    yama = Path("/proc/sys/kernel/yama/ptrace_scope")
+    if yama.exists() and yama.read_text().strip() == "3":
+        return "The jail traces its jobs. Set kernel.yama.ptrace_scope to 2 or less, and reboot."
     for name, blocking, allowing in _BLOCKERS:
         setting = Path("/proc/sys", name)
         if setting.exists() and setting.read_text().strip() == blocking:

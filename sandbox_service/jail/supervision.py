@@ -7,11 +7,12 @@ import os
 import select
 import signal
 import threading
-import time
 from contextlib import ExitStack, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from sandbox_service.inside import linux
+from sandbox_service.jail.clock import Clock
 from sandbox_service.jail.output import Output
 from sandbox_service.jail.runner import Cell, JailError, Runner, memory_file
 from sandbox_service.jail.usage import Usage
@@ -38,11 +39,22 @@ class NotStartedError(JailError):
     """Nothing of the job ran, so another runner may try it."""
 
 
+class Ending(NamedTuple):
+    result: JobResult
+    outside_signal: int = 0
+    """If there is one, it reached some process of the job, which was then cut short."""
+
+
 def supervise(
-    runner: Runner, job: Job, workspace: Path, memory_bytes: int, abandoned: threading.Event
-) -> JobResult:
+    runner: Runner,
+    job: Job,
+    workspace: Path,
+    memory_bytes: int,
+    clock: Clock,
+    abandoned: threading.Event,
+) -> Ending:
     with ExitStack() as cleanup:
-        watch = _Watch(runner, job, memory_bytes, abandoned)
+        watch = _Watch(runner, job, memory_bytes, clock, abandoned)
         with ExitStack() as handed_over:
             sizes = [job.output_bytes or _DEFAULT_OUTPUT_BYTES] * 2
             sizes += [_REPORT_BYTES] * bool(job.program.module)
@@ -53,13 +65,14 @@ def supervise(
             except JailError as error:
                 raise NotStartedError(str(error)) from None
         try:
-            result = watch.until_over(cell, outputs)
+            ending = watch.until_over(cell, outputs)
         except BaseException:
             _kill(cell)
             raise
+        result = ending.result
         result.stdout, result.stderr, *report = (output.finish() for output in outputs)
         result.report = b"".join(report)
-        return result
+        return ending
 
 
 def _inputs(job: Job, workspace: Path, cleanup: ExitStack) -> list[int]:
@@ -87,47 +100,51 @@ def _kill(cell: Cell) -> None:
 
 class _Watch:
     def __init__(
-        self, runner: Runner, job: Job, memory_bytes: int, abandoned: threading.Event
+        self, runner: Runner, job: Job, memory_bytes: int, clock: Clock, abandoned: threading.Event
     ) -> None:
         self._cgroup = runner.cgroup
         self._memory_kills = self._cgroup.memory_kills() if self._cgroup else 0
         self._job = job
         self._memory_bytes = memory_bytes
+        self._clock = clock
         self._abandoned = abandoned
 
-    def until_over(self, cell: Cell, outputs: list[Output]) -> JobResult:
+    def until_over(self, cell: Cell, outputs: list[Output]) -> Ending:
         usage, readers = Usage(cell.proc), {output.reader: output for output in outputs}
         poller = select.poll()
         for descriptor in (cell.channel.fileno(), *readers):
             poller.register(descriptor, select.POLLIN)
-        began = sampled = time.monotonic()
+        began = sampled = self._clock.read()
         while True:
             for descriptor, _ in poller.poll(_SAMPLE_SECONDS * 1000):
                 if descriptor not in readers:
                     return self._ending(cell)
                 if not readers[descriptor].read():
                     poller.unregister(descriptor)
-            if (now := time.monotonic()) - sampled < _SAMPLE_SECONDS:
+            if (now := self._clock.read()) - sampled < _SAMPLE_SECONDS:
                 continue
             usage.sample(now - sampled)
             sampled = now
             if self._abandoned.is_set():
                 raise InfrastructureError("the caller stopped waiting")
             out_of_memory = self._out_of_memory(usage)
-            if out_of_memory or self._out_of_time(usage, now - began):
+            if out_of_memory or self._out_of_time(usage, now - began - usage.held_seconds):
                 _kill(cell)
                 outcome = OUTCOME_OUT_OF_MEMORY if out_of_memory else OUTCOME_TIMED_OUT
-                return JobResult(outcome=outcome, exit_code=_KILLED, cpu_seconds=usage.cpu_seconds)
+                return Ending(
+                    JobResult(outcome=outcome, exit_code=_KILLED, cpu_seconds=usage.cpu_seconds)
+                )
 
-    def _ending(self, cell: Cell) -> JobResult:
+    def _ending(self, cell: Cell) -> Ending:
         report = cell.channel.recv(64)
         if self._out_of_memory(None):
             _kill(cell)
-            return JobResult(outcome=OUTCOME_OUT_OF_MEMORY, exit_code=_KILLED)
+            return Ending(JobResult(outcome=OUTCOME_OUT_OF_MEMORY, exit_code=_KILLED))
         if not report:
             raise JailError("the jail was killed from outside")
-        code, cpu = report.split()
-        return JobResult(outcome=OUTCOME_EXITED, exit_code=int(code), cpu_seconds=float(cpu))
+        code, cpu, outside_signal = report.split()
+        result = JobResult(outcome=OUTCOME_EXITED, exit_code=int(code), cpu_seconds=float(cpu))
+        return Ending(result, int(outside_signal))
 
     def _out_of_memory(self, usage: Usage | None) -> bool:
         if self._cgroup:

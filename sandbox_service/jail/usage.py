@@ -21,6 +21,8 @@ class Usage:
         self.cpu_seconds = 0.0
         self.waited_seconds = 0.0
         """How long the job has been ready to run but kept off the CPU."""
+        self.held_seconds = 0.0
+        """How long the warden, for which the job may be waiting, has been stopped from outside."""
         self.processes_started = 0
 
     def sample(self, seconds_since_last: float) -> None:
@@ -30,14 +32,16 @@ class Usage:
             with suppress(OSError, IndexError):  # It has just ended.
                 fields = self._read(f"{pid}/stat").rpartition(b")")[2].split()
                 family_ticks += int(fields[13]) + int(fields[14])
-                if pid == _WARDEN:
-                    continue
+                # The warden works only on the job's behalf, so its time counts as the job's.
+                if pid == _WARDEN and fields[0] == b"T":
+                    self.held_seconds += seconds_since_last
                 self._own_ticks[pid] = int(fields[11]) + int(fields[12])
                 family_ticks += self._own_ticks[pid]
                 self.processes_started = max(self.processes_started, int(pid))
                 threads = self._list(f"{pid}/task") if int(fields[17]) > 1 else [pid]
                 # A process whose first thread has ended shows its memory only through another.
-                self._note_memory(f"{pid}/task/{threads[-1]}")
+                if pid != _WARDEN:
+                    self._note_memory(f"{pid}/task/{threads[-1]}")
                 queued_ns += sum(self._newly_queued(pid, thread) for thread in threads)
         # Neither count is whole: one misses brief processes, the other those reaped by nobody.
         ticks = max(family_ticks, sum(self._own_ticks.values()))

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.as_ordinary_user import LAUNCHER
 from tests.support.jail import Jail
-from tests.support.services import Service
+from tests.support.services import Service, free_port
 
 OPTIONS = {"job_memory_mb": 400, "job_processes": 64, "env": {"SERVER_SECRET": "open-sesame"}}
 
@@ -12,7 +12,7 @@ OPTIONS = {"job_memory_mb": 400, "job_processes": 64, "env": {"SERVER_SECRET": "
 @pytest.fixture(scope="session", params=["this user", "ordinary user with the watchdog"])
 def small_sandbox(request):
     extra = {} if request.param == "this user" else {"launcher": LAUNCHER, "use_cgroups": False}
-    with Service("sandbox", **OPTIONS, **extra) as service:
+    with Service("sandbox", metrics_port=free_port(), **OPTIONS, **extra) as service:
         yield service
 
 

@@ -87,7 +87,8 @@ class _Clock:
     """A call's CPU time, plus a tick for each tick at which it was idle by its own choice.
 
     It is not idle while a thread or process of its own is ready to run, or while it has written
-    something that this process, short of a CPU, has yet to read.
+    something that this process, short of a CPU, has yet to read. Nor is it idle while the jail's
+    warden is at work, since a process waits for the warden at each fork and signal.
     """
 
     def __init__(self, pid: int, has_output: Callable[[], object]) -> None:
@@ -104,7 +105,7 @@ class _Clock:
         return self.computing + self.asleep
 
     def _look(self) -> None:
-        ticks, busy = 0, False
+        ticks, busy = 0, _warden_is_busy()
         # The job has process ids of its own, so later ones are the call's.
         for pid in (name for name in os.listdir("/proc") if name.isdigit()):
             with contextlib.suppress(OSError, IndexError):  # It has just ended.
@@ -113,8 +114,12 @@ class _Clock:
                     threads = os.listdir(f"/proc/{pid}/task")
                     busy |= any(_status(f"{pid}/task/{t}")[0] in (b"R", b"D") for t in threads)
         self.computing = max(self.computing, ticks / os.sysconf("SC_CLK_TCK"))
-        if not busy and not self._has_output():
+        if not (busy or _warden_is_busy() or self._has_output()):
             self.asleep += _TICK
+
+
+def _warden_is_busy() -> bool:
+    return _status("1")[0] != b"S"
 
 
 def _status(process: str) -> list[bytes]:

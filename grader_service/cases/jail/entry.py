@@ -16,8 +16,8 @@ from types import CodeType
 from .call import FILENAME, Call, failure, make_call
 from .child import PRINTED_BYTES, REPORT, Ending, run_forked
 
-# The service keeps nothing from a job that exits with this.
-_TIMEOUT_STATUS = 124
+# The service keeps nothing from a job that exits with one of these.
+_TIMEOUT_STATUS, _DEATH_STATUS = 124, 137
 _SCRATCH = ("/workspace", "/tmp", "/dev/shm")
 _ACTS_ON_IMPORT = {"antigravity", "this"}
 _USUAL_IMPORTS = (
@@ -42,17 +42,20 @@ def main(argv: list[str]) -> int:
         sys.stdout = sys.stderr = io.TextIOWrapper(
             io.FileIO(1, "w", closefd=False), "utf-8", "backslashreplace", line_buffering=True
         )
-        spare, timed_out = request["shared_seconds"], False
+        spare, status = request["shared_seconds"], 0
         for call in calls:
             seconds = min(request["most_seconds"], max(request["least_seconds"], spare))
             work = functools.partial(make_call, code, call, request["result_bytes"])
             ending = run_forked(work, seconds, request["result_bytes"] + 100)
             spare -= ending.seconds
-            timed_out |= ending.timed_out
+            if ending.timed_out:
+                status = _TIMEOUT_STATUS
+            elif not ending.answer:
+                status = status or _DEATH_STATUS
             report.write(b"%s\n%s\n" % (_outcome(ending), _printed(ending)))
             report.flush()
             _clear_scratch()
-    return _TIMEOUT_STATUS if timed_out else 0
+    return status
 
 
 def _compile(source: str) -> CodeType:
