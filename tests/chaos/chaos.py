@@ -4,12 +4,14 @@ import argparse
 import asyncio
 import random
 import sys
+import time
 from collections import Counter
 from dataclasses import dataclass, field
 
 from tests.chaos import faults
 from tests.chaos.cluster import running_cluster
 from tests.chaos.scripts import play, script
+from tests.support.jobs import counted_runs
 from whetstone import AsyncClient
 
 _RUN = "chaos"
@@ -28,6 +30,7 @@ class Record:
 class Outcome:
     records: list = field(default_factory=list)
     stored_episodes: int = 0
+    disturbed_jobs: int = 0
     faults: Counter = field(default_factory=Counter)
 
 
@@ -58,9 +61,9 @@ class Players:
                 await self._acknowledged.wait()
 
 
-async def run(episodes, fault_count=0, lost_share=0.0, seed=0):
+async def run(episodes, fault_count=0, lost_share=0.0, seed=0, pause_seconds=1):
     outcome, chance = Outcome(), random.Random(seed)
-    with running_cluster(replicas=2 if fault_count else 1, log_level="ERROR") as cluster:
+    with running_cluster(2 if fault_count else 1, pause_seconds, log_level="ERROR") as cluster:
         async with AsyncClient(cluster.address("env"), connect_timeout=60) as client:
             players = Players(client)
             if lost_share:
@@ -70,7 +73,7 @@ async def run(episodes, fault_count=0, lost_share=0.0, seed=0):
                 wave = episodes // fault_count
                 players.start(wave)
                 await players.after_steps(chance.randint(1, wave))
-                await asyncio.to_thread(fault, cluster, chance)
+                outcome.disturbed_jobs += await asyncio.to_thread(_inflict, fault, cluster, chance)
                 outcome.faults[name] += 1
                 await asyncio.gather(*players.games[:-wave])
             players.start(episodes - len(players.games))
@@ -80,6 +83,16 @@ async def run(episodes, fault_count=0, lost_share=0.0, seed=0):
             outcome.records = [Record(replies, await each.steps()) for each, replies in played]
             outcome.stored_episodes = len(await client.list_episodes(run=_RUN, limit=3 * episodes))
     return outcome
+
+
+def _inflict(fault, cluster, chance):
+    """Returns how many jobs it disturbed. A sandbox that is restarted counts from nothing again."""
+    sandboxes = cluster.replicas["sandbox"]
+    before = [counted_runs(sandbox, "disturbed") for sandbox in sandboxes]
+    fault(cluster, chance)
+    time.sleep(0.2)
+    after = [counted_runs(sandbox, "disturbed") for sandbox in sandboxes]
+    return sum(max(0, now - then) for then, now in zip(before, after, strict=True))
 
 
 def _essence(step):
@@ -106,13 +119,17 @@ def main():
     parser.add_argument("--episodes", type=int, default=1000)
     parser.add_argument("--faults", type=int, default=50)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--pause-seconds", type=float, default=20)
     options = parser.parse_args()
     print(f"Playing {options.episodes} episodes undisturbed...", flush=True)
     calm = asyncio.run(run(options.episodes))
     print("Playing them again while things fail...", flush=True)
-    disturbed = asyncio.run(run(options.episodes, options.faults, 0.02, options.seed))
+    disturbed = asyncio.run(
+        run(options.episodes, options.faults, 0.02, options.seed, options.pause_seconds)
+    )
     for name, count in sorted(disturbed.faults.items()):
         print(f"{count:6}  {name}")
+    print(f"{disturbed.disturbed_jobs:6}  jobs were disturbed and run afresh")
     found = list(problems(calm, disturbed))
     replies = sum(len(record.replies) for record in disturbed.records)
     scores = {record.replies[-1].score for record in disturbed.records}

@@ -12,7 +12,8 @@ SERVICES = ("sandbox", "grader", "env")
 
 
 class Cluster:
-    def __init__(self, cleanup, replicas, settings):
+    def __init__(self, cleanup, replicas, pause_seconds, settings):
+        self.pause_seconds = pause_seconds
         self.database = cleanup.enter_context(Postgres())
         url = make_url(self.database.new_database())
         self.links = {"database": [cleanup.enter_context(Link(url.port))]}
@@ -36,6 +37,6 @@ class Cluster:
 
 
 @contextmanager
-def running_cluster(replicas, **settings):
+def running_cluster(replicas, pause_seconds=0, **settings):
     with ExitStack() as cleanup:
-        yield Cluster(cleanup, replicas, settings)
+        yield Cluster(cleanup, replicas, pause_seconds, settings)

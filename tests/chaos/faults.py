@@ -2,12 +2,19 @@
 
 import functools
 import itertools
+import signal
 import threading
+import time
 
 from tests.chaos.cluster import SERVICES
+from tests.support.commands import descendants
+from tests.support.jobs import job_processes, paused, send
 
 # HTTP/2's own pings and window updates are smaller.
 _SMALLEST_REPLY = 100
+# A job that SIGKILL ends three times running is taken to have caused it.
+_VOLLEYS = 2
+_SEARCH_SECONDS = 3
 
 
 def kill(cluster, chance, name, count=1):
@@ -34,19 +41,54 @@ def restart_database(cluster, chance):
     cluster.database.restart(mode="fast")
 
 
+def _running_jobs(sandboxes):
+    """Their processes, or none if the episodes in play need no more jobs."""
+    deadline = time.monotonic() + _SEARCH_SECONDS
+    while time.monotonic() < deadline:
+        if found := [pid for sandbox in sandboxes for pid in job_processes(sandbox)]:
+            return found
+        time.sleep(0.005)
+    return []
+
+
+def signal_jobs(cluster, chance, number):
+    for _ in range(_VOLLEYS):
+        found = _running_jobs(cluster.replicas["sandbox"])
+        send(chance.sample(found, (len(found) + 1) // 2), number)
+        time.sleep(0.1)
+
+
+def pause_jobs(cluster, chance):
+    with paused(_running_jobs(cluster.replicas["sandbox"])):
+        time.sleep(cluster.pause_seconds)
+
+
+def pause_sandbox(cluster, chance, with_jails):
+    victim = chance.choice(cluster.replicas["sandbox"])
+    _running_jobs([victim])
+    pid = victim.process.pid
+    with paused([pid]), paused(descendants(pid) if with_jails else []):
+        time.sleep(cluster.pause_seconds)
+
+
 _COMMON = {
     **{f"kill one {name}": functools.partial(kill, name=name) for name in SERVICES},
     "crash the database": crash_database,
     "stop one replica with SIGTERM": terminate,
+    "kill jobs": functools.partial(signal_jobs, number=signal.SIGKILL),
+    "pause a sandbox and its jails": functools.partial(pause_sandbox, with_jails=True),
 }
 _RARE = {
     **{f"kill every {name}": functools.partial(kill, name=name, count=2) for name in SERVICES},
     "restart the database": restart_database,
+    "end jobs with SIGTERM": functools.partial(signal_jobs, number=signal.SIGTERM),
+    "pause jobs": pause_jobs,
+    "pause a sandbox": functools.partial(pause_sandbox, with_jails=False),
 }
 
 
 def schedule(chance):
-    """Yields named faults without end. The first five are the common ones, in some order."""
+    """Yields named faults without end. The first seven are the common ones, in some order."""
     for faults in itertools.cycle((_COMMON, _RARE, _COMMON)):
         yield from chance.sample(list(faults.items()), len(faults))
 

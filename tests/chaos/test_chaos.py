@@ -16,9 +16,9 @@ def calm():
 
 
 def test_no_step_is_lost_or_taken_twice_while_things_fail(calm):
-    disturbed = asyncio.run(run(EPISODES, fault_count=5, lost_share=0.05))
+    disturbed = asyncio.run(run(EPISODES, fault_count=7, lost_share=0.05))
     assert list(problems(calm, disturbed)) == []
-    assert len(+disturbed.faults) == 5 + 4
+    assert len(+disturbed.faults) == 7 + 4
     assert len({record.replies[-1].score for record in disturbed.records}) > 5
 
 

@@ -1,16 +1,14 @@
 """What is done to a job from outside is not its result, and what it does to itself is."""
 
-import re
 import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-import requests
 
 from tests.support.commands import descendants, eventually
 from tests.support.jail import Jail
-from tests.support.jobs import job_processes, paused, send
+from tests.support.jobs import counted_runs, job_processes, paused, send
 from whetstone.errors import InfrastructureError
 from whetstone.v1.sandbox_pb2 import OUTCOME_EXITED, OUTCOME_TIMED_OUT
 
@@ -58,14 +56,14 @@ def test_a_job_that_has_killed_a_child_of_its_own_is_still_looked_after(jail, po
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
 def test_a_job_is_not_started_afresh_without_end(jail, pool, number):
-    before = runs(jail)
+    before = counted_runs(jail.service)
     running, hit = pool.submit(jail.bash, "sleep 30"), set()
     while not running.done():
         fresh = set(job_processes(jail.service, "sleep")) - hit
         send(fresh, number)
         hit |= fresh
         time.sleep(0.01)
-    assert len(hit) == 3 == runs(jail) - before - 1
+    assert len(hit) == 3 == counted_runs(jail.service) - before - 1
     if number == signal.SIGKILL:
         assert running.result().result.exit_code == 137
     else:
@@ -127,17 +125,10 @@ OWN_DEATHS = {
 }
 
 
-def runs(jail):
-    """How many runs the sandbox has counted, be they results or disturbed."""
-    port = jail.service.env["WHETSTONE_METRICS_PORT"]
-    text = requests.get(f"http://127.0.0.1:{port}/metrics").text
-    return sum(map(float, re.findall(r"^whetstone_jail_runs_total\S* (\S+)", text, re.M)))
-
-
 def run_once(jail, code, **limits):
-    before = runs(jail)
+    before = counted_runs(jail.service)
     ran = jail.bash('exec python -c "$CODE"', env={"CODE": PRELUDE + code}, **limits)
-    assert runs(jail) == before + 1
+    assert counted_runs(jail.service) == before + 1
     return ran.result
 
 

@@ -1,9 +1,12 @@
 """Finds and signals the processes of a service that the test itself started."""
 
 import os
+import re
 import signal
 from contextlib import contextmanager, suppress
 from pathlib import Path
+
+import requests
 
 from tests.support.commands import descendants
 
@@ -17,6 +20,13 @@ def job_processes(sandbox, name=""):
             if is_named and os.readlink(f"/proc/{pid}/cwd") == "/workspace":
                 found.append(pid)
     return found
+
+
+def counted_runs(sandbox, outcome=r"\w+"):
+    """From the metrics of a sandbox that has a `metrics_port`."""
+    text = requests.get(f"http://127.0.0.1:{sandbox.env['WHETSTONE_METRICS_PORT']}/metrics").text
+    counts = re.findall(rf'^whetstone_jail_runs_total{{outcome="{outcome}"}} (\S+)', text, re.M)
+    return int(sum(map(float, counts)))
 
 
 def send(pids, number):
