@@ -41,7 +41,7 @@ def _launch(config: str, argv: list[str]) -> None:
 
 def _main() -> None:
     stage = enter_stage()
-    config = nsjail_config(stage, base_mounts(stage, build_runtime(stage.new_folder())))
+    config = nsjail_config(stage, base_mounts(stage.expose, build_runtime(stage.new_folder())))
     for line in sys.stdin:
         print(seconds(functools.partial(_launch, config, json.loads(line))), flush=True)
 

@@ -19,6 +19,7 @@ from env_service.store.engines import open_postgresql, open_sqlite
 from env_service.store.episodes import EpisodeStore
 from service_base.access import service_token
 from service_base.channels import open_channel
+from service_base.health import Vitals
 from service_base.server import run_service
 from whetstone.errors import InfrastructureError
 from whetstone.v1.env_pb2_grpc import add_EnvServiceServicer_to_server
@@ -36,7 +37,7 @@ def main() -> None:
 
 
 @asynccontextmanager
-async def _attach(server: grpc.aio.Server, settings: EnvSettings) -> AsyncIterator[None]:
+async def _attach(server: grpc.aio.Server, settings: EnvSettings) -> AsyncIterator[Vitals]:
     catalog = Catalog(settings.task_folders)
     url = settings.database_url.get_secret_value()
     with closing(Database(open_postgresql(url) if url else open_sqlite(settings.data))) as database:
@@ -51,7 +52,7 @@ async def _attach(server: grpc.aio.Server, settings: EnvSettings) -> AsyncIterat
             add_EnvServiceServicer_to_server(servicer, server)
             chores = _start_chores(settings, servicer, database)
             try:
-                yield
+                yield Vitals(backends=[sandbox, grader])
             finally:
                 for chore in chores:
                     chore.cancel()

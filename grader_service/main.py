@@ -12,6 +12,7 @@ from grader_service.servicer import GraderServicer
 from grader_service.settings import GraderSettings
 from service_base.access import service_token
 from service_base.channels import open_channel
+from service_base.health import Vitals
 from service_base.sandbox_client import SandboxClient
 from service_base.server import run_service
 from whetstone.v1.grader_pb2_grpc import add_GraderServiceServicer_to_server
@@ -21,12 +22,12 @@ def main() -> None:
     settings = GraderSettings()
 
     @asynccontextmanager
-    async def attach(server: grpc.aio.Server) -> AsyncIterator[None]:
+    async def attach(server: grpc.aio.Server) -> AsyncIterator[Vitals]:
         async with open_channel(settings.sandbox_address, settings.tls_ca) as channel:
             sandbox = SandboxClient(channel, service_token(settings))
             servicer = GraderServicer(settings, Registry(), sandbox)
             add_GraderServiceServicer_to_server(servicer, server)
-            yield
+            yield Vitals(backends=[channel])
 
     run_service("whetstone.v1.GraderService", settings, attach)
 

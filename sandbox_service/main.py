@@ -14,6 +14,7 @@ from sandbox_service.jail.sandbox import open_sandbox
 from sandbox_service.servicer import SandboxServicer
 from sandbox_service.settings import SandboxSettings
 from service_base.access import Access
+from service_base.health import Vitals
 from service_base.server import run_service
 from whetstone.errors import WhetstoneError
 from whetstone.v1 import sandbox_pb2_grpc as stubs
@@ -28,11 +29,13 @@ def main() -> None:
         sys.exit(f"whetstone: {error}")
 
     @asynccontextmanager
-    async def attach(server: grpc.aio.Server) -> AsyncIterator[None]:
-        servicer = cast(stubs.SandboxServiceServicer, SandboxServicer(sandbox, settings, access))
-        stubs.add_SandboxServiceServicer_to_server(servicer, server)
+    async def attach(server: grpc.aio.Server) -> AsyncIterator[Vitals]:
+        servicer = SandboxServicer(sandbox, settings, access)
+        stubs.add_SandboxServiceServicer_to_server(
+            cast(stubs.SandboxServiceServicer, servicer), server
+        )
         logging.info("limits are enforced by %s", sandbox.limits_enforced_by)
-        yield
+        yield Vitals(verdicts=servicer.checkups.verdicts())
 
     with closing(sandbox):
         run_service("whetstone.v1.SandboxService", settings, attach)

@@ -6,6 +6,7 @@ import asyncio
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
+from sandbox_service.checkups import Checkups
 from sandbox_service.jail.runners import Equipment
 from sandbox_service.jail.sandbox import Sandbox
 from sandbox_service.patches import PatchError, apply_patches
@@ -30,6 +31,7 @@ _MAX_OUTPUT_BYTES = 7 * limits.MIB
 class SandboxServicer:
     def __init__(self, sandbox: Sandbox, settings: SandboxSettings, access: Access) -> None:
         self.access = access
+        self.checkups = Checkups(sandbox)
         self._sandbox = sandbox
         self._settings = settings
         self._content = ContentCache(settings.content_cache_mb * limits.MIB)
@@ -77,6 +79,7 @@ class SandboxServicer:
             )
         except InfrastructureError:
             metrics.JAIL_RUNS.labels("failed").inc()
+            self.checkups.hurry()
             raise
         finally:
             abandoned.set()

@@ -8,26 +8,28 @@ import signal
 import ssl
 import sys
 from collections.abc import Callable
-from contextlib import AbstractAsyncContextManager
+from contextlib import AbstractAsyncContextManager, suppress
 
 import grpc
 import uvloop
-from grpc_health.v1 import health, health_pb2, health_pb2_grpc
+from grpc_health.v1 import health, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
+from service_base.health import NOT_SERVING, SERVING, Health, Vitals
 from service_base.settings import ServiceSettings
 from service_base.telemetry import observed
+from service_base.telemetry.probes import Probes
 from whetstone import limits
 from whetstone.errors import InfrastructureError, InvalidRequestError, WhetstoneError
 
 _log = logging.getLogger(__name__)
 
-Attach = Callable[[grpc.aio.Server], AbstractAsyncContextManager[None]]
+Attach = Callable[[grpc.aio.Server], AbstractAsyncContextManager[Vitals]]
 """Adds a servicer to the server, and holds the service's resources while it runs."""
 
 
 def run_service(name: str, settings: ServiceSettings, attach: Attach) -> None:
-    """Serves `name`, such as "whetstone.v1.EnvService", until a signal stops it."""
+    """Serves `name`, such as "whetstone.v1.EnvService", until a signal or its health stops it."""
     try:
         uvloop.run(_serve(name, settings, attach))
     except WhetstoneError as error:
@@ -50,10 +52,10 @@ async def _serve(name: str, settings: ServiceSettings, attach: Attach) -> None:
         asyncio.get_running_loop().add_signal_handler(number, stop.set)
 
     with observed(name.rpartition(".")[2].removesuffix("Service").lower(), settings) as probes:
-        async with attach(server):
-            checks = health.aio.HealthServicer()
+        async with attach(server) as vitals:
+            checks = Health(vitals.backends)
             health_pb2_grpc.add_HealthServicer_to_server(checks, server)
-            await checks.set(name, health_pb2.HealthCheckResponse.SERVING)
+            await checks.set(name, SERVING)
             reflection.enable_server_reflection(
                 [name, health.SERVICE_NAME, reflection.SERVICE_NAME], server
             )
@@ -63,10 +65,28 @@ async def _serve(name: str, settings: ServiceSettings, attach: Attach) -> None:
             await server.start()
             probes.ready = True
             _log.info("listening on %s", address)
+            watch = asyncio.create_task(_publish(vitals, name, checks, probes, stop))
             await stop.wait()
+            watch.cancel()
             probes.ready = False
             await checks.enter_graceful_shutdown()
             await server.stop(settings.drain_seconds)
+            with suppress(asyncio.CancelledError):
+                await watch
+
+
+async def _publish(
+    vitals: Vitals, name: str, checks: Health, probes: Probes, stop: asyncio.Event
+) -> None:
+    if not vitals.verdicts:
+        return
+    try:
+        async for able in vitals.verdicts:
+            probes.able = able
+            for service in ("", name):
+                await checks.set(service, SERVING if able else NOT_SERVING)
+    finally:
+        stop.set()
 
 
 def _credentials(settings: ServiceSettings) -> grpc.ServerCredentials | None:

@@ -66,7 +66,7 @@ def common_routes(dialect: Dialect) -> APIRouter:
 
     @router.get("/health")
     async def health(request: Request, response: Response) -> Json:
-        """Whether the env service answers."""
+        """Whether the env service, the graders and the sandboxes can do their work."""
         if await request.app.state.upstream.is_healthy():
             return {"status": "healthy"}
         response.status_code = 503

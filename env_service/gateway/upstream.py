@@ -11,10 +11,10 @@ from typing import Any
 
 import grpc
 from google.protobuf.message import Message
-from grpc_health.v1 import health_pb2, health_pb2_grpc
 
 from env_service.gateway.batches import StepBatches
 from service_base.calls import EPISODE_ID, durations
+from service_base.health import is_healthy
 from service_base.telemetry import logs, metrics
 from whetstone import limits
 from whetstone.async_client import DEFAULT_TIMEOUT
@@ -30,7 +30,6 @@ from whetstone.v1.env_pb2_grpc import EnvServiceStub
 
 _FIRST_PAUSE = 0.05
 _LONGEST_PAUSE = 2.0
-_HEALTH_SECONDS = 4
 
 _log = logging.getLogger(__name__)
 
@@ -51,7 +50,7 @@ class Upstream:
     def __init__(self, channel: grpc.aio.Channel, retry_seconds: float) -> None:
         self._stub = EnvServiceStub(channel)
         self._steps = StepBatches(self._stub)
-        self._health: Any = health_pb2_grpc.HealthStub(channel)
+        self._channel = channel
         self._retry_seconds = retry_seconds
         self.started = self.last_outage = time.time()
 
@@ -95,13 +94,7 @@ class Upstream:
             raise from_rpc_error(error) from None
 
     async def is_healthy(self) -> bool:
-        try:
-            reply = await self._health.Check(
-                health_pb2.HealthCheckRequest(), timeout=_HEALTH_SECONDS, wait_for_ready=True
-            )
-        except grpc.RpcError:
-            return False
-        return bool(reply.status == health_pb2.HealthCheckResponse.SERVING)
+        return await is_healthy(self._channel)
 
 
 @dataclass(frozen=True)

@@ -7,12 +7,12 @@ import platform
 import shutil
 import sys
 import sysconfig
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from sandbox_service.jail.runtime import PYTHON, RUNTIME, Runtime
-from sandbox_service.jail.stage import NOBODY, Stage
+from sandbox_service.jail.stage import NOBODY
 
 SYSTEM_PATH = "/usr/bin:/bin"
 
@@ -44,6 +44,13 @@ _FILES = {
     "/etc/hosts": "127.0.0.1 localhost jail\n::1 localhost\n",
 }
 _NOT_STANDARD_LIBRARY = ("site-packages", "dist-packages", "ensurepip", "test")
+_INTERPRETER = Path(sys.executable).resolve()
+_STANDARD_LIBRARY = Path(sysconfig.get_path("stdlib")).resolve()
+
+WATCHED = (*_SYSTEM, str(_STANDARD_LIBRARY))
+"""Paths that decide the mounts, even where they are links, absent, or inside another mount."""
+
+Expose = Callable[[Path], Path]
 
 
 @dataclass(frozen=True)
@@ -75,10 +82,10 @@ def missing_commands() -> list[str]:
     return [name for name in ("bash", "git") if not shutil.which(name, path=SYSTEM_PATH)]
 
 
-def base_mounts(stage: Stage, runtime: Runtime) -> list[Mount]:
+def base_mounts(expose: Expose, runtime: Runtime) -> list[Mount]:
     return [
-        *_system(stage),
-        *_interpreter(stage),
+        *_system(expose),
+        *_interpreter(expose),
         bind(runtime.folder, RUNTIME),
         *(Mount(f"/dev/{name}", f"/dev/{name}", is_bind=True, rw=True) for name in _DEVICES),
         *(Mount(path, target, is_symlink=True) for path, target in _LINKS.items()),
@@ -97,7 +104,7 @@ def _library_folders() -> list[Path]:
     return [f for f in folders if f.name == home.name and f.is_dir() and f == f.resolve()]
 
 
-def _system(stage: Stage) -> Iterator[Mount]:
+def _system(expose: Expose) -> Iterator[Mount]:
     loaders = [*Path("/lib").glob("ld-linux*"), *Path("/usr/lib").glob("ld-linux*")]
     shown: list[Path] = []
     if Path("/lib").is_symlink():
@@ -110,26 +117,26 @@ def _system(stage: Stage) -> Iterator[Mount]:
         if path.is_symlink():
             yield Mount(str(path), str(path.readlink()), is_symlink=True)
         else:
-            yield bind(stage.expose(path), str(path))
+            yield bind(expose(path), str(path))
             yield from (empty_folder(str(hidden)) for hidden in _folders(path, "python*"))
 
 
-def _interpreter(stage: Stage) -> Iterator[Mount]:
-    library = Path(sysconfig.get_path("stdlib")).resolve()
+def _interpreter(expose: Expose) -> Iterator[Mount]:
+    library = _STANDARD_LIBRARY
     shown = f"/python/{sys.platlibdir}"
-    yield bind(stage.expose(Path(sys.executable).resolve()), f"/python/bin/{PYTHON}")
+    yield bind(expose(_INTERPRETER), f"/python/bin/{PYTHON}")
     if sys.base_prefix == "/usr":
-        yield bind(stage.expose(library), f"{shown}/{PYTHON}")
+        yield bind(expose(library), f"{shown}/{PYTHON}")
     else:
         # Such an interpreter may keep the shared libraries that it needs beside its own.
-        yield bind(stage.expose(library.parent), shown)
+        yield bind(expose(library.parent), shown)
         others = (folder for folder in _folders(library.parent, "*") if folder != library)
         yield from (empty_folder(f"{shown}/{folder.name}") for folder in others)
         for shared in library.parent.glob("libpython3*.so.*"):
             # The loader looks in the system's folder first, which may hold another build.
             rival = _library_folders()[0] / shared.name
             yield bind(
-                stage.expose(shared),
+                expose(shared),
                 str(rival if rival.exists() else Path("/usr/lib", shared.name)),
             )
     for name in _NOT_STANDARD_LIBRARY:

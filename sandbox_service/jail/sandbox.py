@@ -11,7 +11,7 @@ from pathlib import Path
 
 from sandbox_service.jail.cgroups import find_cgroups
 from sandbox_service.jail.clock import Clock
-from sandbox_service.jail.filesystem import SYSTEM_PATH, base_mounts, missing_commands
+from sandbox_service.jail.filesystem import SYSTEM_PATH, missing_commands
 from sandbox_service.jail.runner import JailError
 from sandbox_service.jail.runners import Equipment, Runners
 from sandbox_service.jail.runtime import build_runtime
@@ -28,6 +28,8 @@ from whetstone.v1.sandbox_pb2 import Job, JobResult
 
 _PROBE = "git --version && ruff --version && python -c 'import coverage, radon, _pytest'"
 _RUNS = 3
+_NOTHING = Tree.of({})
+_BARE = Equipment(_NOTHING, "", _NOTHING)
 
 # A setting's path, the value that blocks the jail, and one that does not.
 _BLOCKERS = (
@@ -48,10 +50,9 @@ class Sandbox:
             f"cgroup v{cgroups.version}" if cgroups else "rlimits and watchdog"
         )
         self.runtime = build_runtime(stage.new_folder())
-        self.mounts = base_mounts(stage, self.runtime)
         self.stage = stage
         self._clock = Clock()
-        self._runners = Runners(stage, self.mounts, cgroups, processes, 4 * settings.slots)
+        self._runners = Runners(stage, self.runtime, cgroups, processes, 4 * settings.slots)
         self._workspaces = Workspaces(stage, min(32, 2 * settings.slots))
 
     def run(
@@ -76,6 +77,25 @@ class Sandbox:
         if outside_signal not in (0, signal.SIGKILL):
             raise InfrastructureError("something outside the jail keeps signalling its jobs")
         return result, after
+
+    def problem(self) -> str:
+        """Why a new jail cannot run a command now, or nothing if it can."""
+        job = Job(argv=["bash", "-c", "git --version"], wall_seconds=60)
+        try:
+            with (
+                self._workspaces.holding(_NOTHING) as workspace,
+                self._runners.on_trial(_BARE) as runner,
+            ):
+                result, outside_signal = supervise(
+                    runner, job, workspace.path, self._memory_bytes, self._clock, threading.Event()
+                )
+        except (JailError, OSError, InfrastructureError) as error:
+            return str(error)
+        if result.exit_code and not outside_signal:
+            return (
+                f"a probe exited with {result.exit_code}: {result.stderr.decode(errors='replace')}"
+            )
+        return ""
 
     def close(self) -> None:
         self._runners.close()
@@ -108,11 +128,10 @@ def open_sandbox(settings: SandboxSettings) -> Sandbox:
     """A sandbox that has run a probe job. Call it before any thread starts."""
     if missing := missing_commands():
         raise InfrastructureError(f"install {' and '.join(missing)}: jails look in {SYSTEM_PATH}")
-    nothing = Tree.of({})
     try:
         sandbox = Sandbox(enter_stage(), settings)
         probe = Job(argv=["bash", "-c", _PROBE], wall_seconds=60)
-        result, _ = sandbox.run(probe, nothing, Equipment(nothing, "", nothing), threading.Event())
+        result, _ = sandbox.run(probe, _NOTHING, _BARE, threading.Event())
     except (OSError, InfrastructureError) as error:
         raise InfrastructureError(f"no jail can start here: {error}\n{_remedy()}") from None
     if result.exit_code:

@@ -40,6 +40,11 @@ class Stage:
         linux.mount(source, target, flags=linux.MS_BIND | linux.MS_REC)
         return target
 
+    def withdraw(self, exposed: Path) -> None:
+        linux.call("umount2", os.fsencode(exposed), linux.MNT_DETACH)
+        (exposed.rmdir if exposed.is_dir() else exposed.unlink)()
+        exposed.parent.rmdir()
+
 
 def enter_stage() -> Stage:
     """Call it before any thread starts: namespaces belong to single-threaded processes."""

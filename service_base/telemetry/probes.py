@@ -29,6 +29,8 @@ class Probes:
 
     def __init__(self) -> None:
         self.ready = False
+        self.able = True
+        """False while the service finds that it cannot do its own work."""
         self._loop = asyncio.get_running_loop()
         self._metrics = make_wsgi_app()
 
@@ -54,6 +56,8 @@ class Probes:
         match request["PATH_INFO"]:
             case "/metrics":
                 return list(self._metrics(request, respond))
+            case "/healthz" | "/readyz" if not self.able:
+                status = "503 Unhealthy"
             case "/healthz":
                 status = "200 OK" if self._loop_turns() else "503 Stuck"
             case "/readyz":

@@ -68,7 +68,7 @@ def test_an_outage_is_an_error_in_every_protocol_and_uses_no_step(start_env, tmp
             return failure.value.error.data["code"]
 
         assert asyncio.run(over_mcp()) == "UNAVAILABLE"
-        assert gateway.get("/health").status_code == (503 if victim == "env" else 200)
+        assert gateway.get("/health").status_code == 503
         assert figure(metrics, 'whetstone_infrastructure_errors_total{rpc="Step"}') >= 6
         assert f"gateway {episode_id}: Step" in (tmp_path / "log").read_text()
 

@@ -112,7 +112,7 @@ class Job(_message.Message):
     dependencies: _builtins.bytes
     """A tree, shown read-only at /dependencies."""
     wall_seconds: _builtins.float
-    """Time spent waiting for a CPU does not count."""
+    """Time spent waiting for a CPU does not count, nor does time for which the sandbox stood still."""
     cpu_seconds: _builtins.float
     """For all of the job's processes together. Zero: no limit of its own."""
     output_bytes: _builtins.int

@@ -59,10 +59,11 @@ class SandboxServiceServicer(object):
     """
 
     def Run(self, request_iterator, context):
-        """Runs one job in the jail. Whatever the job does is a result, never an error.
+        """Runs one job in the jail. Whatever the job does is a result, never an error. A job that is
+        signalled from outside the jail starts afresh, and only its last run is reported.
         INVALID_ARGUMENT: a malformed job; do not retry.
         RESOURCE_EXHAUSTED: the queue is full; retry.
-        UNAVAILABLE: the jail could not start, or was starved of CPU; retry.
+        UNAVAILABLE: the jail could not start, was starved of CPU, or kept being signalled; retry.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -36,10 +36,11 @@ class SandboxServiceStub:
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> SandboxServiceAsyncStub: ...
     Run: _grpc.StreamStreamMultiCallable[_sandbox_pb2.RunRequest, _sandbox_pb2.RunResponse]
-    """Runs one job in the jail. Whatever the job does is a result, never an error.
+    """Runs one job in the jail. Whatever the job does is a result, never an error. A job that is
+    signalled from outside the jail starts afresh, and only its last run is reported.
     INVALID_ARGUMENT: a malformed job; do not retry.
     RESOURCE_EXHAUSTED: the queue is full; retry.
-    UNAVAILABLE: the jail could not start, or was starved of CPU; retry.
+    UNAVAILABLE: the jail could not start, was starved of CPU, or kept being signalled; retry.
     """
     ApplyPatches: _grpc.StreamStreamMultiCallable[_sandbox_pb2.ApplyPatchesRequest, _sandbox_pb2.ApplyPatchesResponse]
     """Applies edits, all or none. An edit that does not apply is a result, never an error.
@@ -56,10 +57,11 @@ class SandboxServiceAsyncStub(SandboxServiceStub):
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     Run: _aio.StreamStreamMultiCallable[_sandbox_pb2.RunRequest, _sandbox_pb2.RunResponse]  # type: ignore[assignment]
-    """Runs one job in the jail. Whatever the job does is a result, never an error.
+    """Runs one job in the jail. Whatever the job does is a result, never an error. A job that is
+    signalled from outside the jail starts afresh, and only its last run is reported.
     INVALID_ARGUMENT: a malformed job; do not retry.
     RESOURCE_EXHAUSTED: the queue is full; retry.
-    UNAVAILABLE: the jail could not start, or was starved of CPU; retry.
+    UNAVAILABLE: the jail could not start, was starved of CPU, or kept being signalled; retry.
     """
     ApplyPatches: _aio.StreamStreamMultiCallable[_sandbox_pb2.ApplyPatchesRequest, _sandbox_pb2.ApplyPatchesResponse]  # type: ignore[assignment]
     """Applies edits, all or none. An edit that does not apply is a result, never an error.
@@ -79,10 +81,11 @@ class SandboxServiceServicer(metaclass=_abc_1.ABCMeta):
         request_iterator: _MaybeAsyncIterator[_sandbox_pb2.RunRequest],
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_sandbox_pb2.RunResponse], _abc.AsyncIterator[_sandbox_pb2.RunResponse]]:
-        """Runs one job in the jail. Whatever the job does is a result, never an error.
+        """Runs one job in the jail. Whatever the job does is a result, never an error. A job that is
+        signalled from outside the jail starts afresh, and only its last run is reported.
         INVALID_ARGUMENT: a malformed job; do not retry.
         RESOURCE_EXHAUSTED: the queue is full; retry.
-        UNAVAILABLE: the jail could not start, or was starved of CPU; retry.
+        UNAVAILABLE: the jail could not start, was starved of CPU, or kept being signalled; retry.
         """
 
     @_abc_1.abstractmethod
