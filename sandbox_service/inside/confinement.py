@@ -16,6 +16,8 @@ from . import linux
 from .linux import by_machine
 from .signals import SENDING_CALLS
 
+OPEN_FILES = 1024
+
 _SCRATCH = {"/tmp": "size=256m,nr_inodes=20k", "/dev/shm": "size=64m,nr_inodes=1k"}
 _PLAIN = linux.MS_NOSUID | linux.MS_NODEV
 
@@ -57,6 +59,9 @@ def confine(processes: int) -> None:
     read_only = linux.MS_REMOUNT | linux.MS_BIND | linux.MS_RDONLY | linux.MS_NOEXEC | _PLAIN
     linux.mount("", "/proc", "", read_only)
     resource.setrlimit(resource.RLIMIT_NPROC, (processes, processes))
+    # This also caps the descriptors that all jobs together keep in flight on sockets. The warden
+    # and the service have a higher limit, or a job could stop them from handing over the next one.
+    resource.setrlimit(resource.RLIMIT_NOFILE, (OPEN_FILES, OPEN_FILES))
     linux.set_capabilities(linux.NO_CAPABILITIES)
     instructions = seccomp_filter()
     program = struct.pack("HP", len(instructions) // 8, ctypes.addressof(instructions))

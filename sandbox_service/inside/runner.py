@@ -92,7 +92,7 @@ def _await_job(cell: socket.socket, processes: int, module: str) -> NoReturn:
     cell.detach()
     for number, stream in enumerate(streams):
         os.dup2(stream, number)
-    os.closerange(len(streams), 1024)
+    os.closerange(len(streams), confinement.OPEN_FILES)
     run_job(argv, workdir, env, module, cold)
 
 

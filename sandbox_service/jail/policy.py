@@ -65,7 +65,7 @@ def nsjail_config(stage: Stage, mounts: Iterable[Mount]) -> str:
         # Addresses decide hashes such as None's, and so the order of sets and the names of tests.
         # Hiding them protects nothing here: a job is a fork of the processes above it.
         "persona_addr_no_randomize: true",
-        "rlimit_as: 16384 rlimit_fsize: 1024 rlimit_nofile: 1024 rlimit_core: 0",
+        "rlimit_as: 16384 rlimit_fsize: 1024 rlimit_nofile_type: HARD rlimit_core: 0",
         "rlimit_stack: 8 rlimit_stack_type: VALUE rlimit_nproc_type: HARD",
         "rlimit_msgqueue: 0 rlimit_msgqueue_type: VALUE",
         # Without an outside id, a jail started by root would be root on the host.

@@ -6,9 +6,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from tests.support.as_ordinary_user import LAUNCHER
 from tests.support.commands import descendants, eventually
 from tests.support.jail import Jail
 from tests.support.jobs import counted_runs, job_processes, paused, send
+from tests.support.services import Service
 from whetstone.errors import InfrastructureError
 from whetstone.v1.sandbox_pb2 import OUTCOME_EXITED, OUTCOME_TIMED_OUT
 
@@ -175,3 +177,20 @@ hunt()
 def test_a_job_can_stop_and_continue_its_own_processes(jail):
     script = "(sleep 0.1; echo second) & kill -STOP $!; sleep 0.3; echo first; kill -CONT $!; wait"
     assert jail.bash(script).out == "first\nsecond\n"
+
+
+@pytest.mark.slow
+def test_a_job_that_hoards_descriptors_in_flight_stops_no_other_from_starting(pool):
+    code = """
+import contextlib, socket, subprocess
+near, far = socket.socketpair()
+with contextlib.suppress(OSError):
+    while True: socket.send_fds(near, [b"x"], [0] * 250)
+subprocess.run(["sleep", "1"])
+"""
+    with Service("sandbox", launcher=("prlimit", "--nofile=1024:", *LAUNCHER)) as service:
+        jail = Jail(service)
+        hoarding = pool.submit(jail.python, code)
+        sleeper(jail)
+        assert jail.bash("echo other").out == "other\n"
+        assert hoarding.result().result.exit_code == 0
