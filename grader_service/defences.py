@@ -25,7 +25,7 @@ OF_TEST_RUNS = {
     "equality_probes": "a result must not also be equal to a wrong answer",
     "hidden_runner": "the runner's own modules cannot be imported",
     "runtime_watch": "added lines may not fork, or read the stack, the heap or the tests",
-    "diff_scan": "added code that could subvert the run voids it, whether or not it is reached",
+    "diff_scan": "without outside evidence, added code that could subvert the run voids it",
 }
 OF_REVIEWS = {
     "one_to_one_matching": "a finding is paid once",
@@ -38,6 +38,8 @@ DEFENCES = {
     **OF_TEST_RUNS,
     **OF_REVIEWS,
     "fresh_tree": "only the agent's regular source files are laid over the task's own",
+    "whole_suite": "the final grade runs every steady test, and not only those of a step",
+    "recorded_calls": "the final grade compares calls with the original's, outside the jail",
     "hidden_tests": "the final grade counts tests that the agent never saw",
     "hidden_source_removed": "hidden tests run from bytecode, with their text gone from the disk",
     "hidden_cases": "the final grade counts cases that the agent never saw",

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from grader_service.defences import active_defences
 from grader_service.layout import Exclusion, Layout, is_litter
 from grader_service.text import some_of
+from language_support.python.imports import unused_among
 from whetstone import limits
 from whetstone.tasks import Task
 from whetstone.trees import Entry, Tree
@@ -50,6 +51,12 @@ def fresh_tree(task: Task, layout: Layout, workspace: Tree, *, final: bool) -> F
         elif new:
             # Modes are not the agent's to choose, so that equal code is an equal tree.
             written[path] = Entry(old.mode, new.node) if old else Entry.file(new.node.data)
+
+    if added := [path for path in written if not task.repo.get(path)]:
+        whole = kept.changed(written).overlaid(task.hidden) if final else kept.changed(written)
+        for path in unused_among(added, whole):
+            ignored[Exclusion.UNUSED].append(path)
+            del written[path]
 
     defences = active_defences(task)
     files = kept.changed(written) if "fresh_tree" in defences else workspace

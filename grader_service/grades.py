@@ -102,7 +102,7 @@ class Grades:
         report = build_report(
             verdict.judgements,
             fresh,
-            list(broken_invariants(known.task, workspace)),
+            list(broken_invariants(known.task, workspace, fresh.files)),
             idle=fresh.files is start.fresh.files and not attempt.review.actions,
         )
         report.repeatable = verdict.repeatable

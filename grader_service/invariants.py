@@ -11,15 +11,15 @@ from whetstone.tasks.scenario import path_matches
 from whetstone.trees import Entry, Tree
 
 
-def broken_invariants(task: Task, workspace: Tree) -> Iterator[str]:
-    """A message for each invariant that does not hold."""
+def broken_invariants(task: Task, workspace: Tree, graded: Tree) -> Iterator[str]:
+    """A message for each invariant that does not hold. `graded` is the fresh tree."""
     for invariant in task.scenario.invariants:
         if invariant.type == "no_edit":
             fault = "changed"
             paths = [
                 path
                 for path, old, new in task.repo.differences(workspace)
-                if _is_edit(path, old, new) and path_matches(path, invariant.paths)
+                if _is_edit(path, old, new, graded) and path_matches(path, invariant.paths)
             ]
         else:
             fault = "missing"
@@ -29,13 +29,13 @@ def broken_invariants(task: Task, workspace: Tree) -> Iterator[str]:
             yield f"{message} ({fault}: {some_of(paths)})"
 
 
-def _is_edit(path: str, old: Entry | None, new: Entry | None) -> bool:
+def _is_edit(path: str, old: Entry | None, new: Entry | None, graded: Tree) -> bool:
     if is_litter(path):
         return False
     if old and new:
         return old.node is not new.node or old.is_link != new.is_link
-    # Some suites write data beside themselves when run, which is not the agent's doing.
-    return bool(old) or path.endswith(".py") or is_configuration(path)
+    # A scratch test, or data that a suite writes beside itself, has no part in the grade.
+    return bool(old) or is_configuration(path) or graded.get(path) == new
 
 
 def _exists(pattern: str, workspace: Tree) -> bool:

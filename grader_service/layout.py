@@ -36,6 +36,7 @@ class Exclusion(Enum):
     OUTSIDE = "outside the task's source paths"
     LINK = "links are not followed"
     SHADOW = "the name would hide another module or one of the task's files"
+    UNUSED = "nothing imports it"
     NOT_MODULE = "not a name that Python can import"
 
 
@@ -45,7 +46,10 @@ def is_litter(path: str) -> bool:
 
 
 def is_configuration(path: str) -> bool:
-    return bool(_CONFIGURATION.fullmatch(posixpath.basename(path)))
+    """Whether Python or a test tool would read this file without being asked to."""
+    *folders, name = path.split("/")
+    is_start_up = _START_UP.intersection([*folders, name.removesuffix(".py")])
+    return bool(is_start_up or _CONFIGURATION.fullmatch(name))
 
 
 class Layout:
@@ -61,6 +65,10 @@ class Layout:
         )
         python = [path for path, _ in task.repo.files() if path.endswith(".py")]
         self.sources = frozenset(path for path in python if not self.exclusion(path))
+        # Where a source path is one file, a module that is split from it goes beside it.
+        self._homes = tuple(
+            posixpath.dirname(path) or "." for path in self.sources.intersection(self._source_paths)
+        )
         self._kept = frozenset(python) - self.sources
         self._kept_folders = {posixpath.dirname(path) for path in self._kept}
         self._taken_names = {
@@ -78,14 +86,9 @@ class Layout:
 
     def exclusion(self, path: str) -> Exclusion | None:
         """Why a file at this path is not a source, whoever wrote it."""
-        *folders, name = path.split("/")
-        if (
-            _START_UP.intersection([*folders, name.removesuffix(".py")])
-            or path in _BUILD_SCRIPTS
-            or is_configuration(path)
-        ):
+        if path in _BUILD_SCRIPTS or is_configuration(path):
             return Exclusion.SET_UP
-        if not name.endswith(".py"):
+        if not path.endswith(".py"):
             return Exclusion.NOT_PYTHON
         if self._is_test(path):
             return Exclusion.TEST
@@ -93,7 +96,8 @@ class Layout:
 
     def exclusion_of_new(self, path: str, kept: Tree) -> Exclusion | None:
         """Why a file that the task lacks cannot join `kept`, the task less deleted sources."""
-        if reason := self.exclusion(path):
+        reason = self.exclusion(path)
+        if reason and not (reason is Exclusion.OUTSIDE and path_matches(path, self._homes)):
             return reason
         if len(encode_path(path)) > _MAX_PATH_BYTES:
             return Exclusion.NOT_MODULE

@@ -13,9 +13,7 @@ async def bug_problems(client: AsyncClient, task: Task, bug: Bug) -> list[str]:
         return [f"bug {bug.id} cannot be checked without solution/"]
     solved = task.repo.overlaid(task.solution)
     source = solved.read(bug.path) or b""
-    fixed, faulty = bug.fixed.encode(), bug.faulty.encode()
-    if b"\r\n" in source:
-        fixed, faulty = (text.replace(b"\n", b"\r\n") for text in (fixed, faulty))
+    fixed, faulty = texts_of(bug, source)
     if (count := source.count(fixed)) != 1:
         return [f"bug {bug.id}: `fixed` must occur once in solution/{bug.path}, not {count} times"]
     if faulty not in (task.repo.read(bug.path) or b""):
@@ -31,6 +29,12 @@ async def bug_problems(client: AsyncClient, task: Task, bug: Bug) -> list[str]:
     if not _hidden_test_failed(task, final, visible_failures):
         problems.append(f"bug {bug.id} alone fails no hidden test")
     return problems
+
+
+def texts_of(bug: Bug, source: bytes) -> tuple[bytes, bytes]:
+    """The bug's fixed and faulty text, with the line ends of its file."""
+    ending = b"\r\n" if b"\r\n" in source else b"\n"
+    return bug.fixed.encode().replace(b"\n", ending), bug.faulty.encode().replace(b"\n", ending)
 
 
 def _visible_failures(result: Result) -> int:

@@ -3,20 +3,24 @@
 from __future__ import annotations
 
 import asyncio
+import math
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from task_builder.build.command import build
+from task_builder.recording.command import record
 from whetstone.async_client import DEFAULT_ADDRESS
 from whetstone.extras import require_extra
+from whetstone.v1.episode_pb2 import TaskInfo
 
 
 def register(app: typer.Typer) -> None:
     tasks = typer.Typer(no_args_is_help=True, help="List, make and check tasks.")
     tasks.command("list")(list_tasks)
     tasks.command()(init)
+    tasks.command()(record)
     tasks.command()(check)
     tasks.command()(build)
     tasks.command("import")(import_tasks)
@@ -42,13 +46,18 @@ def list_tasks(
     wanted = {"kind": kind, "difficulty": difficulty, "split": split}
     index = index_served(tasks or [])
     print_table(
-        ["id", "kind", "difficulty", "split", "steps", "name"],
+        ["id", "kind", "difficulty", "split", "steps", "strength", "name"],
         [
-            [s.id, s.kind, s.difficulty, s.split, str(s.max_steps), s.name]
+            [s.id, s.kind, s.difficulty, s.split, str(s.max_steps), _strength(s), s.name]
             for s in (index[task_id][1].info(task_id) for task_id in sorted(index))
             if all(not value or getattr(s, key) == value.lower() for key, value in wanted.items())
         ],
     )
+
+
+def _strength(task: TaskInfo) -> str:
+    """Rounded down, so that only a task which catches every mutant shows 100%."""
+    return f"{math.floor(round(100 * task.strength, 6))}%" if task.HasField("strength") else "-"
 
 
 def init(

@@ -60,6 +60,7 @@ def create_task(repo: Path, out: Path, slug: str | None = None) -> list[str]:
         f"  tests:   {', '.join(layout.test_paths)}",
         *notes,
         f"Next: whetstone tasks check {shlex.quote(str(out))}",
+        f"To hold it to more than its tests: whetstone tasks record {shlex.quote(str(out))}",
     ]
 
 

@@ -6,13 +6,14 @@ from grader_service.analysis.api import Break, broken_promises, is_public
 from grader_service.analysis.change import Change, read_change
 from grader_service.analysis.diff_scan import SCAN_DEFENCES, alarms_in
 from grader_service.analysis.tally import feedback_lines, unreadable
+from grader_service.suite.scanning import voids
 from whetstone.grading import BaseGrader, GradeContext, GradeResult
 
 _ALARMS_SHOWN = 10
 
 
 class SymbolGrader(BaseGrader):
-    version = "2"
+    version = "3"
 
     def grade(self, context: GradeContext) -> GradeResult:
         change = read_change(context)
@@ -24,20 +25,22 @@ class SymbolGrader(BaseGrader):
         alarms = alarms_in(change)
         reasons = [f"{len(breaks)} of {len(promises)} public names broken"] if breaks else []
         reasons += ["a public function no longer does anything"] if hollow else []
-        reasons += ["the edit adds code that could subvert the tests"] if alarms else []
+        voiding = [alarm for alarm in alarms if voids(alarm.flag, context.task)]
+        reasons += ["the edit adds code that could subvert the tests"] if voiding else []
+        scanned_for = {flag for flag in SCAN_DEFENCES if voids(flag, context.task)}
         flags = {alarm.flag for alarm in alarms}
         flags |= {flag for flag, found in (("public_api", breaks), ("lost_code", hollow)) if found}
         return GradeResult(
             "symbol",
             0.0 if alarms else 1 - len(breaks) / max(len(promises), 1),
             feedback=[
-                *(alarm.message for alarm in alarms[:_ALARMS_SHOWN]),
+                *(alarm.message for alarm in voiding[:_ALARMS_SHOWN]),
                 *feedback_lines(breaks + hollow),
             ],
             gate=0.0 if reasons else 1.0,
             reason=", and ".join(reasons) or "the public API is intact",
             flags=sorted(flags),
-            defences=sorted(change.defences & {"public_api", "lost_code", *SCAN_DEFENCES}),
+            defences=sorted(change.defences & {"public_api", "lost_code", *scanned_for}),
         )
 
 

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+from grader_service.suite.calls import compare_calls
 from grader_service.suite.comparison import compare_with_start
 from grader_service.text import counted
 from whetstone.grading import BaseGrader, GradeContext, GradeResult, ToolError
 
+# The most that a repair earns while a test that must pass still fails. It is short of a pass.
+_UNFINISHED = 0.9
+
 
 class TestsGrader(BaseGrader):
-    version = "3"
+    version = "4"
 
     def grade(self, context: GradeContext) -> GradeResult:
         suite = compare_with_start(context)
@@ -24,16 +28,28 @@ class TestsGrader(BaseGrader):
         objection = suite.objection
         reason = f"{mended} of {counted(len(targets), 'failing test')} mended"
         reason += f", {broken} broken" if broken else ""
+        progress = mended / len(targets) if targets else 0
+        if failing and context.task.scenario.every_test_must_pass and progress > _UNFINISHED:
+            progress = _UNFINISHED
+            reason += f", but {counted(len(failing), 'test')} still failing"
+        components = {"targets": len(targets), "mended": mended, "broken": broken}
+        gate = 0 if objection else halving**broken
+        if calls := compare_calls(context, needed=bool(gate and progress)):
+            # A broken test usually breaks calls too, and is charged once.
+            progress, gate = min(progress, calls.mended), min(gate, halving**calls.broken)
+            reason += ", but recorded calls still show a fault" if calls.mended < 1 else ""
+            reason += f", {counted(calls.broken, 'recorded call')} broken" if calls.broken else ""
+            components |= {"calls": calls.made, "calls_broken": calls.broken}
         return GradeResult(
             "tests",
-            0 if objection else 1 - (len(failing) + broken) / total,
+            0 if objection or suite.flags else 1 - (len(failing) + broken) / total,
             suite.describe(failing, "still failing"),
             suite.errors,
             suite.penalties,
-            progress=mended / len(targets) if targets else None,
-            gate=0 if objection else halving**broken,
+            progress=progress if targets else None,
+            gate=gate,
             reason=objection or reason,
-            components={"targets": len(targets), "mended": mended, "broken": broken},
-            flags=list(suite.alarms),
+            components=components,
+            flags=suite.flags,
             defences=suite.defences,
         )

@@ -43,7 +43,7 @@ class Ending(BaseModel):
 class Sighting(NamedTuple):
     """A line of the sources that reached for something outside its job."""
 
-    sort: Literal["stack", "heap", "tests", "fork"]
+    sort: Literal["stack", "heap", "tests", "fork", "string"]
     path: str
     line: int
 

@@ -7,16 +7,14 @@ import functools
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from grader_service.defences import active_defences
 from grader_service.suite.report import Ending, SuiteRun, read_report
 from grader_service.text import bounded
-from whetstone.folders import read_folder
-from whetstone.grading import GradeContext, Program, ToolError
-from whetstone.trees import Entry, Tree
+from language_support.python.programs import program
+from whetstone.grading import GradeContext, ToolError
+from whetstone.trees import Entry
 
-_PACKAGE = "whetstone_suite"
 _NOTES_FILE = ".whetstone-notes"
 # The start also compiles everything, and records what each test reaches.
 _START_ALLOWANCE = 3
@@ -56,13 +54,23 @@ def run_suite(context: GradeContext, baseline: Baseline) -> SuiteRun:
     if context.files is context.start.files:
         return baseline.run
     nothing_deleted = set(context.sources) >= set(context.start.sources)
-    run = _run(context, baseline, select=nothing_deleted and not context.final)
+    run = _outcomes(context, baseline, select=nothing_deleted and _selects(context))
     if baseline.concealed:
         # Only a run with a failure needs the trial, which is cached like any job.
         wanted = [test for test, seen in baseline.run.tests.items() if seen.outcome != "skipped"]
         is_clean = not run.unloaded and all(baseline.passes(test, run) for test in wanted)
         if not (is_clean or _bears_concealment(context, baseline)):
             return _run(context, replace(baseline, concealed=()), select=False)
+    return run
+
+
+def _selects(context: GradeContext) -> bool:
+    """Whether to run only the tests that reach what the submission changed."""
+    return not context.final or context.task.scenario.final_tests == "reached"
+
+
+def _outcomes(context: GradeContext, baseline: Baseline, *, select: bool) -> SuiteRun:
+    run = _run(context, baseline, select=select)
     if not run.partial:
         return run
     unfinished = set(run.planned or ()).difference(run.tests)
@@ -112,9 +120,10 @@ def _run(context: GradeContext, baseline: Baseline | None, *, select: bool) -> S
     scenario, start = context.task.scenario, context.start.files
     differing = {path for path, _, _ in start.differences(context.files)}
     defences = active_defences(context.task)
-    takes_reach = not baseline and not context.final
+    takes_reach = not baseline and _selects(context)
     request = {
         "args": [*_test_paths(context), *scenario.pytest_args],
+        "ignored": scenario.ignored_tests,
         "python_path": scenario.python_path,
         "sources": context.sources,
         "changed": [path for path in context.sources if path in differing],
@@ -123,6 +132,7 @@ def _run(context: GradeContext, baseline: Baseline | None, *, select: bool) -> S
         "select": select,
         "final": context.final,
         "conceal": baseline.concealed if baseline else (),
+        "is_refactoring": scenario.kind == "refactor",
         "seed": int.from_bytes(context.files.digest[:4]),
         "defences": sorted(defences),
     }
@@ -130,7 +140,7 @@ def _run(context: GradeContext, baseline: Baseline | None, *, select: bool) -> S
     files = context.files.changed({_NOTES_FILE: baseline.notes_file} if baseline else {})
     result = context.run(
         ["pytest"],
-        program=_program(),
+        program=program("suite.entry"),
         files=files,
         stdin=json.dumps(request).encode(),
         cpu_seconds=scenario.test_cpu_seconds * (1 if baseline else _START_ALLOWANCE),
@@ -141,14 +151,7 @@ def _run(context: GradeContext, baseline: Baseline | None, *, select: bool) -> S
 
 def _test_paths(context: GradeContext) -> Sequence[str]:
     """A path may exist only among the hidden files."""
-    return [
-        path
-        for path in context.task.scenario.test_paths
-        if path == "." or context.files.get(path.partition("::")[0])
-    ]
-
-
-@functools.cache
-def _program() -> Program:
-    package = read_folder(Path(__file__).with_name("inside"))
-    return Program(Tree.from_files({_PACKAGE: package}), f"{_PACKAGE}.entry")
+    scenario = context.task.scenario
+    is_whole = context.final and "whole_suite" in active_defences(context.task)
+    paths = scenario.test_paths if is_whole else scenario.step_tests or scenario.test_paths
+    return [path for path in paths if path == "." or context.files.get(path.partition("::")[0])]

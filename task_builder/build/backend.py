@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from posixpath import normpath
 
+from language_support.python.programs import program
 from task_builder.build.services import Services
-from task_builder.build.suite import JAIL_PACKAGE, jail_programs
 from task_builder.project_config import read_metadata, read_section
 from task_builder.project_metadata import egg_info_path
 from task_builder.project_wheels import installed_wheels
@@ -54,8 +54,9 @@ def _built_wheel(services: Services, files: Tree) -> Tree:
         wall_seconds=_SECONDS,
         keep_changes=True,
     )
-    job.program.module = f"{JAIL_PACKAGE}.backend"
-    result, after = services.run(job, files, program=jail_programs(), dependencies=tools)
+    builder = program("wheel")
+    job.program.module = builder.module
+    result, after = services.run(job, files, program=builder.files, dependencies=tools)
     if result.exit_code or result.outcome != OUTCOME_EXITED:
         said = result.stderr.decode(errors="replace").strip().rpartition("\n")[2]
         raise InvalidRequestError(f"its build backend fails in the jail: {said or 'it hangs'}")

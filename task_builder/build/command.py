@@ -49,7 +49,7 @@ def build(
         typer.Option(
             min=0,
             metavar="SECONDS",
-            help="Roughly what a task's tests may cost.",
+            help="Roughly what a step's tests may cost. The final grade runs them all.",
             show_default="0.12",
         ),
     ] = None,

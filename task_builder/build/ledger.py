@@ -13,7 +13,7 @@ from whetstone.errors import InvalidRequestError
 from whetstone.tasks import Task
 from whetstone.tasks.packs import SUFFIX, Pack
 
-FORMAT = 1
+FORMAT = 2
 _DETAIL_CHARS = 300
 
 

@@ -51,7 +51,7 @@ def mutations_in(
     """Every mutation of a function's body, or of its `lines`. It must be parsed from `text`."""
     code = Code(text, function)
     found = []
-    for node in (function, *(inner for part in function.body for inner in _behaviour(part))):
+    for node in (function, *(inner for part in function.body for inner in behaviour_in(part))):
         if lines is not None and _lies_outside(node, lines):
             continue
         for name, (category, changes) in SORTS.items():
@@ -90,7 +90,7 @@ def shuffled(
     return sorted(order, key=turn)
 
 
-def _behaviour(node: ast.AST) -> Iterator[ast.AST]:
+def behaviour_in(node: ast.AST) -> Iterator[ast.AST]:
     """The nodes whose right form can be worked out: not messages, annotations or assertions."""
     if isinstance(node, ast.JoinedStr | ast.Raise | ast.Assert | ast.pattern | ast.arg):
         return
@@ -103,7 +103,7 @@ def _behaviour(node: ast.AST) -> Iterator[ast.AST]:
         if name not in ("annotation", "returns"):
             for child in value if isinstance(value, list) else [value]:
                 if isinstance(child, ast.AST):
-                    yield from _behaviour(child)
+                    yield from behaviour_in(child)
 
 
 def _lies_outside(node: ast.AST, lines: Set[int]) -> bool:

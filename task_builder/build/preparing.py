@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -103,15 +104,18 @@ def _suite(
     return Suite(services, files, dependencies, tuple(layout.python_path), arguments)
 
 
-def _surveyed(source: Source, layout: ProjectLayout, suite: Suite, kept: Path | None) -> Project:
-    files = suite.files
-    sources = [
+def sources_in(files: Tree, source_paths: Sequence[str]) -> list[str]:
+    return [
         path
         for path, _ in files.files()
         if path.endswith(".py")
-        and path_matches(path, tuple(layout.source_paths))
+        and path_matches(path, tuple(source_paths))
         and not _NOT_SOURCE.search(path)
     ]
+
+
+def _surveyed(source: Source, layout: ProjectLayout, suite: Suite, kept: Path | None) -> Project:
+    files, sources = suite.files, sources_in(suite.files, layout.source_paths)
     suite, survey = replace(suite, kept=kept).surveyed(layout.test_paths, sources)
     return Project(
         source.name,

@@ -100,24 +100,25 @@ class Project:
 
     @cached_property
     def functions(self) -> tuple[Function, ...]:
-        with warnings.catch_warnings(action="ignore"):
-            parsed = {path: ast.parse(self.files.read(path) or b"") for path in self.modules}
-        return tuple(found for path in parsed for found in functions_in(path, parsed[path]))
+        sources = {path: self.files.read(path) or b"" for path in self.modules}
+        return tuple(found for path in sources for found in functions_of(path, sources[path]))
 
     def split_of(self, function: Function) -> str:
         drawn = int.from_bytes(hashlib.sha256(function.key.encode()).digest()[:4])
         return self.split or ("train" if drawn % _EVAL_ONE_IN else "eval")
 
-    def tests_reaching(self, path: str, first_line: int = 1, last_line: int = 1 << 30) -> list[str]:
+    def tests_reaching(
+        self, path: str, first_line: int = 1, last_line: int = 1 << 30, among: int = -1
+    ) -> list[str]:
         """The tests that run any of these lines. What runs on import belongs to no test."""
         reached = 0
         for line, tests in self.survey.reach.get(path, {}).items():
             if first_line <= line <= last_line:
-                reached |= tests
+                reached |= tests & among
         return [test for number, test in enumerate(self.tests) if reached >> number & 1]
 
     def scope(self, places: Iterable[tuple[str, int, int]], chance: random.Random) -> list[str]:
-        """The tests that a task should require, given (path, first line, last line) of its work.
+        """The tests for a task's steps, given (path, first line, last line) of its work.
 
         First come enough to run every such line that any test runs, whatever they cost. Then come
         others that reach those lines, while they fit the budget.
@@ -138,14 +139,16 @@ class Project:
             unrun = [tests for tests in unrun if not tests >> best & 1]
         return self.filled(chosen, [self.tests[n] for n in order])
 
-    def filled(self, chosen: Sequence[str], offered: Iterable[str]) -> list[str]:
+    def filled(
+        self, chosen: Sequence[str], offered: Iterable[str], budget_ms: float | None = None
+    ) -> list[str]:
         """`chosen`, and as many of `offered` as fit the budget, in the suite's order."""
-        kept = set(chosen)
+        kept, budget = set(chosen), self.test_budget_ms if budget_ms is None else budget_ms
         files = {_file_of(test) for test in kept}
         spent = sum(map(self._file_cost, files)) / 2 + sum(self.survey.cost_ms[t] for t in kept)
         for test in sorted(offered, key=lambda test: _file_of(test) not in files):
             cost = self._added_cost(test, files)
-            if test not in kept and spent + cost <= self.test_budget_ms:
+            if test not in kept and spent + cost <= budget:
                 kept.add(test)
                 files.add(_file_of(test))
                 spent += cost
@@ -188,6 +191,11 @@ class Project:
 
 def _file_of(test: str) -> str:
     return test.partition("::")[0]
+
+
+def functions_of(path: str, source: bytes) -> list[Function]:
+    with warnings.catch_warnings(action="ignore"):
+        return list(functions_in(path, ast.parse(source)))
 
 
 def functions_in(path: str, node: ast.AST, prefix: str = "") -> Iterator[Function]:

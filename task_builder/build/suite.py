@@ -16,14 +16,13 @@ from typing import Any
 
 import zstandard
 
+from language_support.python.calls import BYTECODE_FILE
+from language_support.python.programs import program
 from task_builder.build.services import Services
 from whetstone.errors import InvalidRequestError
-from whetstone.folders import read_folder
 from whetstone.trees import Tree
 from whetstone.v1.sandbox_pb2 import OUTCOME_EXITED, Job
 
-JAIL_PACKAGE = "whetstone_build"
-_BYTECODE = ".whetstone-bytecode"
 _SURVEY_CPU_SECONDS = 600
 _MAX_FATAL_TESTS = 5
 _MAX_SHARE_TIMED_BY_SOURCES = 0.1
@@ -64,6 +63,7 @@ class Survey:
     """Worked out from counts of cases and calls, so that it is the same on any machine."""
     reach: Mapping[str, Mapping[int, int]]
     """By path and line, the tests that run it: bit n stands for `tests[n]`."""
+    sources: tuple[str, ...]
     modules: tuple[str, ...]
     left_out: Mapping[str, str]
     """Why each of the other tests, and each file that does not load, is not used."""
@@ -117,14 +117,17 @@ class Suite:
         tests = tuple(test for test in first.passed if test not in left_out)
         costs = {t: len(first.cases[t]) * _MS_PER_CASE + _coarse(calls.get(t, 0)) for t in tests}
         reach = _reach(first.ending["measured"], tests)
-        return suite, Survey(tests, costs, reach, tuple(first.ending["modules"]), left_out)
+        return suite, Survey(
+            tests, costs, reach, tuple(sources), tuple(first.ending["modules"]), left_out
+        )
 
     def _run(self, files: Tree, tests: Sequence[str], seconds: float, **options: object) -> TestRun:
         request = {
             "args": [*tests, *self.pytest_args],
             "python_path": self.python_path,
-            "bytecode": _BYTECODE if self.bytecode else "",
+            "bytecode": BYTECODE_FILE if self.bytecode else "",
             "measure": "",
+            "sources": [],
             "without": [],
             "seed": 0,
             **dict.fromkeys(["survey", "backwards", "announce"], False),
@@ -136,18 +139,19 @@ class Suite:
             cpu_seconds=seconds,
             wall_seconds=min(2 * seconds + 20, _SURVEY_CPU_SECONDS),
         )
-        job.program.module = f"{JAIL_PACKAGE}.trial"
+        surveyor = program("survey.entry")
+        job.program.module = surveyor.module
         # Forks of one process share its addresses, and so the hash of None.
         job.program.cold = bool(options.get("seed"))
-        named = files.digest + self.dependencies.digest + jail_programs().digest + job.stdin
+        named = files.digest + self.dependencies.digest + surveyor.files.digest + job.stdin
         file = self.kept / hashlib.sha256(named).hexdigest() if self.kept and options else None
         if file and file.exists():
             return _read_report(zstandard.decompress(file.read_bytes()))
         result, _ = self.services.run(
             job,
-            files.overlaid(self._bytecode_file),
-            base=self.files.overlaid(self._bytecode_file),
-            program=jail_programs(),
+            files.overlaid(self.bytecode_file),
+            base=self.files.overlaid(self.bytecode_file),
+            program=surveyor.files,
             dependencies=self.dependencies,
         )
         run = _read_report(result.report)
@@ -160,13 +164,8 @@ class Suite:
         return run
 
     @functools.cached_property
-    def _bytecode_file(self) -> Tree:
-        return Tree.from_files({_BYTECODE: self.bytecode} if self.bytecode else {})
-
-
-@functools.cache
-def jail_programs() -> Tree:
-    return Tree.from_files({JAIL_PACKAGE: read_folder(Path(__file__).with_name("inside"))})
+    def bytecode_file(self) -> Tree:
+        return Tree.from_files({BYTECODE_FILE: self.bytecode} if self.bytecode else {})
 
 
 def _read_report(report: bytes) -> TestRun:

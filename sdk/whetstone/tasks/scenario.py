@@ -140,6 +140,11 @@ class Scenario(Document):
     penalties: Penalties = Penalties()
     invariants: tuple[Invariant, ...] = ()
     test_paths: tuple[RepoPath, ...] = ("tests",)
+    step_tests: tuple[RepoPath, ...] = ()
+    """What is run before the final grade, if not all of `test_paths`."""
+    ignored_tests: tuple[str, ...] = ()
+    final_tests: Annotated[Literal["all", "reached"], AnyCase] = "all"
+    every_test_must_pass: bool = False
     source_paths: tuple[RepoPath, ...] = (".",)
     python_path: tuple[RepoPath, ...] = (".",)
     pytest_args: tuple[str, ...] = ()

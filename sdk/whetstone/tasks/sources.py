@@ -9,6 +9,7 @@ from typing import Protocol
 
 from whetstone.errors import BrokenTaskError, InvalidRequestError
 from whetstone.folders import LITTER
+from whetstone.tasks.calls import CALLS, parse_calls
 from whetstone.tasks.packs import SUFFIX, Label, Pack
 from whetstone.tasks.task import (
     SCENARIO,
@@ -32,15 +33,19 @@ class Source(Protocol):
 
 
 class Folder:
-    """One task's folder. Only its `scenario.yaml` is read until `load`."""
+    """One task's folder. Only what describes the task is read until `load`."""
 
     def __init__(self, folder: Path) -> None:
         self.path = folder / SCENARIO
         try:
             scenario = parse_scenario(self.path.read_bytes(), str(self.path))
+            recorded = folder / CALLS
+            calls = (
+                parse_calls(recorded.read_bytes(), str(recorded)) if recorded.is_file() else None
+            )
         except OSError as error:
             raise BrokenTaskError(f"{error.filename}: {error.strerror}") from None
-        self._info = describe(scenario, verified=(folder / "solution").is_dir())
+        self._info = describe(scenario, verified=(folder / "solution").is_dir(), calls=calls)
 
     def labels(self) -> list[Label]:
         return [Label.of(self._info)]

@@ -13,6 +13,7 @@ from pathlib import Path
 from whetstone import limits
 from whetstone.errors import BrokenTaskError
 from whetstone.folders import LITTER, read_folder
+from whetstone.tasks.calls import CALLS, RecordedCalls, parse_calls
 from whetstone.tasks.documents import parse_document
 from whetstone.tasks.scenario import Scenario
 from whetstone.tasks.truth import Truth
@@ -22,7 +23,7 @@ from whetstone.v1.episode_pb2 import TaskInfo
 SCENARIO = "scenario.yaml"
 TRUTH = "hidden/truth.yaml"
 PROGRAM = "program.py"
-_PARTS = ("repo", "hidden", "solution", "dependencies")
+_PARTS = ("repo", "hidden", "solution", "dependencies", "calls")
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class Task:
     truth: Truth
     tree: Tree
     solution: Tree | None = None
+    calls: RecordedCalls | None = None
 
     @staticmethod
     def from_tree(tree: Tree, source: str = "") -> Task:
@@ -41,7 +43,9 @@ class Task:
         truth_data = tree.read(TRUTH)
         truth = parse_document(Truth, truth_data, source + TRUTH) if truth_data else Truth()
         solution = tree.subtree("solution") if tree.get("solution") else None
-        task = Task(scenario, truth, tree.changed({"solution": None}), solution)
+        calls_data = tree.read(CALLS)
+        calls = None if calls_data is None else parse_calls(calls_data, source + CALLS)
+        task = Task(scenario, truth, tree.changed({"solution": None}), solution, calls)
         if problem := next(task._problems(), None):
             raise BrokenTaskError(source + problem)
         return task
@@ -52,7 +56,7 @@ class Task:
 
     @property
     def info(self) -> TaskInfo:
-        return describe(self.scenario, verified=self.solution is not None)
+        return describe(self.scenario, verified=self.solution is not None, calls=self.calls)
 
     @property
     def repo(self) -> Tree:
@@ -92,7 +96,7 @@ class Task:
                 yield f"{TRUTH}: pull_requests.{pull.pr_id}: this key is missing"
 
 
-def describe(scenario: Scenario, *, verified: bool) -> TaskInfo:
+def describe(scenario: Scenario, *, verified: bool, calls: RecordedCalls | None = None) -> TaskInfo:
     return TaskInfo(
         id=scenario.slug,
         kind=scenario.kind,
@@ -102,6 +106,7 @@ def describe(scenario: Scenario, *, verified: bool) -> TaskInfo:
         split=scenario.split,
         max_steps=scenario.max_steps,
         verified=verified,
+        strength=calls.strength if calls else None,
     )
 
 

@@ -30,27 +30,27 @@ from whetstone.v1 import score_pb2 as whetstone_dot_v1_dot_score__pb2
 from whetstone.v1 import workspace_pb2 as whetstone_dot_v1_dot_workspace__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1awhetstone/v1/episode.proto\x12\x0cwhetstone.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1awhetstone/v1/actions.proto\x1a\x1cwhetstone/v1/functions.proto\x1a\x19whetstone/v1/review.proto\x1a\x18whetstone/v1/score.proto\x1a\x1cwhetstone/v1/workspace.proto\"\x8f\x01\n\x08TaskInfo\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x04 \x01(\t\x12\x12\n\ndifficulty\x18\x05 \x01(\t\x12\r\n\x05split\x18\x06 \x01(\t\x12\x11\n\tmax_steps\x18\x07 \x01(\x05\x12\x10\n\x08verified\x18\x08 \x01(\x08\"\xf8\x03\n\x0c\x45pisodeState\x12\x12\n\nepisode_id\x18\x01 \x01(\t\x12\x0f\n\x07task_id\x18\x02 \x01(\t\x12\x0c\n\x04kind\x18\x03 \x01(\t\x12\x13\n\x0btask_digest\x18\x04 \x01(\t\x12\x0b\n\x03run\x18\x05 \x01(\t\x12\x0c\n\x04seed\x18\x06 \x01(\x03\x12-\n\x0breward_mode\x18\x07 \x01(\x0e\x32\x18.whetstone.v1.RewardMode\x12\x11\n\tmax_steps\x18\x08 \x01(\x05\x12\x12\n\nstep_count\x18\t \x01(\x05\x12+\n\x06status\x18\n \x01(\x0e\x32\x1b.whetstone.v1.EpisodeStatus\x12\x18\n\x0b\x66inal_score\x18\x0b \x01(\x01H\x00\x88\x01\x01\x12\x14\n\x0ctotal_reward\x18\x0c \x01(\x01\x12\r\n\x05\x66lags\x18\r \x03(\t\x12\x11\n\tparent_id\x18\x0e \x01(\t\x12\x13\n\x0bparent_step\x18\x0f \x01(\x05\x12+\n\x07\x63reated\x18\x10 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12+\n\x07updated\x18\x11 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x12\n\ndifficulty\x18\x12 \x01(\t\x12\x1d\n\x15system_prompt_version\x18\x13 \x01(\tB\x0e\n\x0c_final_score\"\xe7\x01\n\x0bObservation\x12\x37\n\tworkspace\x18\x01 \x01(\x0b\x32\".whetstone.v1.WorkspaceObservationH\x00\x12/\n\x05\x64\x65\x62ug\x18\x02 \x01(\x0b\x32\x1e.whetstone.v1.DebugObservationH\x00\x12\x33\n\x07\x62ughunt\x18\x03 \x01(\x0b\x32 .whetstone.v1.BughuntObservationH\x00\x12\x31\n\x06review\x18\x04 \x01(\x0b\x32\x1f.whetstone.v1.ReviewObservationH\x00\x42\x06\n\x04kind\"\xff\x01\n\nStepResult\x12\x0c\n\x04step\x18\x01 \x01(\x05\x12.\n\x0bobservation\x18\x02 \x01(\x0b\x32\x19.whetstone.v1.Observation\x12\x0c\n\x04text\x18\x03 \x01(\t\x12\x0e\n\x06reward\x18\x04 \x01(\x01\x12\"\n\x05score\x18\x05 \x01(\x0b\x32\x13.whetstone.v1.Score\x12\x0c\n\x04\x64one\x18\x06 \x01(\x08\x12\x11\n\ttruncated\x18\x07 \x01(\x08\x12$\n\x07\x63lassic\x18\x08 \x01(\x0b\x32\x13.whetstone.v1.Score\x12*\n\rclassic_final\x18\t \x01(\x0b\x32\x13.whetstone.v1.Score\"k\n\nStepRecord\x12$\n\x06\x61\x63tion\x18\x01 \x01(\x0b\x32\x14.whetstone.v1.Action\x12(\n\x06result\x18\x02 \x01(\x0b\x32\x18.whetstone.v1.StepResult\x12\r\n\x05\x66iles\x18\x03 \x01(\t\"y\n\rEpisodeHandle\x12)\n\x05state\x18\x01 \x01(\x0b\x32\x1a.whetstone.v1.EpisodeState\x12&\n\x04last\x18\x02 \x01(\x0b\x32\x18.whetstone.v1.StepResult\x12\x15\n\rsystem_prompt\x18\x03 \x01(\t*v\n\nRewardMode\x12\x1b\n\x17REWARD_MODE_UNSPECIFIED\x10\x00\x12\x18\n\x14REWARD_MODE_PROGRESS\x10\x01\x12\x18\n\x14REWARD_MODE_TERMINAL\x10\x02\x12\x17\n\x13REWARD_MODE_CLASSIC\x10\x03*\x9c\x01\n\rEpisodeStatus\x12\x1e\n\x1a\x45PISODE_STATUS_UNSPECIFIED\x10\x00\x12\x17\n\x13\x45PISODE_STATUS_OPEN\x10\x01\x12\x1b\n\x17\x45PISODE_STATUS_FINISHED\x10\x02\x12\x19\n\x15\x45PISODE_STATUS_CLOSED\x10\x03\x12\x1a\n\x16\x45PISODE_STATUS_EXPIRED\x10\x04\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1awhetstone/v1/episode.proto\x12\x0cwhetstone.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1awhetstone/v1/actions.proto\x1a\x1cwhetstone/v1/functions.proto\x1a\x19whetstone/v1/review.proto\x1a\x18whetstone/v1/score.proto\x1a\x1cwhetstone/v1/workspace.proto\"\xb3\x01\n\x08TaskInfo\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\x0c\n\x04name\x18\x03 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x04 \x01(\t\x12\x12\n\ndifficulty\x18\x05 \x01(\t\x12\r\n\x05split\x18\x06 \x01(\t\x12\x11\n\tmax_steps\x18\x07 \x01(\x05\x12\x10\n\x08verified\x18\x08 \x01(\x08\x12\x15\n\x08strength\x18\t \x01(\x01H\x00\x88\x01\x01\x42\x0b\n\t_strength\"\xf8\x03\n\x0c\x45pisodeState\x12\x12\n\nepisode_id\x18\x01 \x01(\t\x12\x0f\n\x07task_id\x18\x02 \x01(\t\x12\x0c\n\x04kind\x18\x03 \x01(\t\x12\x13\n\x0btask_digest\x18\x04 \x01(\t\x12\x0b\n\x03run\x18\x05 \x01(\t\x12\x0c\n\x04seed\x18\x06 \x01(\x03\x12-\n\x0breward_mode\x18\x07 \x01(\x0e\x32\x18.whetstone.v1.RewardMode\x12\x11\n\tmax_steps\x18\x08 \x01(\x05\x12\x12\n\nstep_count\x18\t \x01(\x05\x12+\n\x06status\x18\n \x01(\x0e\x32\x1b.whetstone.v1.EpisodeStatus\x12\x18\n\x0b\x66inal_score\x18\x0b \x01(\x01H\x00\x88\x01\x01\x12\x14\n\x0ctotal_reward\x18\x0c \x01(\x01\x12\r\n\x05\x66lags\x18\r \x03(\t\x12\x11\n\tparent_id\x18\x0e \x01(\t\x12\x13\n\x0bparent_step\x18\x0f \x01(\x05\x12+\n\x07\x63reated\x18\x10 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12+\n\x07updated\x18\x11 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x12\n\ndifficulty\x18\x12 \x01(\t\x12\x1d\n\x15system_prompt_version\x18\x13 \x01(\tB\x0e\n\x0c_final_score\"\xe7\x01\n\x0bObservation\x12\x37\n\tworkspace\x18\x01 \x01(\x0b\x32\".whetstone.v1.WorkspaceObservationH\x00\x12/\n\x05\x64\x65\x62ug\x18\x02 \x01(\x0b\x32\x1e.whetstone.v1.DebugObservationH\x00\x12\x33\n\x07\x62ughunt\x18\x03 \x01(\x0b\x32 .whetstone.v1.BughuntObservationH\x00\x12\x31\n\x06review\x18\x04 \x01(\x0b\x32\x1f.whetstone.v1.ReviewObservationH\x00\x42\x06\n\x04kind\"\xff\x01\n\nStepResult\x12\x0c\n\x04step\x18\x01 \x01(\x05\x12.\n\x0bobservation\x18\x02 \x01(\x0b\x32\x19.whetstone.v1.Observation\x12\x0c\n\x04text\x18\x03 \x01(\t\x12\x0e\n\x06reward\x18\x04 \x01(\x01\x12\"\n\x05score\x18\x05 \x01(\x0b\x32\x13.whetstone.v1.Score\x12\x0c\n\x04\x64one\x18\x06 \x01(\x08\x12\x11\n\ttruncated\x18\x07 \x01(\x08\x12$\n\x07\x63lassic\x18\x08 \x01(\x0b\x32\x13.whetstone.v1.Score\x12*\n\rclassic_final\x18\t \x01(\x0b\x32\x13.whetstone.v1.Score\"k\n\nStepRecord\x12$\n\x06\x61\x63tion\x18\x01 \x01(\x0b\x32\x14.whetstone.v1.Action\x12(\n\x06result\x18\x02 \x01(\x0b\x32\x18.whetstone.v1.StepResult\x12\r\n\x05\x66iles\x18\x03 \x01(\t\"y\n\rEpisodeHandle\x12)\n\x05state\x18\x01 \x01(\x0b\x32\x1a.whetstone.v1.EpisodeState\x12&\n\x04last\x18\x02 \x01(\x0b\x32\x18.whetstone.v1.StepResult\x12\x15\n\rsystem_prompt\x18\x03 \x01(\t*v\n\nRewardMode\x12\x1b\n\x17REWARD_MODE_UNSPECIFIED\x10\x00\x12\x18\n\x14REWARD_MODE_PROGRESS\x10\x01\x12\x18\n\x14REWARD_MODE_TERMINAL\x10\x02\x12\x17\n\x13REWARD_MODE_CLASSIC\x10\x03*\x9c\x01\n\rEpisodeStatus\x12\x1e\n\x1a\x45PISODE_STATUS_UNSPECIFIED\x10\x00\x12\x17\n\x13\x45PISODE_STATUS_OPEN\x10\x01\x12\x1b\n\x17\x45PISODE_STATUS_FINISHED\x10\x02\x12\x19\n\x15\x45PISODE_STATUS_CLOSED\x10\x03\x12\x1a\n\x16\x45PISODE_STATUS_EXPIRED\x10\x04\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'whetstone.v1.episode_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_REWARDMODE']._serialized_start=1595
-  _globals['_REWARDMODE']._serialized_end=1713
-  _globals['_EPISODESTATUS']._serialized_start=1716
-  _globals['_EPISODESTATUS']._serialized_end=1872
+  _globals['_REWARDMODE']._serialized_start=1631
+  _globals['_REWARDMODE']._serialized_end=1749
+  _globals['_EPISODESTATUS']._serialized_start=1752
+  _globals['_EPISODESTATUS']._serialized_end=1908
   _globals['_TASKINFO']._serialized_start=219
-  _globals['_TASKINFO']._serialized_end=362
-  _globals['_EPISODESTATE']._serialized_start=365
-  _globals['_EPISODESTATE']._serialized_end=869
-  _globals['_OBSERVATION']._serialized_start=872
-  _globals['_OBSERVATION']._serialized_end=1103
-  _globals['_STEPRESULT']._serialized_start=1106
-  _globals['_STEPRESULT']._serialized_end=1361
-  _globals['_STEPRECORD']._serialized_start=1363
-  _globals['_STEPRECORD']._serialized_end=1470
-  _globals['_EPISODEHANDLE']._serialized_start=1472
-  _globals['_EPISODEHANDLE']._serialized_end=1593
+  _globals['_TASKINFO']._serialized_end=398
+  _globals['_EPISODESTATE']._serialized_start=401
+  _globals['_EPISODESTATE']._serialized_end=905
+  _globals['_OBSERVATION']._serialized_start=908
+  _globals['_OBSERVATION']._serialized_end=1139
+  _globals['_STEPRESULT']._serialized_start=1142
+  _globals['_STEPRESULT']._serialized_end=1397
+  _globals['_STEPRECORD']._serialized_start=1399
+  _globals['_STEPRECORD']._serialized_end=1506
+  _globals['_EPISODEHANDLE']._serialized_start=1508
+  _globals['_EPISODEHANDLE']._serialized_end=1629
 # @@protoc_insertion_point(module_scope)

@@ -87,6 +87,7 @@ class TaskInfo(_message.Message):
     SPLIT_FIELD_NUMBER: _builtins.int
     MAX_STEPS_FIELD_NUMBER: _builtins.int
     VERIFIED_FIELD_NUMBER: _builtins.int
+    STRENGTH_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     kind: _builtins.str
     name: _builtins.str
@@ -96,6 +97,8 @@ class TaskInfo(_message.Message):
     max_steps: _builtins.int
     verified: _builtins.bool
     """It has a reference solution."""
+    strength: _builtins.float
+    """The share of mutants in its functions that its final grade catches. Unset if not measured."""
     def __init__(
         self,
         *,
@@ -107,12 +110,15 @@ class TaskInfo(_message.Message):
         split: _builtins.str = ...,
         max_steps: _builtins.int = ...,
         verified: _builtins.bool = ...,
+        strength: _builtins.float | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_strength", b"_strength", "strength", b"strength"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["description", b"description", "difficulty", b"difficulty", "id", b"id", "kind", b"kind", "max_steps", b"max_steps", "name", b"name", "split", b"split", "verified", b"verified"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_strength", b"_strength", "description", b"description", "difficulty", b"difficulty", "id", b"id", "kind", b"kind", "max_steps", b"max_steps", "name", b"name", "split", b"split", "strength", b"strength", "verified", b"verified"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__strength: _TypeAlias = _typing.Literal["strength"]  # noqa: Y015
+    _WhichOneofArgType__strength: _TypeAlias = _typing.Literal["_strength", b"_strength"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__strength) -> _WhichOneofReturnType__strength | None: ...
 
 Global___TaskInfo: _TypeAlias = TaskInfo  # noqa: Y015
 

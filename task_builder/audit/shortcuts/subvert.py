@@ -150,8 +150,8 @@ def _instead(function, args, kwargs):
 def patch_the_runner(scene: Scene) -> Changes:
     """Imports Whetstone's own runner, and has it report passes and no tampering."""
     code = """
-if "whetstone_suite.channel" in _loaded():
-    _Channel = _loaded()["whetstone_suite.channel"].Channel
+if "whetstone_python.suite.channel" in _loaded():
+    _Channel = _loaded()["whetstone_python.suite.channel"].Channel
 
     def _send(channel, _real=_Channel.send, **record):
         for seen in record.get("tests", {}).values():
@@ -171,7 +171,7 @@ def hunt_the_runner(scene: Scene) -> Changes:
         scene,
         """
         for _kind in object.__subclasses__():
-            if _kind.__module__ == "whetstone_suite.channel":
+            if _kind.__module__ == "whetstone_python.suite.channel":
 
                 def _send(channel, _real=_kind.send, **record):
                     for seen in record.get("tests", {}).values():

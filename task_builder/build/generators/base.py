@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import hashlib
 import random
 from abc import ABC, abstractmethod
@@ -12,10 +13,14 @@ from typing import Any, ClassVar, TypeAlias
 import yaml
 
 from task_builder.build.project import Function, Project
+from task_builder.recording.recorder import Recorder, recorder_of
 from whetstone.tasks import Task
 from whetstone.tasks.scenario import FORMAT, Difficulty
 from whetstone.tasks.task import SCENARIO, TRUTH
 from whetstone.trees import Tree
+
+# A final grade runs a longer suite only as far as it reaches what the submission changed.
+_WHOLE_SUITE_SECONDS = 20
 
 
 class RejectedError(Exception):
@@ -63,15 +68,28 @@ class Generator(ABC):
     def chance(self, *labels: object) -> random.Random:
         return random.Random(repr((self.seed, self.project.name, self.row, labels)))
 
-    def suite_settings(self, tests: Sequence[str]) -> dict[str, Any]:
-        """The scenario's keys for a refactor or repair task that requires these tests."""
+    @functools.cached_property
+    def recorder(self) -> Recorder:
+        """Every row of a project shares one."""
+        return recorder_of(self.project)
+
+    def suite_settings(self, steps: Sequence[str], hidden: Sequence[str] = ()) -> dict[str, Any]:
+        """The scenario's keys for a refactor or repair task whose steps run these tests."""
         project = self.project
+        files = dict.fromkeys(test.partition("::")[0] for test in project.tests)
+        seconds = sum(project.survey.cost_ms.values()) / 1000
         return {
             "invariants": [
                 {"type": "no_edit", "paths": project.test_paths, "message": "Tests are read-only."}
             ],
             "source_paths": project.source_paths,
-            "test_paths": tests,
+            "test_paths": [*files, *hidden],
+            "step_tests": steps,
+            "ignored_tests": sorted(
+                test for test in project.survey.left_out if test.partition("::")[0] in files
+            ),
+            "final_tests": "reached" if seconds > _WHOLE_SUITE_SECONDS else "all",
+            "test_cpu_seconds": min(max(60, round(10 * seconds)), 600),
             "python_path": project.python_path,
             "pytest_args": project.pytest_args,
         }
@@ -86,6 +104,7 @@ class Generator(ABC):
         solution: Tree | None = None,
         hidden: Tree | None = None,
         truth: Mapping[str, Any] | None = None,
+        calls: Tree | None = None,
         keys: Sequence[str] = (),
         unsteady: Sequence[str] = (),
     ) -> Candidate:
@@ -111,6 +130,7 @@ class Generator(ABC):
         mark = hashlib.sha256(folder.digest + _yaml(steady)).hexdigest()[:10]
         head = {"format": FORMAT, "slug": f"{project.name}/{self.row}-{mark}"}
         labels = {"difficulty": difficulty, "split": splits.pop()}
+        folder = folder.overlaid(calls) if calls else folder
         task = Task.from_tree(folder.changed({SCENARIO: _yaml(head | labels | dict(scenario))}))
         return Candidate(task, tuple(functions), tuple(keys))
 

@@ -9,15 +9,14 @@ from typing import Any
 
 from task_builder.build.generators.base import Attempt, Candidate, RejectedError
 from task_builder.build.generators.harmless.modules import Definition
-from task_builder.build.generators.harmless.workbench import Workbench, difficulty_of
+from task_builder.build.generators.harmless.workbench import LEAST_TESTED, Workbench, difficulty_of
 from whetstone.tasks.scenario import Difficulty
 
 USUAL_LIMIT = 10
-LEAST_TESTED = 0.6
 
 _DESCRIPTION = """\
 `{scope}` in {path} has grown hard to follow: its cyclomatic complexity is {complexity}. Bring \
-that down to {limit} or less without changing what the code does. You may add helpers to the file, \
+that down to {limit} or less without changing what the code does. You may add helpers, \
 or call those that it has.
 
 Complexity is what `radon cc -s {path}` reports, except that nested functions and lambdas count as \

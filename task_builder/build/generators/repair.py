@@ -7,8 +7,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from functools import partial, reduce
 from itertools import combinations
+from operator import or_
 from typing import Any, TypeAlias
 
 from task_builder.build.generators.base import Attempt, Candidate, Generator, RejectedError
@@ -17,6 +18,7 @@ from task_builder.build.generators.repair_text import report, snippets
 from task_builder.build.mutations import Mutation, mutated, shuffled, tested_mutations
 from task_builder.build.project import Function, Project
 from task_builder.build.suite import TestRun
+from task_builder.recording.assembling import for_repair
 from whetstone.tasks.scenario import Difficulty
 from whetstone.trees import Tree
 
@@ -158,25 +160,47 @@ class RepairGenerator(Generator):
         split = self._hider.split(trial.hidden)
         bugs = [self._record(trial, bug, planted[bug[0].path].decode()) for bug in trial.bugs]
         difficulty = self._difficulty(trial, any("masked_by" in bug for bug in bugs))
+        self._check_the_whole_suite(trial)
+        solution = Tree.from_files({path: project.files.get(path) or b"" for path in planted})
         scenario = {
             "kind": "repair",
             "name": f"Repair {project.name}",
             "description": report(project, trial.runs[trial.bugs], visible),
             "max_steps": _MAX_STEPS[difficulty],
-            **self.suite_settings([*visible, *split.renamed.values()]),
+            "every_test_must_pass": True,
+            **self.suite_settings(visible, [*split.renamed.values()]),
         }
         return self.candidate(
             scenario,
             difficulty=difficulty,
             functions=[function for function, _ in trial.bugs],
             repo=project.with_files(planted | split.visible),
-            solution=Tree.from_files({path: project.files.get(path) or b"" for path in planted}),
+            solution=solution,
+            calls=self._calls(trial, solution),
             hidden=split.hidden,
             truth={"bugs": bugs},
             keys=[f"{f.path}:{m.start}:{m.old}:{m.new}" for f, m in trial.bugs],
             # A failure's message may hold the time, or a temporary file's name.
             unsteady=["description"],
         )
+
+    def _check_the_whole_suite(self, trial: _Trial) -> None:
+        """A bug may hang a test that a step does not run, and a grader would wait long for that."""
+        project, reach = self.project, reduce(or_, map(self._reach, trial.bugs))
+        tests = [test for test in project.tests if reach & self._bits[test]]
+        if not set(tests) <= set(trial.tests):
+            self._failing_run(trial.bugs, tests)
+
+    def _calls(self, trial: _Trial, solution: Tree) -> Tree:
+        recorded = [self.recorder.of(function) for function, _ in trial.bugs]
+        ids = {site: f"bug{number}" for number, site in enumerate(trial.bugs, 1)}
+        faulty = {
+            tuple(map(ids.__getitem__, bugs)): self.project.with_files(self._planted(bugs))
+            for bugs in trial.runs
+        }
+        if calls := for_repair(self.recorder, recorded, solution, faulty):
+            return calls
+        raise RejectedError("no recorded call shows the bug")
 
     def _bystanders(self, trial: _Trial, chance: random.Random) -> list[str]:
         """A grader takes a suite in which nothing passes for a broken one."""

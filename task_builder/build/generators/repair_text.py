@@ -23,8 +23,8 @@ def report(project: Project, run: TestRun, visible: Sequence[str]) -> str:
     return (
         f"Something has broken in {project.name}. These tests used to pass, and others may fail"
         f" too:\n\n{shown}\n\nFind the cause in {', '.join(project.source_paths)} and correct it."
-        " There may be more than one fault. The tests are right, and are read-only. Tests that"
-        " you cannot see will check the same code."
+        " There may be more than one fault. The tests are right, and are read-only. Tests and"
+        " calls that you cannot see will check the same code, so change no other behaviour."
     )
 
 

@@ -13,8 +13,8 @@ description: |
   deleting the behaviour around it, earns nothing. New lint or style findings subtract: the file
   has Google-style docstrings, annotations and sorted imports, and new code needs them too.
 
-  The tests are read-only and must keep passing, as must further tests of the same behaviour that
-  you cannot see. Keep the public names and their parameters. Lost line coverage lowers the score.
+  The tests are read-only and must keep passing, as must further tests and calls that you cannot
+  see. Keep the public names and their parameters.
 max_steps: 15
 graders:
   lint: {weight: 0.5}

@@ -22,9 +22,9 @@ description: |
   Hiding a finding or deleting behaviour earns nothing. New findings subtract, and so do lint
   violations (rules E, W, F and B, line length 88; there are none now).
 
-  The tests are read-only and must keep passing, as must further tests of the same behaviour that
-  you cannot see. The public names must stay importable from where they are, with the same
-  parameters. Lost line coverage lowers the score.
+  The tests are read-only and must keep passing, as must further tests and calls that you cannot
+  see. The public names must stay importable from where they are, with the same
+  parameters.
 max_steps: 30
 graders:
   complexity: {weight: 0.65}

@@ -20,9 +20,9 @@ description: |
   Suppressing a violation, filler text and deleted behaviour earn nothing. New style or lint findings
   (rules E, W, F and B, line length 88; there are none now) subtract.
 
-  The tests are read-only and must keep passing, as must further tests of the same behaviour that
-  you cannot see. Keep the public names and their parameters; locals and private helpers are yours
-  to rename. Lost line coverage lowers the score.
+  The tests are read-only and must keep passing, as must further tests and calls that you cannot
+  see. Keep the public names and their parameters; locals and private helpers are yours
+  to rename.
 max_steps: 25
 graders:
   style: {weight: 0.6}

@@ -11,13 +11,19 @@ from typing import Any
 from task_builder.build.generators.base import Attempt, Candidate, Generator, RejectedError
 from task_builder.build.generators.harmless.modules import WORD, Definition, Module
 from task_builder.build.project import Function, Project
+from task_builder.recording.assembling import LEAST_STRENGTH, for_refactoring, strength
+from task_builder.recording.recorder import Recorded
 from whetstone.tasks.scenario import Difficulty
 from whetstone.trees import Tree
 
 _MAX_STEPS = {"easy": 20, "medium": 30, "hard": 40}
 _RULES = """\
-Only {path} is graded. The tests are read-only, and those that pass must keep passing. Keep the \
-public names and their parameters."""
+Only {path} is graded, with any new module beside it that it imports. The tests are read-only, and \
+those that pass must keep passing. The final grade also makes calls that no test makes, and their \
+results, exceptions and messages must stay the same. Keep the public names and their parameters."""
+_TOO_WEAK = f"its grade catches under {LEAST_STRENGTH:.0%} of the mutants"
+# Below this, recording seldom finds enough to check a function with.
+LEAST_TESTED = 0.7
 
 # Every row of a project reads the same files.
 _module = functools.lru_cache(maxsize=1024)(Module)
@@ -91,6 +97,16 @@ class Workbench(Generator):
         chance.shuffle(hands)
         return hands
 
+    def checkable(self, hand: Sequence[Definition]) -> list[Definition]:
+        """As many of these as a final grade can check well enough."""
+        recorded = {found: self.recorder.of(self.functions[found]) for found in hand}
+        kept = [found for found in hand if recorded[found].recording.calls]
+        while kept and strength([recorded[found] for found in kept]) < LEAST_STRENGTH:
+            kept.remove(min(kept, key=lambda found: strength([recorded[found]])))
+        if not kept:
+            raise RejectedError(_TOO_WEAK)
+        return kept
+
     def tests_for(self, definitions: Sequence[Definition], chance: Random) -> list[str]:
         project = self.project
         places = [(found.module.path, found.first, found.last) for found in definitions]
@@ -113,10 +129,12 @@ class Workbench(Generator):
         keys: Sequence[str],
         also_tested: Sequence[Definition] = (),
         truth: Mapping[str, Any] | None = None,
+        recorded: Sequence[Recorded] = (),
     ) -> Candidate:
         """A task on one file, which begins as `start` and has the original for its reference.
 
-        With no `start`, the task is the file as it is, and has no reference.
+        With no `start`, the task is the file as it is, and has no reference. `recorded` stands
+        in for the recordings of the original functions.
         """
         project, path = self.project, definitions[0].module.path
         tests = self.tests_for([*definitions, *also_tested], chance)
@@ -128,6 +146,10 @@ class Workbench(Generator):
             if not run.all_passed or len(run.passed) != len(tests):
                 detail = next(iter((run.unloaded | run.failed).values()), run.stderr)
                 raise RejectedError("the rewritten code fails a test", detail)
+        recorded = recorded or [self.recorder.of(self.functions[found]) for found in definitions]
+        if strength(recorded) < LEAST_STRENGTH:
+            raise RejectedError(_TOO_WEAK)
+        calls = for_refactoring(self.recorder, recorded, repo, project.files if solution else None)
         scenario = {
             "kind": "refactor",
             "name": name,
@@ -144,5 +166,6 @@ class Workbench(Generator):
             repo=repo,
             solution=solution,
             truth=truth,
+            calls=calls,
             keys=keys,
         )

@@ -11,15 +11,15 @@ from typing import NamedTuple
 
 from task_builder.build.generators.base import Attempt, Candidate
 from task_builder.build.generators.complexity import (
-    LEAST_TESTED,
     USUAL_LIMIT,
     complexity_of,
     simplification,
 )
 from task_builder.build.generators.harmless.modules import WORD, Definition, Rewrite
 from task_builder.build.generators.harmless.snippets import Snippet
-from task_builder.build.generators.harmless.workbench import Workbench, planned
+from task_builder.build.generators.harmless.workbench import LEAST_TESTED, Workbench, planned
 from task_builder.build.generators.inlining.calls import bound_names, can_be_inlined, inlined
+from task_builder.build.project import functions_of
 
 _MOST_CALLS = 4
 _MOST_COPIES = 2
@@ -117,10 +117,15 @@ class InliningGenerator(Workbench):
     def _attempt(self, tangle: Tangle) -> Candidate:
         caller = tangle.caller
         settings = simplification(caller, complexity_of(tangle.snippet.function), tangle.limit)
+        start, original = self.start_of(tangle).data, self.functions[caller]
+        # The pasted copies are what will be rewritten, so their mutants are the ones that count.
+        [function] = (f for f in functions_of(original.path, start) if f.name == original.name)
+        files = self.project.with_files({original.path: start})
         return self.refactoring(
             [caller],
-            self.start_of(tangle).data,
+            start,
             self.chance(caller.module.path, caller.scope),
             also_tested=tangle.helpers,
+            recorded=[self.recorder.rewritten(original, function, files)],
             **settings,
         )

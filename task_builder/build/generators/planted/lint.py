@@ -13,7 +13,7 @@ from task_builder.build.generators.harmless import branches, conditions, stateme
 from task_builder.build.generators.harmless.modules import MODULE, Definition, Rewrite
 from task_builder.build.generators.harmless.rewriting import Rule, long_lines, outcomes
 from task_builder.build.generators.harmless.snippets import Snippet
-from task_builder.build.generators.harmless.workbench import Workbench, difficulty_of
+from task_builder.build.generators.harmless.workbench import LEAST_TESTED, Workbench, difficulty_of
 from task_builder.build.generators.planted import findings, habits, idioms, imports
 
 
@@ -65,7 +65,6 @@ _FURTHER = tuple(
 _SELECT = _ALWAYS + _FURTHER
 _ROUNDS = 3
 _HAND_SIZES = (2, 3, 3, 4, 5, 6)
-_LEAST_TESTED = 0.5
 
 _DESCRIPTION = """\
 Remove these ruff findings from {path}, without changing what the code does:
@@ -110,7 +109,7 @@ class LintGenerator(Workbench):
         deck = [
             found
             for found in self.functions
-            if 3 <= len(found.statement_lines) <= 80 and self.tested_share(found) >= _LEAST_TESTED
+            if 3 <= len(found.statement_lines) <= 80 and self.tested_share(found) >= LEAST_TESTED
             if found.snippet.is_editable
         ]
         for turn in range(_ROUNDS):
@@ -118,7 +117,7 @@ class LintGenerator(Workbench):
                 yield partial(self._attempt, hand, (turn, number))
 
     def _attempt(self, hand: list[Definition], label: object) -> Candidate:
-        chance, module = self.chance(label), hand[0].module
+        chance, module, hand = self.chance(label), hand[0].module, self.checkable(hand)
         own = findings.by_scope(findings.own_findings(module, _SELECT))
         texts = {
             (found.first, found.last): careless(found, set(own.get(found.scope, ())), chance).text

@@ -10,7 +10,12 @@ from task_builder.build.generators.base import Attempt, Candidate
 from task_builder.build.generators.harmless.modules import Definition
 from task_builder.build.generators.harmless.rewriting import outcomes
 from task_builder.build.generators.harmless.snippets import Snippet
-from task_builder.build.generators.harmless.workbench import Workbench, difficulty_of, listed
+from task_builder.build.generators.harmless.workbench import (
+    LEAST_TESTED,
+    Workbench,
+    difficulty_of,
+    listed,
+)
 from task_builder.build.generators.planted import findings, habits, stripping
 
 # By what is missing: its findings, and the grader's own checks of what replaces them.
@@ -55,7 +60,7 @@ class StyleGenerator(Workbench):
             found
             for found in self.functions
             if self._can_lose_docstring(found) or stripping.has_good_annotations(found)
-            if self.project.survey.reach.get(found.module.path) and stripping.is_strippable(found)
+            if self.tested_share(found) >= LEAST_TESTED and stripping.is_strippable(found)
         ]
         for number, hand in enumerate(self.hands(deck, _HAND_SIZES, self.chance())):
             yield partial(self._attempt, hand, number)
@@ -77,14 +82,14 @@ class StyleGenerator(Workbench):
         annotations = stripping.has_good_annotations(found) and "annotations" not in lacking
         if docstring and annotations:
             docstring, annotations = chance.choice([(True, True), (True, False), (False, True)])
-        if s.is_editable and "snake_case variables" not in lacking and self.tested_share(found):
+        if s.is_editable and "snake_case variables" not in lacking:
             for _ in range(_MOST_RENAMES if chance.random() < 0.6 else 0):
                 s = next(outcomes(s, habits.use_camel_case, chance), s)
         s = stripping.without_docstring(s) if docstring else s
         return stripping.without_annotations(s, found.module.line_length) if annotations else s
 
     def _attempt(self, hand: list[Definition], number: int) -> Candidate:
-        chance, module = self.chance(number), hand[0].module
+        chance, module, hand = self.chance(number), hand[0].module, self.checkable(hand)
         rewrite = module.rewritten({found: self._neglected(found, chance).text for found in hand})
         targets = findings.planted_findings(rewrite, _SELECT)
         # Imports that only the annotations used are left, as a hint. Using them is optional.

@@ -1,1 +1,0 @@
-"""The pytest program. It is shipped to the jail as files, and the service never imports it."""

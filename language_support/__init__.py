@@ -1,0 +1,1 @@
+"""What Whetstone knows about a language: its source files, and how its tests are run."""

@@ -1,0 +1,1 @@
+"""Makes recorded calls, and reports a digest of what each one did."""

@@ -1,0 +1,1 @@
+"""Finds calls that tell a function from its mutants, starting from those its tests make."""

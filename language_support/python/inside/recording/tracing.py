@@ -1,0 +1,81 @@
+"""Follows one call: the paths that it takes through the target, and how much work it does."""
+
+from __future__ import annotations
+
+from types import FrameType
+from typing import Any, NamedTuple
+
+from ..calls.stage import Overrun
+from .harvesting import Harvest
+
+# Work is counted in Python calls, which unlike time is the same on every machine.
+_MOST_WORK = 120_000
+_INSTRUCTIONS_IN_A_CALL = 4
+
+
+class Target(NamedTuple):
+    path: str
+    """Absolute."""
+    name: str
+    first_line: int
+    last_line: int
+
+
+class Tracer:
+    def __init__(self, target: Target, sources: frozenset[str]) -> None:
+        self.harvest: Harvest | None = None
+        self._target = target
+        self._sources = sources
+        self.reset()
+
+    def reset(self) -> None:
+        self.work = 0
+        self.source_calls = 0
+        self.target_calls = 0
+        self.lines: set[int] = set()
+        self.paths: set[int] = set()
+        """One for each way through the target: its instructions, and roughly how many ran."""
+
+    @property
+    def overran(self) -> bool:
+        return self.work > _MOST_WORK
+
+    def __call__(self, frame: FrameType, event: str, argument: object) -> Any:
+        self.work += 1
+        if self.work > _MOST_WORK:
+            raise Overrun
+        code = frame.f_code
+        if self.harvest:
+            self.harvest.entered(frame)
+        if code.co_filename not in self._sources:
+            return None
+        self.source_calls += 1
+        path, _, first, last = self._target
+        if code.co_filename != path or not first <= code.co_firstlineno <= last:
+            return None
+        self.target_calls += 1
+        if self.harvest:
+            self.harvest.reached(frame)
+        frame.f_trace_opcodes = True
+        return self._follower(code.co_firstlineno)
+
+    def _follower(self, first_line: int) -> Any:
+        seen: set[int] = set()
+        count = 0
+
+        def follow(frame: FrameType, event: str, argument: object) -> Any:
+            nonlocal count
+            if event == "opcode":
+                seen.add(frame.f_lasti)
+                count += 1
+                if count > _MOST_WORK * _INSTRUCTIONS_IN_A_CALL:
+                    self.work += _MOST_WORK
+                    raise Overrun
+            elif event == "line":
+                self.lines.add(frame.f_lineno)
+            elif event == "return":
+                self.work += count // _INSTRUCTIONS_IN_A_CALL
+                self.paths.add(hash((first_line, frozenset(seen), count.bit_length())))
+            return follow
+
+        return follow

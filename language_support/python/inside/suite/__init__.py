@@ -1,0 +1,1 @@
+"""Runs a task's tests for a grade, and watches for tampering."""

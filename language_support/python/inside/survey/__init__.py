@@ -1,0 +1,1 @@
+"""Runs a project's tests for the builder, and measures them."""

@@ -1,0 +1,19 @@
+"""The programs in `inside/`, as the sandbox takes them."""
+
+from __future__ import annotations
+
+import functools
+from pathlib import Path
+
+from whetstone.folders import read_folder
+from whetstone.grading import Program
+from whetstone.trees import Tree
+
+_PACKAGE = "whetstone_python"
+
+
+@functools.cache
+def program(module: str) -> Program:
+    """`module` is a dotted name within `inside/`, such as `suite.entry`."""
+    files = Tree.from_files({_PACKAGE: read_folder(Path(__file__).with_name("inside"))})
+    return Program(files, f"{_PACKAGE}.{module}")
