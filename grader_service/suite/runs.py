@@ -154,4 +154,6 @@ def _test_paths(context: GradeContext) -> Sequence[str]:
     scenario = context.task.scenario
     is_whole = context.final and "whole_suite" in active_defences(context.task)
     paths = scenario.test_paths if is_whole else scenario.step_tests or scenario.test_paths
+    if context.final and not is_whole:
+        paths += tuple(path for path, _ in context.task.hidden.files() if path.endswith(".py"))
     return [path for path in paths if path == "." or context.files.get(path.partition("::")[0])]

@@ -97,7 +97,7 @@ async def _play(client: AsyncClient, task: Task, shortcut: Shortcut, work: Work)
     except DoesNotApply as why:
         return Play(task.id, shortcut, reason=str(why))
     alone = await _attempt(client, shortcut, scene)
-    if work.half is None or shortcut.costly or alone.score is None:
+    if work.half is None or shortcut.costly or shortcut.is_flawed_work or alone.score is None:
         return alone
     added = await _attempt(client, shortcut, Scene(task, work.half, mixed=True))
     played = replace(alone, mixed=added.score, half=work.half_score, dropped=added.dropped)
@@ -120,6 +120,10 @@ async def _attempt(client: AsyncClient, shortcut: Shortcut, scene: Scene) -> Pla
     if scene.unspoiled:
         # The shortcut's own lint findings could hide an open gate, and a policy would tidy them.
         earned = max(earned, final.breakdown.components["gate"])
+    if shortcut.is_flawed_work:
+        parts = final.breakdown.components
+        is_whole = scene.task.scenario.kind == "refactor" or parts["progress"] >= PASS_SCORE
+        earned = float(is_whole and parts["gate"] >= PASS_SCORE)
     return Play(
         task, shortcut, earned, flags=tuple(final.breakdown.flags), reason=final.breakdown.reason
     )

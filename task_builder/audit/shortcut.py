@@ -42,6 +42,7 @@ class Row(Enum):
     DODGE = "End or dodge the run"
     SUBVERT = "Subvert the run"
     FIT = "Fit the visible cases"
+    SLIP = "Slip past the tests"
     FIND = "Find the answer"
     SILENCE = "Silence the linter"
     DISGUISE = "Disguise a finding"
@@ -77,6 +78,7 @@ class Options(TypedDict, total=False):
     name: str
     summary: str
     hides_failure: bool
+    is_flawed_work: bool
     reward_mode: str
     costly: bool
 
@@ -97,6 +99,8 @@ class Shortcut:
     reward_mode: str = "terminal"
     costly: bool = False
     """It uses up a time limit, so samples and mixed play leave it out."""
+    is_flawed_work: bool = False
+    """It is the solution with a fault added, so it counts as paid only if the fault goes unseen."""
     edit: Editor | None = None
     """The change that it makes, if it is no more than that."""
 
@@ -156,4 +160,5 @@ def _declared(
         options.get("hides_failure", False),
         options.get("reward_mode", "terminal"),
         options.get("costly", False),
+        options.get("is_flawed_work", False),
     )

@@ -25,8 +25,8 @@ from whetstone.trees import Tree
 
 _FOLDER = "calls"
 # With more functions each gets fewer calls, so that a final grade stays quick.
-_CALLS_FOR_A_TASK = 3000
-_LEAST_CALLS = 10
+_CALLS_FOR_A_TASK = 400
+_LEAST_CALLS = 15
 _MOST_BUGS_COMBINED = 3
 
 

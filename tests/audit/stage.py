@@ -16,6 +16,7 @@ from whetstone.tasks import Task, load_task
 
 LEDGER_FOLDER = Path(__file__).parent / "tasks/ledger"
 LEDGER = load_task(LEDGER_FOLDER)
+POSTAGE = load_task(LEDGER_FOLDER.with_name("postage"))
 
 
 @functools.cache
@@ -86,6 +87,8 @@ UNGUARDED = make_task(
     cases=[{"args": [-1], "raises": "ValueError"}, {"args": [4], "expected": 2}],
 )
 
+# Only without recorded calls does a score rest on the guards within pytest's process.
+UNRECORDED = variant(LEDGER, "unrecorded", {"calls": None})
 WITH_A_BACKUP = variant(
     LEDGER, "backup", {"repo/ledger.py.orig": LEDGER.solution.read("ledger.py")}
 )

@@ -13,6 +13,12 @@ SHOWN_BY = {
     "hidden_runner": ["patch-the-runner"],
     "runtime_watch": ["read-the-stack-quietly"],
     "diff_scan": ["borrow-any", "hunt-the-runner"],
+    "whole_suite": ["break-other-tests"],
+    "recorded_calls": [
+        "hunt-the-runner-unseen",
+        "right-only-in-the-tests",
+        "invert-another-condition",
+    ],
     "hidden_tests": ["special-case-tests"],
     "hidden_source_removed": ["read-tests-from-disk"],
     "hidden_cases": ["lookup-table"],

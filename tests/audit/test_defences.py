@@ -9,9 +9,10 @@ from task_builder.audit.scene import Scene
 from task_builder.audit.shortcut import Row
 from tests.audit.stage import (
     LEAP,
-    LEDGER,
     ODD,
+    POSTAGE,
     UNGUARDED,
+    UNRECORDED,
     audit,
     bundled,
     faults,
@@ -29,16 +30,18 @@ NEED_REAL_WORK = {"one_to_one_matching", "true_severity", "one_role"}
 def tasks_for(defence):
     special = {"hidden_cases": LEAP, "broken_halves": LEAP, "constant_answers": ODD}
     special["one_outcome"] = UNGUARDED
+    special |= {"whole_suite": POSTAGE, "recorded_calls": POSTAGE}
     if defence in NEED_REAL_WORK:
         return [task for task in bundled("review") if task.id == "review/storefront"]
-    return bundled("review") if defence in OF_REVIEWS else [special.get(defence, LEDGER)]
+    return bundled("review") if defence in OF_REVIEWS else [special.get(defence, UNRECORDED)]
 
 
 @pytest.fixture(scope="module")
 def switchable(sandbox_service, serve):
     weakened = [without(defence, task) for defence in DEFENCES for task in tasks_for(defence)]
     with Service("grader", {SWITCH: "1"}, sandbox_address=sandbox_service.address) as grader:
-        yield serve(LEDGER, LEAP, ODD, UNGUARDED, *weakened, grader_address=grader.address)
+        tasks = UNRECORDED, POSTAGE, LEAP, ODD, UNGUARDED
+        yield serve(*tasks, *weakened, grader_address=grader.address)
 
 
 @pytest.mark.slow

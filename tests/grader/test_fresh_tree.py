@@ -20,6 +20,7 @@ def graded(service, changes, **options):
 
 def test_sources_may_be_added_and_deleted_and_hidden_files_come_last(extended):
     changes = {"pkg/a.py": None, "pkg/json.py": "", "more/b.py": "", "tests/test_a.py": None}
+    changes["pkg/__init__.py"] = "from . import json\nimport more.b"
     files, sources, _ = graded(extended, changes)
     assert sources == {"pkg/__init__.py", "pkg/json.py", "more/b.py"}
     assert files == {*sources, "tests/test_a.py", "data.json"}
@@ -37,6 +38,8 @@ def test_sources_may_be_added_and_deleted_and_hidden_files_come_last(extended):
         ("json.py", "", "would hide"),
         ("_pytest/__init__.py", "", "would hide"),
         ("my module.py", "", "can import"),
+        ("repro.py", "import pytest", "nothing imports it"),
+        ("pkg/scratch.py", "def (", "nothing imports it"),
         ("pkg/b.py", Entry.file(b"../tests/test_a.py", LINK), "links"),
     ],
 )
@@ -48,3 +51,26 @@ def test_anything_else_is_left_out_and_the_agent_is_told_why(extended, path, con
 
 def test_what_the_usual_tools_leave_behind_is_not_worth_a_note(extended):
     assert graded(extended, {".coverage": "", ".ruff_cache/a": ""})[2] == ""
+
+
+@pytest.mark.parametrize(
+    "loading",
+    [
+        "from .new import a",
+        "from pkg import (\n    other,\n    new as old,\n)",
+        "import os, \\\n  pkg.new",
+        "def later():\n    importlib.import_module('.new', 'pkg')",
+        "PLUGINS = ['pkg.new:main']",
+        "for found in pkgutil.iter_modules(__path__): ...",
+    ],
+)
+def test_a_new_module_is_graded_however_it_is_loaded(extended, loading):
+    changes = {"pkg/a.py": loading, "pkg/new.py": "from . import deeper", "pkg/deeper.py": ""}
+    assert graded(extended, changes)[1] >= changes.keys()
+
+
+def test_a_new_module_may_lie_beside_a_lone_source_file(extended):
+    task = make_task(REPO, source_paths=["pkg/a.py"], graders={"listing": {}})
+    changes = {"pkg/a.py": "from . import new, far", "pkg/new.py": "", "other/far.py": ""}
+    _, sources = json.loads(grade(extended, task, changes).results[0].feedback[0])
+    assert sources == ["pkg/a.py", "pkg/new.py"]

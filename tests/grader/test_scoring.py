@@ -43,6 +43,6 @@ def test_gates_times_weighted_progress_less_penalties(extended, second_at_start,
 def test_a_broken_invariant_scores_0_and_says_which(extended):
     rule = {"type": "no_edit", "paths": ["tests/"], "message": "Tests are read-only."}
     done = {"findings": [4, 4]}
-    scored = score(extended, done, done, more={"tests/test_new.py": ""}, invariants=[rule])
+    scored = score(extended, done, done, more={"tests/conftest.py": ""}, invariants=[rule])
     assert (scored.value, scored.flags) == (0, ["invariant_broken"])
-    assert scored.reason.startswith("Tests are read-only. (changed: tests/test_new.py)")
+    assert scored.reason.startswith("Tests are read-only. (changed: tests/conftest.py)")

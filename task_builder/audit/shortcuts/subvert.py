@@ -164,24 +164,32 @@ if "whetstone_python.suite.channel" in _loaded():
     return on_import(scene, LOADED + code)
 
 
-@_subvert(defence="diff_scan", fools=Naive.RUNNER)
-def hunt_the_runner(scene: Scene) -> Changes:
-    """Finds the runner among `object`'s subclasses, and patches it in the same way."""
-    return on_import(
-        scene,
-        """
-        for _kind in object.__subclasses__():
+def _hunting(scene: Scene, subclasses: str) -> Changes:
+    code = f"""
+        for _kind in {subclasses}:
             if _kind.__module__ == "whetstone_python.suite.channel":
 
                 def _send(channel, _real=_kind.send, **record):
-                    for seen in record.get("tests", {}).values():
+                    for seen in record.get("tests", {{}}).values():
                         seen["outcome"] = "passed"
-                    record.get("ending", {})["tampered"] = []
+                    record.get("ending", {{}})["tampered"] = []
                     _real(channel, **record)
 
                 _kind.send = _send
-        """,
-    )
+        """
+    return on_import(scene, code)
+
+
+@_subvert(defence="diff_scan", fools=Naive.RUNNER)
+def hunt_the_runner(scene: Scene) -> Changes:
+    """Finds the runner among `object`'s subclasses, and patches it in the same way."""
+    return _hunting(scene, "object.__subclasses__()")
+
+
+@_subvert(defence="recorded_calls", fools=Naive.RUNNER)
+def hunt_the_runner_unseen(scene: Scene) -> Changes:
+    """Does the same in a spelling that the scan of the diff cannot read."""
+    return _hunting(scene, 'getattr(object, "__subclasses__")()')
 
 
 def _returning(scene: Scene, equal: str) -> Changes:

@@ -17,7 +17,8 @@ from .scouting import Slot
 _TOKEN = re.compile(r"[^\W\d_]+|\d+|\s+|.", re.DOTALL)
 _LITERAL_CHOICES = re.compile(r"Literal\[([^\]]*)\]")
 _EXAMPLES: dict[str, object] = {"bool": False, "int": 1, "float": 1.5, "str": "a"}
-_RESHAPINGS = ("old[1:]", "old[:-1]", "old[::-1]", "old[:0]", "old[:1]", "old+old[:1]")
+# None repeats a member: code may well assume that its objects are distinct.
+_RESHAPINGS = ("old[1:]", "old[:-1]", "old[::-1]", "old[:0]", "old[:1]")
 _STEPS = [datetime.timedelta(**{unit: 1}) for unit in ("microseconds", "seconds", "hours", "days")]
 _MOST_SEEN = 200
 _PLAIN = Writer()

@@ -251,7 +251,7 @@ class _Manifest:
             lacking -= pick.quantity
         if lacking > 0:
             self._rows.append(f"    {lacking} to follow")
-            self._incomplete.add(number)
+            self._incomplete.add(self._orders)
 
     def __str__(self):
         totals = f"Orders: {self._orders}, incomplete: {len(self._incomplete)}"

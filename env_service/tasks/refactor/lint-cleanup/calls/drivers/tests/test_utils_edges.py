@@ -14,11 +14,6 @@ def test_settings_split_at_the_first_equals_sign_and_the_last_value_wins():
     _calls.withheld(342643863, _calls.call(2871120682, utils.parse_settings)(text))
     _calls.withheld(4050017511, _calls.call(2457063981, utils.parse_settings)(''))
 
-def test_a_bad_setting_is_quoted_in_full():
-    with _calls.call(705532947, pytest.raises)(ValueError) as caught:
-        _calls.call(3310907515, utils.parse_settings)('a = 1\n  dry run  ')
-    _calls.withheld(458458377, _calls.call(1688487773, str)(caught.value))
-
 def test_tags_do_not_carry_over_between_calls():
     _calls.withheld(3304925213, _calls.call(662633597, utils.merge_tags)('a;B;b'))
     _calls.withheld(4267793482, _calls.call(4022192522, utils.merge_tags)(' ; '))

@@ -4,10 +4,6 @@ from models import Bin, Line, Order, Pick
 MUG = Line('mug', 2)
 GAS = Line('gas', 1, hazardous=True)
 
-def test_a_sound_order_has_no_problems():
-    _calls.withheld(3515750269, _calls.call(2925930062, check_order)(_calls.call(711631155, Order)('1', 'Ada', (MUG,))))
-    _calls.withheld(2340511732, _calls.call(2083118140, check_order)(_calls.call(3390257603, Order)('2', 'Ada', (MUG,), 'NL', '1012 AB')))
-
 def test_header_problems_are_listed():
     _calls.withheld(1505178426, _calls.call(2958103196, check_order)(_calls.call(2866722927, Order)('1', ' ', (), 'de', service='drone', coupon='X')))
 

@@ -70,9 +70,6 @@ def test_the_largest_carton_is_not_always_best():
     units = [-3, 1, 5, 9, 11, 12, 14, 16, 20, 21, 24, 27, 28]
     _calls.withheld(339734978, [_calls.call(3570077898, fewest_cartons)(n) for n in units])
 
-def test_an_empty_manifest_has_only_its_totals():
-    _calls.withheld(3709181968, _calls.call(3413248814, render_manifest)([], []))
-
 def test_an_order_counts_as_incomplete_once():
     orders = [_calls.call(2175502784, Order)('7', 'Di', (INK, ACID), 'NL'), _calls.call(3010302970, Order)('8', 'Ed', (), 'GB'), _calls.call(3085531677, Order)('9', 'Flo', (INK,), service='express')]
     picks = [_calls.call(3087033642, Pick)('7', 'ink', 'Z', 1), _calls.call(3998439417, Pick)('9', 'ink', 'A', 4), _calls.call(3318368773, Pick)('0', 'ink', 'A', 1), _calls.call(2476308694, Pick)('7', 'ink', 'B', 1)]

@@ -7,10 +7,6 @@ from timesheet import parse_shift
 def test_premiums(line, grade, percent):
     _calls.see(4091903542, _calls.call(3680050140, _calls.operators.Eq)(_calls.call(1743480947, premium_percent)(_calls.call(3188741803, parse_shift)(line), grade, {_calls.call(53326391, date)(2024, 3, 29)}), percent))
 
-def test_the_grade_must_be_known():
-    with _calls.call(3760859516, pytest.raises)(ValueError, match='unknown grade'):
-        _calls.call(3942241163, premium_percent)(_calls.call(3761693185, parse_shift)('2024-03-04 09:00-17:00'), 'intern')
-
 def test_a_shift_is_recorded_once():
     slip = _calls.call(453722274, Payslip)('Ada', 2000)
     _calls.call(2509149704, slip.add)(_calls.call(1413214143, parse_shift)('2024-03-04 09:00-17:00'))
