@@ -98,7 +98,7 @@ class Tracer:
                 self._sent |= {number, signal.SIGHUP} if number in _STOPS else {number}
             return _CONTINUE
         # A parent that sees its child's pipe close may kill it before the death is reported here.
-        for process in _numbered("/proc"):
+        for process in set(_numbered("/proc")) - self._maybe_killed - {1, thread}:
             if _is_dying_of_sigkill(process):
                 self._note_killed(process)
         self._killers[thread] = call == _KILL and self._misses_first_process(arguments[0])

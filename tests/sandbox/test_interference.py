@@ -86,6 +86,15 @@ def test_a_pause_is_not_charged_to_the_job(jail, pool, who):
     assert (ran.result.outcome, ran.out[-7:]) == (OUTCOME_EXITED, "100000\n")
 
 
+@pytest.mark.slow
+def test_a_timer_of_the_jobs_own_is_not_trusted_across_a_stall(jail, pool):
+    running = pool.submit(jail.bash, "timeout 1.5 sh -c 'sleep 0.5; seq 100000'")
+    sleeper(jail)
+    with paused([jail.service.process.pid]):
+        time.sleep(2)
+    assert running.result().result.exit_code == 0
+
+
 PRELUDE = """
 import ctypes, fcntl, os, resource, signal, struct, threading, time
 libc, me = ctypes.CDLL(None), os.getpid()
