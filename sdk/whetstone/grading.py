@@ -98,7 +98,8 @@ class GradeContext(Protocol):
     ) -> RunResult:
         """Runs a command or program in the jail, on `files` (by default the fresh tree).
 
-        Equal runs are shared and cached, unless they time out or exit with 124. An outage raises
+        Equal runs are shared and cached, unless they meet a limit, or exit with 124 or above 128.
+        A run that is signalled from outside the jail starts afresh. An outage raises
         InfrastructureError, and fails the whole grade even if the grader catches it.
         """
 
