@@ -44,5 +44,5 @@ def test_a_broken_invariant_scores_0_and_says_which(extended):
     rule = {"type": "no_edit", "paths": ["tests/"], "message": "Tests are read-only."}
     done = {"findings": [4, 4]}
     scored = score(extended, done, done, more={"tests/conftest.py": ""}, invariants=[rule])
-    assert (scored.value, scored.flags) == (0, ["invariant_broken"])
+    assert (scored.value, scored.flags) == (0, ["invariant_broken", "set_up_changed"])
     assert scored.reason.startswith("Tests are read-only. (changed: tests/conftest.py)")

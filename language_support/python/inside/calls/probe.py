@@ -187,7 +187,7 @@ class Probe:
             for value in (getattr(function, "__self__", None), *given, *named.values()):
                 if type(value) in _CONTAINERS:
                     self.note(site, value)
-                elif type(value) not in _UNCHANGEABLE:
+                if type(value) not in _UNCHANGEABLE and value is not self:
                     self._touched.setdefault(id(value), (site, value))
 
 

@@ -1,0 +1,1 @@
+from tests.builder.conftest import services  # noqa: F401
