@@ -17,7 +17,7 @@ def test_a_test_that_no_step_runs_gates_the_final_grade(grader_service, final_te
 
 def test_a_long_suite_is_run_as_far_as_it_reaches_what_the_submission_changed(grader_service):
     """The second test fails after any edit of the file, but only if it is run."""
-    spy = "\ndef test_spy():\n    assert 'edited' not in __import__('shop').total.__code__.co_consts\n"
+    spy = "\ndef test_spy():\n    assert 'edited' not in total.__code__.co_consts\n"
     edited = {"shop.py": SHOP.replace("return sum", "_ = 'edited'\n    return sum")}
     tasks = (
         refactoring({"tests/test_shop.py": TESTS + spy}, final_tests=choice)

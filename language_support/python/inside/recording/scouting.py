@@ -147,7 +147,10 @@ class Scout(Probe):
             return super().make(site, turn, function, given, named)
         finally:
             is_revealing = getattr(function, "__module__", None) in _REVEALING
-            if self.finds_sites and tracer.source_calls > source_calls and not is_revealing:
+            # A generator's call runs none of its code.
+            file = getattr(getattr(function, "__code__", None), "co_filename", "")
+            is_the_projects = tracer.source_calls > source_calls or file in self._sources
+            if self.finds_sites and is_the_projects and not is_revealing:
                 self.sites.add(site)
             boost = 4 if tracer.target_calls > target_calls else 1
             self._slots += [(s._replace(weight=s.weight * boost), target_calls) for s in slots]
