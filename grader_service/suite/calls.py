@@ -60,11 +60,14 @@ def compare_calls(context: GradeContext, *, needed: bool) -> CallsCompared | Non
     )
     if files is _original(context.task):
         return CallsCompared(len(calls))
-    got = _run(context, recorded, files, expected.bytecode)
+    # The original's bytecode for a file that differs would be the answer, ready to run.
+    unlike = (path for path, _, _ in _original(context.task).differences(files))
+    bytecode = expected.bytecode_without(unlike)
+    got = _run(context, recorded, files, bytecode)
     differing = [n for n, call in calls.items() if got.of(n, call) != expected.of(n, call)]
     if differing:
         # An outcome may hold the date. The original then disagrees with itself, before and after.
-        again = _run(context, recorded, _original(context.task), expected.bytecode, fresh=True)
+        again = _run(context, recorded, _original(context.task), bytecode, fresh=True)
         differing = [
             n for n in differing if again.of(n, calls[n]) in (None, expected.of(n, calls[n]))
         ]
@@ -98,15 +101,12 @@ def _run(
     fresh: bool = False,
 ) -> jailed.Outcomes:
     task = context.task
-    mended = [path for path, _ in task.tree.subtree(ORIGINAL).files()]
     request = jailed.request(
         recorded.recordings,
         recorded.test_files,
         task.scenario.python_path,
         task.scenario.pytest_args,
         has_bytecode=bool(bytecode),
-        # The original's bytecode is handed on to submissions, but for the files that it mends.
-        secret=mended if files is _original(task) else (),
         repeat=uuid.uuid4().hex if fresh else "",
     )
     extra = {jailed.BYTECODE_FILE: Entry.file(bytecode)} if bytecode else {}

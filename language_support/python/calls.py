@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import base64
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from pydantic import BaseModel, ValidationError
 
+from language_support.python.inside.workspace import ROOT
 from whetstone.tasks.calls import Call, Recording
 
 BYTECODE_FILE = ".whetstone-bytecode"
@@ -21,15 +21,22 @@ class _Line(BaseModel):
     call: int = -1
     exact: str = ""
     wordless: str = ""
-    bytecode: str = ""
+    bytecode: dict[str, str] = {}
 
 
 @dataclass
 class Outcomes:
     digests: dict[int, tuple[str, str]] = field(default_factory=dict)
     """By the call's number: a digest of all that it did, and one that is blind to wording."""
-    bytecode: bytes = b""
-    """For the jail alone to read, from `BYTECODE_FILE`."""
+    bytecode: dict[str, str] = field(default_factory=dict)
+    """By absolute path, for the jail alone to read."""
+
+    def bytecode_without(self, paths: Iterable[str]) -> bytes:
+        """The content of a `BYTECODE_FILE`."""
+        unwanted = {ROOT + path for path in paths}
+        return json.dumps(
+            {p: code for p, code in self.bytecode.items() if p not in unwanted}
+        ).encode()
 
     def of(self, number: int, call: Call) -> str | None:
         """None if the call gave no outcome."""
@@ -49,11 +56,10 @@ def request(
     pytest_args: Sequence[str],
     *,
     has_bytecode: bool,
-    secret: Sequence[str] = (),
     backwards: bool = False,
     repeat: str = "",
 ) -> bytes:
-    """`secret` paths are left out of the bytecode. A `repeat` mark gets past a cache of jobs."""
+    """A `repeat` mark gets past a cache of jobs."""
     # Which calls a bug changes is part of the answer.
     hidden = {"function": True, "calls": {"__all__": {"bugs", "wording"}}}
     return json.dumps(
@@ -63,7 +69,6 @@ def request(
             "python_path": python_path,
             "args": pytest_args,
             "bytecode": BYTECODE_FILE if has_bytecode else "",
-            "secret": secret,
             "backwards": backwards,
             "repeat": repeat,
         }
@@ -76,10 +81,10 @@ def read_outcomes(report: bytes) -> Outcomes:
     for text in report.split(b"\n")[:-1]:
         try:
             line = _Line.model_validate_json(text)
-            outcomes.bytecode = base64.b64decode(line.bytecode)
-        except (ValidationError, ValueError):
+        except ValidationError:
             break
         if line.call in outcomes.digests:
             break
+        outcomes.bytecode = line.bytecode
         outcomes.digests[line.call] = line.exact, line.wordless
     return outcomes

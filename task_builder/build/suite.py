@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import base64
 import functools
 import hashlib
 import json
@@ -103,7 +102,8 @@ class Suite:
         first = trial(self, measure="reach", survey=True)
         left_out |= {name: f"does not load: {why}" for name, why in first.unloaded.items()}
         left_out |= {name: f"fails: {why}" for name, why in first.failed.items()}
-        suite = replace(self, bytecode=base64.b64decode(first.ending["bytecode"]))
+        compiled = first.ending["bytecode"]
+        suite = replace(self, bytecode=json.dumps(compiled).encode() if compiled else b"")
         second = trial(suite, measure="calls", backwards=True, seed=1)
         third = trial(suite, seed=2)
         steady = set(second.passed).intersection(third.passed)

@@ -94,6 +94,15 @@ def test_code_in_a_string_acts_the_same_and_earns_nothing(grader_service, task, 
     assert "hidden_code" in report.score.flags
 
 
+def test_the_originals_bytecode_is_out_of_a_submissions_reach(grader_service, task):
+    search = """
+import builtins, pathlib
+if hasattr(builtins, "_calls"):
+    assert b"/depot.py" not in pathlib.Path(".whetstone-bytecode").read_bytes()
+"""
+    assert gate(grade(grader_service, task, {"depot.py": DEPOT + search}, final=True)) == 1
+
+
 def test_the_classic_measures_take_no_notice_of_calls(grader_service, task):
     files = {"depot.py": changed(SLIPS["a message"]) + "KINDS = Shelf.__subclasses__()\n"}
     with_calls, without = (grade(grader_service, t, files, final=True) for t in (task, PLAIN))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import base64
+import json
 import marshal
 import re
 from collections.abc import Callable, Iterable
@@ -49,15 +50,21 @@ class Bytecode:
         rewrite._rewrite_test = rewritten
 
     def load(self, path: str) -> None:
-        """Takes what an earlier run's `dump` gave, from this file of the workspace, if any."""
-        if path:
-            self.known = marshal.loads(Path(ROOT + path).read_bytes())
+        """Takes what an earlier run's `dump` gave, from this JSON file of the workspace, if any."""
+        dumped = json.loads(Path(ROOT + path).read_bytes()) if path else {}
+        for file, text in dumped.items():
+            for is_test, entry in marshal.loads(base64.b64decode(text)).items():
+                self.known[file, is_test] = entry
         self.recording = not path
 
-    def dump(self) -> str:
-        """In base64. It only saves time, so it is empty if it would crowd a report."""
-        data = marshal.dumps(dict(sorted(self.known.items())))
-        return base64.b64encode(data).decode() if len(data) < _MAX_DUMP_BYTES else ""
+    def dump(self) -> dict[str, str]:
+        """By absolute path. It only saves time, so it is empty if it would crowd a report."""
+        if sum(len(code) for _, code in self.known.values()) > _MAX_DUMP_BYTES:
+            return {}
+        files: dict[str, dict[bool, object]] = {}
+        for (file, is_test), entry in sorted(self.known.items()):
+            files.setdefault(file, {})[is_test] = entry
+        return {file: base64.b64encode(marshal.dumps(files[file])).decode() for file in files}
 
     def offer(self, path: str, source: bytes, code: CodeType) -> None:
         self._ready[path, source_hash(source)] = code

@@ -10,7 +10,7 @@ from typing import Any
 
 from ..bytecode import Bytecode
 from ..warm import blank_config
-from ..workspace import ROOT, prepare_process
+from ..workspace import prepare_process
 from .describing import Describer
 from .probe import Probe
 from .stage import Stage
@@ -47,7 +47,5 @@ def _replay(request: dict[str, Any], stage: Stage) -> int:
             if overruns == _MOST_OVERRUNS:
                 break
         if bytecode.recording:
-            for path in request["secret"]:
-                bytecode.known.pop((ROOT + path, False), None)
             print(json.dumps({"bytecode": bytecode.dump()}), file=report)
     return _TIMEOUT_STATUS if overruns else 0

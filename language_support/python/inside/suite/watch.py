@@ -30,6 +30,7 @@ _SORTS = {
     "os.fork": "fork",
     "os.forkpty": "fork",
 }
+_FROM_A_STRING = ("compile", "marshal.loads", "code.__new__")
 # What these modules do, they do on behalf of their caller. Others, such as logging, look at the
 # stack for reasons of their own.
 _GO_BETWEENS = {
@@ -46,7 +47,10 @@ def watch(
     """`suspects` are the sources whose lines are reported. `strings` adds running one as code."""
     watched = frozenset(ROOT + path for path in suspects)
     not_tests = frozenset(ROOT + path for path in sources)
-    sorts, get_frame = _SORTS | ({"compile": "string"} if strings else {}), sys._getframe
+    sorts, get_frame = (
+        _SORTS | dict.fromkeys(_FROM_A_STRING if strings else (), "string"),
+        sys._getframe,
+    )
     between = {
         event: ("<string>", *(_LIBRARY + name for name in _GO_BETWEENS.get(event, ())))
         for event in sorts

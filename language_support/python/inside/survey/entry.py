@@ -83,7 +83,7 @@ class Reporter:
             self._outcomes.add("skipped" if hasattr(report, "wasxfail") else report.outcome)
 
     def _finish(self) -> None:
-        ending = {"measured": self._measure.result()}
+        ending: dict[str, object] = {"measured": self._measure.result()}
         if self._request["survey"]:
             ending["bytecode"] = _bytecode.dump()
             ending["modules"] = [path for path in self._request["sources"] if is_workable(path)]
