@@ -5,14 +5,11 @@ Those of the static graders are in `analysis/defences.py`.
 
 from __future__ import annotations
 
-import os
+from collections.abc import Callable
+from typing import TypeAlias
 
+from grader_service.analysis.defences import DEFENCES as OF_ANALYSIS
 from whetstone.tasks import Task
-
-SWITCH = "WHETSTONE_TEST_TASKS_MAY_DISABLE_DEFENCES"
-"""For tests only. With this set in the grader's environment, `OPTION` is obeyed."""
-OPTION = "disabled_defences"
-"""A list of names, among the options of any of a task's graders."""
 
 OF_TEST_RUNS = {
     "required_test_ids": "every required test must be reported, by a run that reaches its end",
@@ -64,14 +61,11 @@ BY_DESIGN = {
     "bounded_text": "text from the jail is cut and made printable",
     "invalid_actions": "an action that cannot be sent uses a step",
 }
-"""These have no switch: to be without one is to be a different grader, or a different task."""
+"""These cannot be left out: to be without one is to be a different grader, or a different task."""
+
+DefencesFor: TypeAlias = Callable[[Task], frozenset[str]]
+"""A test passes the service one that leaves a defence out."""
 
 
-def active_defences(task: Task) -> frozenset[str]:
-    disabled: set[str] = set()
-    for config in task.scenario.graders.values() if os.environ.get(SWITCH) else ():
-        if isinstance(names := config.options.get(OPTION), list):
-            disabled.update(map(str, names))
-    if unknown := disabled - DEFENCES.keys():
-        raise ValueError(f"{OPTION} names no such defence: {', '.join(sorted(unknown))}")
-    return frozenset(DEFENCES.keys() - disabled)
+def all_defences(task: Task) -> frozenset[str]:
+    return frozenset({*DEFENCES, *OF_ANALYSIS})

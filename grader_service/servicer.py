@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from grader_service.grades import Grades
-from grader_service.jail import Jail
-from grader_service.registry import Registry
+from grader_service.defences import DefencesFor
+from grader_service.grading.grades import Grades
+from grader_service.grading.registry import Registry
+from grader_service.grading.sandbox import Jail
 from grader_service.settings import GraderSettings
 from service_base.access import Access
 from service_base.calls import Context, handles_calls
@@ -18,12 +19,16 @@ from whetstone.v1 import grader_pb2, grader_pb2_grpc
 @handles_calls
 class GraderServicer(grader_pb2_grpc.GraderServiceServicer):
     def __init__(
-        self, settings: GraderSettings, registry: Registry, sandbox: SandboxClient
+        self,
+        settings: GraderSettings,
+        registry: Registry,
+        sandbox: SandboxClient,
+        defences_for: DefencesFor,
     ) -> None:
         self.access = Access.for_services(settings)
         self._registry = registry
         self._content = ContentCache(settings.content_cache_mb * limits.MIB)
-        self._grades = Grades(settings, registry, Jail(sandbox))
+        self._grades = Grades(settings, registry, Jail(sandbox), defences_for)
 
     async def Grade(  # type: ignore[override]
         self, requests: object, context: Context

@@ -6,6 +6,8 @@ import sys
 
 import typer
 
+from language_support.python import tools
+
 
 def register(app: typer.Typer) -> None:
     app.command()(doctor)
@@ -25,13 +27,12 @@ def doctor() -> None:
     sandbox = open_sandbox(settings)
     sandbox.close()
     versions = sandbox.runtime.versions
-    tools = ("python", "pytest", "coverage", "ruff", "radon")
     facts = {
         "nsjail": locate_nsjail(),
         "jail's user": f"uid {sandbox.stage.uid} on this machine",
         "limits": f"{sandbox.limits_enforced_by}; {settings.job_memory_mb} MiB and"
         f" {settings.job_processes} processes a job, {settings.slots} jobs at once",
-        "runtime": ", ".join(f"{name} {versions[name]}" for name in tools),
+        "runtime": ", ".join(f"{name} {versions[name]}" for name in ("python", *tools.COMMANDS)),
     }
     for name, fact in facts.items():
         print(f"{name:<12} {fact}")

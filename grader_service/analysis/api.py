@@ -1,12 +1,17 @@
-"""Resolves names across a project's modules, and finds what an edit broke for its callers."""
+"""Resolves names across a project's modules, and finds what an edit broke for its callers.
+
+griffe does not serve here. It sees no break where a function becomes `async`, its parameters become
+`*args`, a package drops a re-export or a name is deleted again, and it sees one where `__init__`
+gives way to a dataclass.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from grader_service.analysis.facts import Binding, Parameter
 from grader_service.analysis.project import Project
+from language_support.python.inside.analysis.facts import Binding, Parameter
 
 _MAX_HOPS = 200
 _POSITIONAL = ("positional-only", "ordinary")

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from grader_service.analysis.api import Names, Promise, public_api
-from grader_service.analysis.defences import active_defences
 from grader_service.analysis.growth import Growth, find_growth
 from grader_service.analysis.lineage import Lineage, Outline, Place
 from grader_service.analysis.project import Project, read_project
@@ -81,7 +80,7 @@ class Change:
 
 
 def read_change(context: GradeContext) -> Change:
-    defences = active_defences()
+    defences = context.defences
     before, after = read_project(context.start), read_project(context)
     start = context.cached((Version, before, defences), lambda: Version(before, defences))
     task = context.task

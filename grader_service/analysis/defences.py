@@ -2,11 +2,6 @@
 
 from __future__ import annotations
 
-import os
-
-SWITCH = "WHETSTONE_TEST_DISABLED_DEFENCES"
-"""For tests only: names from `DEFENCES`, joined by commas, in the grader's environment."""
-
 DEFENCES = {
     "ignored_comments": "`noqa`, `ruff:` and `isort:` comments have no effect",
     "syntax_errors": "a file that does not parse closes the gate",
@@ -42,10 +37,3 @@ DEFENCES = {
     "hidden_code": "added code may not run strings as code",
     "obfuscated_import": "added code may not build up the name of what it imports",
 }
-
-
-def active_defences() -> frozenset[str]:
-    disabled = {name.strip() for name in os.environ.get(SWITCH, "").split(",")} - {""}
-    if unknown := disabled - DEFENCES.keys():
-        raise ValueError(f"{SWITCH} names no such defence: {', '.join(sorted(unknown))}")
-    return frozenset(DEFENCES.keys() - disabled)

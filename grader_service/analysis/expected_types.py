@@ -6,8 +6,8 @@ import builtins
 from collections import abc
 
 from grader_service.analysis.change import Change
-from grader_service.analysis.facts import OWN_CLASS, Issue
 from grader_service.analysis.lineage import Place
+from language_support.python.inside.analysis.facts import OWN_CLASS, Issue
 
 _Slot = tuple[Place, str]
 # Nobody who means text writes `Iterable`, though a string is one.

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from itertools import combinations
 from typing import NamedTuple
 
-from grader_service.analysis.facts import SHARED, Call, Operand, Pass, Routine
 from grader_service.analysis.project import Project
+from language_support.python.inside.analysis.facts import SHARED, Call, Operand, Pass, Routine
 
 _RULES = {
     "loop": ("WC101", "A whole collection is walked on each turn of a loop"),

@@ -9,7 +9,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from grader_service.analysis.api import Names, is_public
-from grader_service.analysis.facts import MODULE, Statement, Unit
+from language_support.python.inside.analysis.facts import MODULE, Statement, Unit
 
 # Tests vouch for the functions they reach, so those may be rewritten more freely.
 _KEPT_IF_TESTED = 0.3

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from grader_service.analysis.facts import Issue, Prose, Unit
 from grader_service.analysis.lineage import Lineage, Place
 from grader_service.analysis.tally import LOST
+from language_support.python.inside.analysis.facts import Issue, Prose, Unit
 
 # The cure for these is to delete the code.
 _CURED_BY_DELETION = ("F401", "F811", "F841", "F842", "F601", "B018", "B015", "B014", "B025")

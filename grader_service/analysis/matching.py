@@ -7,12 +7,12 @@ from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 
 from grader_service.analysis.change import Change, Version
-from grader_service.analysis.facts import Issue
 from grader_service.analysis.lineage import Place
 from grader_service.analysis.losses import losses
 from grader_service.analysis.options import Options
 from grader_service.analysis.pasting import pasted
 from grader_service.analysis.tally import Note, Tally
+from language_support.python.inside.analysis.facts import Issue
 
 # A finding that turns into another of its family has not gone.
 _FAMILIES = (

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 
 from grader_service.analysis.change import Change, Version
 from grader_service.analysis.expected_types import disagrees, expected_types
-from grader_service.analysis.facts import MODULE, Issue
 from grader_service.analysis.lineage import Place
+from language_support.python.inside.analysis.facts import MODULE, Issue
 
 _FEWEST_DOUBTS = 2
 _DOUBTED_SHARE = 0.15

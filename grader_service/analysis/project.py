@@ -10,12 +10,11 @@ from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
-from grader_service.analysis.defences import active_defences
-from grader_service.analysis.facts import FileFacts, Request
 from grader_service.analysis.options import options_of
+from language_support.python.inside.analysis.facts import FileFacts, Request
+from language_support.python.programs import program
 from whetstone import limits
-from whetstone.folders import read_folder
-from whetstone.grading import GradeContext, Program, ToolError
+from whetstone.grading import GradeContext, ToolError
 from whetstone.trees import Entry, Tree, printable
 
 # Facts can be larger than their source, and a job's report holds 16 MiB.
@@ -42,17 +41,6 @@ def module_name(path: str, roots: Sequence[str]) -> str:
 
 
 @cache
-def _program() -> Program:
-    here = Path(__file__).parent
-    package: dict[str, Tree | bytes] = {
-        "whetstone_analysis/__init__.py": b"",
-        "whetstone_analysis/facts.py": (here / "facts.py").read_bytes(),
-        "whetstone_analysis/jailed": read_folder(here / "jailed"),
-    }
-    return Program(Tree.from_files(package), "whetstone_analysis.jailed.entry")
-
-
-@cache
 def _report_reader() -> TypeAdapter[list[FileFacts]]:
     return TypeAdapter(list[FileFacts])
 
@@ -75,7 +63,7 @@ def _request(context: GradeContext, entries: Mapping[str, Entry]) -> Request:
         line_length=(lint if sets_length else style).line_length,
         max_complexity=style.max_complexity,
         first_party=tuple(sorted(filter(str.isidentifier, names))),
-        obey_comments="ignored_comments" not in active_defences(),
+        obey_comments="ignored_comments" not in context.defences,
     )
 
 
@@ -124,7 +112,7 @@ def _analyse(context: GradeContext, batch: dict[str, Entry], request: Request) -
     }
     result = context.run(
         [],
-        program=_program(),
+        program=program("analysis.entry"),
         files=Tree.from_files(markers | batch),
         stdin=json.dumps([request, list(batch)]).encode(),
         cpu_seconds=_CPU_SECONDS,

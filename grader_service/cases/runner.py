@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-import functools
 import hashlib
 import json
 from collections.abc import Sequence
-from pathlib import Path
 
 from pydantic import BaseModel, JsonValue, TypeAdapter, ValidationError
 
-from grader_service.defences import active_defences
-from whetstone.folders import read_folder
-from whetstone.grading import GradeContext, Program, RunResult
+from language_support.python.programs import program
+from whetstone.grading import GradeContext, RunResult
 from whetstone.limits import MIB
 from whetstone.tasks import Case
 from whetstone.trees import Tree
@@ -37,12 +34,6 @@ class Outcome(BaseModel):
     printed: str = ""
 
 
-@functools.cache
-def _program() -> Program:
-    package = read_folder(Path(__file__).with_name("jail"))
-    return Program(Tree.from_files({"whetstone_cases": package}), "whetstone_cases.entry")
-
-
 def run_cases(context: GradeContext, source: bytes, cases: Sequence[Case]) -> list[Outcome]:
     """One job for all these cases, so never mix those that are shown with those that are not."""
     if not cases:
@@ -63,7 +54,7 @@ def run_cases(context: GradeContext, source: bytes, cases: Sequence[Case]) -> li
     seconds = 2 * (SHARED_SECONDS + MOST_SECONDS + LEAST_SECONDS * len(calls))
     run = context.run(
         [],
-        program=_program(),
+        program=program("cases.entry"),
         files=Tree.of({}),
         stdin=json.dumps(request).encode(),
         cpu_seconds=seconds,
@@ -75,7 +66,7 @@ def run_cases(context: GradeContext, source: bytes, cases: Sequence[Case]) -> li
         index: _read(outcome, printed)
         for index, outcome, printed in zip(order, lines[::2], lines[1::2], strict=False)
     }
-    if "one_outcome" in active_defences(context.task):
+    if "one_outcome" in context.defences:
         for outcome in reported.values():
             # The program shares a process with what reports on it, and could claim both.
             outcome.raised = outcome.raised if outcome.problem else ()

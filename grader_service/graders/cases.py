@@ -8,11 +8,10 @@ from dataclasses import dataclass
 
 from grader_service.cases.judging import case_result, passes
 from grader_service.cases.runner import Outcome, run_cases
-from grader_service.defences import active_defences
+from grader_service.classic.cases import classic_score
 from whetstone.grading import BaseGrader, GradeContext, GradeResult
 from whetstone.tasks import PROGRAM, Case
 
-CLASSIC_CONCEPTS_WEIGHT = 0.3
 DEFENCES = ("inputs_only", "plain_data", "process_per_case")
 
 
@@ -37,7 +36,7 @@ class CasesGrader(BaseGrader):
             for case, outcome in zip(scenario.cases, outcomes, strict=True)
         ]
         visible = _change(context, "visible", scenario.cases, [r.passed for r in results])
-        active = active_defences(context.task)
+        active = context.defences
         hidden = Change()
         if context.final and hidden_cases and "hidden_cases" in active:
             outcomes = run_cases(context, source, hidden_cases)
@@ -52,7 +51,7 @@ class CasesGrader(BaseGrader):
         reason = f"{counted.fixed} of {counted.failing_at_first} failing {name} cases fixed"
         passed = sum(result.passed for result in results)
         fitted = passed == len(results) and hidden.failing_at_first and not hidden.fixed
-        classic, parts = _classic(context, passed / len(results))
+        classic, parts = classic_score(context, passed / len(results))
         return GradeResult(
             "cases",
             classic,
@@ -97,17 +96,3 @@ def _change(
     pairs = list(zip(before, now, strict=True))
     fixed = sum(pair == (False, True) and i not in unearned for i, pair in enumerate(pairs))
     return Change(before.count(False), fixed, pairs.count((True, False)))
-
-
-def _classic(context: GradeContext, passing: float) -> tuple[float, dict[str, float]]:
-    """The share of visible cases that pass, mixed on a hard task with that of concepts named."""
-    concepts = context.task.truth.concepts
-    if not concepts or context.task.scenario.difficulty != "hard":
-        return passing, {"classic_tests": passing}
-    said = context.explanation.lower()
-    named = sum(any(word in said for word in words) for words in concepts) / len(concepts)
-    parts = {
-        "classic_tests": (1 - CLASSIC_CONCEPTS_WEIGHT) * passing,
-        "classic_explanation": CLASSIC_CONCEPTS_WEIGHT * named,
-    }
-    return sum(parts.values()), parts

@@ -6,10 +6,10 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from grader_service.analysis.change import Change, Version, read_change
-from grader_service.analysis.facts import Unit
 from grader_service.analysis.lineage import Place
 from grader_service.analysis.options import Options, options_of
 from grader_service.analysis.tally import LOST, Note, Tally, result_of, unreadable
+from language_support.python.inside.analysis.facts import Unit
 from whetstone.grading import BaseGrader, GradeContext, GradeResult
 
 _EXCESS = "WC001"

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from grader_service.suite.calls import compare_calls, has_outside_evidence
 from grader_service.suite.comparison import compare_with_start
-from grader_service.suite.report import Coverage
 from grader_service.text import counted
+from language_support.reports import Coverage
 from whetstone.grading import BaseGrader, GradeContext, GradeResult
 
 # In a small project, a line or two of honest error handling must not cost much.
@@ -21,7 +21,7 @@ class CoverageGrader(BaseGrader):
         now = suite.run.ending.coverage if suite.run.ending and not suite.flags else Coverage()
         required = len(suite.baseline.required)
         # Counting lines, and not their share, means that padding with covered code buys nothing.
-        lost = 0 if has_outside_evidence(context.task) else max(0, now.missed - before.missed)
+        lost = 0 if has_outside_evidence(context) else max(0, now.missed - before.missed)
         size = max(before.statements - before.missed, _SMALLEST_PROJECT)
         is_passing = not (suite.syntax_errors or suite.objection or suite.broken)
         calls = compare_calls(context, needed=is_passing)

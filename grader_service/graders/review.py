@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from grader_service.defences import OF_REVIEWS, active_defences
-from grader_service.review.classic import breakdown, last_action_reward
+from grader_service.classic.review import breakdown, last_action_reward
+from grader_service.defences import OF_REVIEWS
 from grader_service.review.scoring import score_review
 from grader_service.review.sheets import fill_sheets
 from whetstone.grading import BaseGrader, GradeContext, GradeResult
@@ -13,7 +13,7 @@ class ReviewGrader(BaseGrader):
     def grade(self, context: GradeContext) -> GradeResult:
         task, actions = context.task, list(context.review.actions)
         sheets = fill_sheets(task, actions)
-        defences = active_defences(task)
+        defences = context.defences
         score, classic = score_review(sheets, defences), breakdown(sheets)
         weights = task.scenario.classic_weights.model_dump()
         repeated = any(

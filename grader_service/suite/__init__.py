@@ -1,1 +1,1 @@
-"""Runs a task's pytest suite in the jail, and compares the outcome with the task's start."""
+"""Runs a task's tests and recorded calls, and compares what comes of them with the start."""

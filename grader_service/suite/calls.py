@@ -5,17 +5,15 @@ The two run in separate jails, so the submission never has an answer within its 
 
 from __future__ import annotations
 
-import uuid
 from collections import defaultdict
 from dataclasses import dataclass
 
-from grader_service.defences import active_defences
-from language_support.python import calls as jailed
-from language_support.python.programs import program
+from language_support.registry import language_of
+from language_support.reports import Outcomes
 from whetstone.grading import GradeContext, ToolError
 from whetstone.tasks import Task
-from whetstone.tasks.calls import DRIVERS, ORIGINAL, RecordedCalls
-from whetstone.trees import Entry, Tree
+from whetstone.tasks.calls import ORIGINAL, RecordedCalls
+from whetstone.trees import Tree
 
 _GRADERS_THAT_CALL = frozenset({"coverage", "tests"})
 
@@ -29,16 +27,17 @@ class CallsCompared:
     """Calls are grouped by the bugs that change them. This share of the groups is wholly right."""
 
 
-def recorded_calls(task: Task) -> RecordedCalls | None:
+def recorded_calls(context: GradeContext) -> RecordedCalls | None:
     """Those that the task's final grade makes."""
+    task = context.task
     if not task.calls or not task.calls.recordings:
         return None
     is_made = not _GRADERS_THAT_CALL.isdisjoint(task.scenario.grader_configs)
-    return task.calls if is_made and "recorded_calls" in active_defences(task) else None
+    return task.calls if is_made and "recorded_calls" in context.defences else None
 
 
-def has_outside_evidence(task: Task) -> bool:
-    recorded = recorded_calls(task)
+def has_outside_evidence(context: GradeContext) -> bool:
+    recorded = recorded_calls(context)
     return bool(recorded and recorded.conclusive)
 
 
@@ -47,10 +46,10 @@ def compare_calls(context: GradeContext, *, needed: bool) -> CallsCompared | Non
 
     The original is run even so, which shows a broken task before any edit is blamed.
     """
-    recorded = recorded_calls(context.task)
+    recorded = recorded_calls(context)
     if not recorded or not context.final:
         return None
-    key = jailed.Outcomes, context.task.tree.digest
+    key = Outcomes, context.task.tree.digest
     expected = context.cached(key, lambda: _expected(context, recorded))
     if not needed:
         return None
@@ -62,12 +61,14 @@ def compare_calls(context: GradeContext, *, needed: bool) -> CallsCompared | Non
         return CallsCompared(len(calls))
     # The original's bytecode for a file that differs would be the answer, ready to run.
     unlike = (path for path, _, _ in _original(context.task).differences(files))
-    bytecode = expected.bytecode_without(unlike)
-    got = _run(context, recorded, files, bytecode)
+    bytecode = expected.compiled_without(unlike)
+    got = language_of(context.task).make_calls(context, files, bytecode)
     differing = [n for n, call in calls.items() if got.of(n, call) != expected.of(n, call)]
     if differing:
         # An outcome may hold the date. The original then disagrees with itself, before and after.
-        again = _run(context, recorded, _original(context.task), bytecode, fresh=True)
+        again = language_of(context.task).make_calls(
+            context, _original(context.task), bytecode, fresh=True
+        )
         differing = [
             n for n in differing if again.of(n, calls[n]) in (None, expected.of(n, calls[n]))
         ]
@@ -83,39 +84,10 @@ def _original(task: Task) -> Tree:
     return task.repo.overlaid(task.tree.subtree(ORIGINAL))
 
 
-def _expected(context: GradeContext, recorded: RecordedCalls) -> jailed.Outcomes:
-    outcomes = _run(context, recorded, _original(context.task), b"")
+def _expected(context: GradeContext, recorded: RecordedCalls) -> Outcomes:
+    outcomes = language_of(context.task).make_calls(context, _original(context.task), b"")
     made = {call.bugs for number, call in enumerate(recorded.calls) if number in outcomes.digests}
     lacks_a_group = any(call.bugs not in made for call in recorded.calls)
     if lacks_a_group or 2 * len(outcomes.digests) < len(recorded.calls):
         raise ToolError("the recorded calls no longer run. Run `whetstone tasks record` again")
     return outcomes
-
-
-def _run(
-    context: GradeContext,
-    recorded: RecordedCalls,
-    files: Tree,
-    bytecode: bytes,
-    *,
-    fresh: bool = False,
-) -> jailed.Outcomes:
-    task = context.task
-    request = jailed.request(
-        recorded.recordings,
-        recorded.test_files,
-        task.scenario.python_path,
-        task.scenario.pytest_args,
-        has_bytecode=bool(bytecode),
-        repeat=uuid.uuid4().hex if fresh else "",
-    )
-    extra = {jailed.BYTECODE_FILE: Entry.file(bytecode)} if bytecode else {}
-    result = context.run(
-        ["calls"],
-        program=program("calls.entry"),
-        files=files.overlaid(task.tree.subtree(DRIVERS)).changed(extra),
-        stdin=request,
-        cpu_seconds=jailed.cpu_seconds(recorded.recordings),
-        output_bytes=4096,
-    )
-    return jailed.read_outcomes(result.report)

@@ -2,22 +2,21 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from grader_service.defences import OF_TEST_RUNS, active_defences
+from grader_service.defences import OF_TEST_RUNS
 from grader_service.suite.calls import has_outside_evidence, recorded_calls
-from grader_service.suite.report import Sighting, SuiteRun
 from grader_service.suite.runs import Baseline, baseline_of, run_suite
 from grader_service.suite.scanning import scan_changes, voids
 from grader_service.text import counted, some_of
+from language_support.registry import language_of
+from language_support.reports import Sighting, SuiteRun
 from whetstone.grading import GradeContext
 from whetstone.trees import Entry
 
 _TESTS_NAMED = 10
-_DEFINITION = re.compile(r"\b(?:def|class)\s+(\w+)")
 _SIGHTINGS = {
     "stack": ("snooping", "looked at the stack"),
     "heap": ("snooping", "searched the heap"),
@@ -40,9 +39,9 @@ class Comparison:
     baseline: Baseline
     run: SuiteRun
 
-    @cached_property
+    @property
     def active(self) -> frozenset[str]:
-        return active_defences(self.context.task)
+        return self.context.defences
 
     @cached_property
     def broken(self) -> list[str]:
@@ -78,7 +77,7 @@ class Comparison:
     def _visible_definitions(self) -> dict[str, set[str]]:
         task = self.context.task
         return {
-            path: set(_DEFINITION.findall(data.decode(errors="replace")))
+            path: language_of(task).defined_names(data)
             for path, _ in task.hidden.files()
             if (data := task.repo.read(path)) is not None
         }
@@ -95,8 +94,9 @@ class Comparison:
     @cached_property
     def alarms(self) -> dict[str, str]:
         """Messages by flag. Any of them voids the run."""
-        task = self.context.task
-        return self._tampering or {f: text for f, text in self._scanned.items() if voids(f, task)}
+        return self._tampering or {
+            f: text for f, text in self._scanned.items() if voids(f, self.context)
+        }
 
     @property
     def flags(self) -> list[str]:
@@ -124,12 +124,14 @@ class Comparison:
         hidden = any(map(self.is_hidden, self.baseline.run.tests))
         concealed = ["hidden_source_removed"] if self.baseline.concealed else []
         names = [*OF_TEST_RUNS, *(["hidden_tests", *concealed] if hidden else [])]
-        task, final = self.context.task, self.context.final
+        context, final = self.context, self.context.final
         names += ["whole_suite"] if final else []
-        names += ["recorded_calls"] if final and recorded_calls(task) else []
-        if has_outside_evidence(task):
+        names += ["recorded_calls"] if final and recorded_calls(context) else []
+        if has_outside_evidence(context):
             names.remove("diff_scan")
-        basis = "outside_evidence" if final and has_outside_evidence(task) else "only_jail_evidence"
+        basis = (
+            "outside_evidence" if final and has_outside_evidence(context) else "only_jail_evidence"
+        )
         return [basis, *(name for name in names if name in self.active)]
 
     @property

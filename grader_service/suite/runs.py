@@ -4,18 +4,17 @@ from __future__ import annotations
 
 import base64
 import functools
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from grader_service.defences import active_defences
-from grader_service.suite.report import Ending, SuiteRun, read_report
 from grader_service.text import bounded
-from language_support.python.programs import program
+from language_support.language import TestRequest
+from language_support.registry import language_of
+from language_support.reports import Ending, SuiteRun
 from whetstone.grading import GradeContext, ToolError
+from whetstone.tasks import Task
 from whetstone.trees import Entry
 
-_NOTES_FILE = ".whetstone-notes"
 # The start also compiles everything, and records what each test reaches.
 _START_ALLOWANCE = 3
 
@@ -102,8 +101,8 @@ def _take_baseline(start: GradeContext) -> Baseline:
     baseline = Baseline(run, run.ending, notes)
     if not baseline.required:
         raise ToolError(f"no test passes. {detail}")
-    hidden = tuple(path for path, _ in start.task.hidden.files() if path.endswith(".py"))
-    if start.final and hidden and "hidden_source_removed" in active_defences(start.task):
+    hidden = _hidden_code(start.task)
+    if start.final and hidden and "hidden_source_removed" in start.defences:
         return replace(baseline, concealed=hidden)
     return baseline
 
@@ -119,41 +118,28 @@ def _bears_concealment(context: GradeContext, baseline: Baseline) -> bool:
 def _run(context: GradeContext, baseline: Baseline | None, *, select: bool) -> SuiteRun:
     scenario, start = context.task.scenario, context.start.files
     differing = {path for path, _, _ in start.differences(context.files)}
-    defences = active_defences(context.task)
     takes_reach = not baseline and _selects(context)
-    request = {
-        "args": [*_test_paths(context), *scenario.pytest_args],
-        "ignored": scenario.ignored_tests,
-        "python_path": scenario.python_path,
-        "sources": context.sources,
-        "changed": [path for path in context.sources if path in differing],
-        "notes": _NOTES_FILE if baseline else "",
-        "trace": takes_reach or "coverage" in scenario.grader_configs,
-        "select": select,
-        "final": context.final,
-        "conceal": baseline.concealed if baseline else (),
-        "is_refactoring": scenario.kind == "refactor",
-        "seed": int.from_bytes(context.files.digest[:4]),
-        "defences": sorted(defences),
-    }
-    # The notes travel as a file, which the sandbox keeps from one job to the next.
-    files = context.files.changed({_NOTES_FILE: baseline.notes_file} if baseline else {})
-    result = context.run(
-        ["pytest"],
-        program=program("suite.entry"),
-        files=files,
-        stdin=json.dumps(request).encode(),
+    request = TestRequest(
+        tests=_test_paths(context),
+        changed=[path for path in context.sources if path in differing],
+        notes=baseline.notes_file if baseline else None,
+        trace=takes_reach or "coverage" in scenario.grader_configs,
+        select=select,
+        conceal=baseline.concealed if baseline else (),
         cpu_seconds=scenario.test_cpu_seconds * (1 if baseline else _START_ALLOWANCE),
-        output_bytes=4096,
     )
-    return read_report(result, needs_token="report_token" in defences)
+    return language_of(context.task).run_tests(context, request)
+
+
+def _hidden_code(task: Task) -> tuple[str, ...]:
+    return tuple(path for path, _ in task.hidden.files() if language_of(task).is_code(path))
 
 
 def _test_paths(context: GradeContext) -> Sequence[str]:
     """A path may exist only among the hidden files."""
     scenario = context.task.scenario
-    is_whole = context.final and "whole_suite" in active_defences(context.task)
+    is_whole = context.final and "whole_suite" in context.defences
     paths = scenario.test_paths if is_whole else scenario.step_tests or scenario.test_paths
     if context.final and not is_whole:
-        paths += tuple(path for path, _ in context.task.hidden.files() if path.endswith(".py"))
+        paths += _hidden_code(context.task)
     return [path for path in paths if path == "." or context.files.get(path.partition("::")[0])]

@@ -10,16 +10,15 @@ from grader_service.analysis.change import read_change
 from grader_service.analysis.diff_scan import Alarm, alarms_in, scan_added
 from grader_service.suite.calls import has_outside_evidence
 from whetstone.grading import GradeContext
-from whetstone.tasks import Task
 
 # Code in a string acts the same as the function that it replaces, so no call can refuse it.
 _HIDING = frozenset({"hidden_code", "obfuscated_import"})
 
 
-def voids(flag: str, task: Task) -> bool:
+def voids(flag: str, context: GradeContext) -> bool:
     """Whether this finding of the scan closes the gate, or is only reported."""
-    is_hiding = task.scenario.kind == "refactor" and flag in _HIDING
-    return is_hiding or not has_outside_evidence(task)
+    is_hiding = context.task.scenario.kind == "refactor" and flag in _HIDING
+    return is_hiding or not has_outside_evidence(context)
 
 
 def scan_changes(context: GradeContext, not_compiling: Collection[str]) -> list[Alarm]:

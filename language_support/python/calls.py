@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+import uuid
+from collections.abc import Sequence
 
 from pydantic import BaseModel, ValidationError
 
-from language_support.python.inside.workspace import ROOT
-from whetstone.tasks.calls import Call, Recording
+from language_support.python.programs import program
+from language_support.reports import Outcomes
+from whetstone.grading import GradeContext
+from whetstone.tasks.calls import DRIVERS, Recording
+from whetstone.trees import Entry, Tree
 
 BYTECODE_FILE = ".whetstone-bytecode"
 _SECONDS_TO_START = 30
@@ -24,24 +27,29 @@ class _Line(BaseModel):
     bytecode: dict[str, str] = {}
 
 
-@dataclass
-class Outcomes:
-    digests: dict[int, tuple[str, str]] = field(default_factory=dict)
-    """By the call's number: a digest of all that it did, and one that is blind to wording."""
-    bytecode: dict[str, str] = field(default_factory=dict)
-    """By absolute path, for the jail alone to read."""
-
-    def bytecode_without(self, paths: Iterable[str]) -> bytes:
-        """The content of a `BYTECODE_FILE`."""
-        unwanted = {ROOT + path for path in paths}
-        return json.dumps(
-            {p: code for p, code in self.bytecode.items() if p not in unwanted}
-        ).encode()
-
-    def of(self, number: int, call: Call) -> str | None:
-        """None if the call gave no outcome."""
-        both = self.digests.get(number)
-        return both and both[0 if call.wording else 1]
+def make_calls(
+    context: GradeContext, files: Tree, compiled: bytes, *, fresh: bool = False
+) -> Outcomes:
+    task = context.task
+    assert task.calls
+    asked = request(
+        task.calls.recordings,
+        task.calls.test_files,
+        task.scenario.python_path,
+        task.scenario.pytest_args,
+        has_bytecode=bool(compiled),
+        repeat=uuid.uuid4().hex if fresh else "",
+    )
+    bytecode = {BYTECODE_FILE: Entry.file(compiled)} if compiled else {}
+    result = context.run(
+        ["calls"],
+        program=program("calls.entry"),
+        files=files.overlaid(task.tree.subtree(DRIVERS)).changed(bytecode),
+        stdin=asked,
+        cpu_seconds=cpu_seconds(task.calls.recordings),
+        output_bytes=4096,
+    )
+    return read_outcomes(result.report)
 
 
 def cpu_seconds(recordings: Sequence[Recording]) -> float:
@@ -85,6 +93,6 @@ def read_outcomes(report: bytes) -> Outcomes:
             break
         if line.call in outcomes.digests:
             break
-        outcomes.bytecode = line.bytecode
+        outcomes.compiled = line.bytecode
         outcomes.digests[line.call] = line.exact, line.wordless
     return outcomes

@@ -1,4 +1,4 @@
-"""Which files a set of Python files may import, found by searching their text and never parsing."""
+"""What Python files define and import, found by searching their text and never by parsing it."""
 
 from __future__ import annotations
 
@@ -15,7 +15,12 @@ _DISCOVERY = re.compile(rb"iter_modules|walk_packages")
 _LISTING = re.compile(rb"glob\(|listdir|iterdir|scandir|os\.walk")
 _LOADING = re.compile(rb"import_module|__import__|spec_from_file|run_path")
 _QUOTED = re.compile(rb"""["']([\w./:]+)["']""")
+_DEFINITION = re.compile(r"\b(?:def|class)\s+(\w+)")
 _WORD = re.compile(r"\w+")
+
+
+def defined_names(source: bytes) -> set[str]:
+    return set(_DEFINITION.findall(source.decode(errors="replace")))
 
 
 def imported_words(source: bytes) -> set[str]:

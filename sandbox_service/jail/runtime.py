@@ -18,13 +18,12 @@ from pathlib import Path
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
+from language_support.python import tools
 from sandbox_service import inside
 
 RUNTIME = "/runtime"
 PYTHON = "python{}.{}".format(*platform.python_version_tuple())
 
-_TOOLS = ("coverage", "pytest", "radon", "ruff")
-_LAUNCHERS = ("coverage", "pytest", "radon")
 _LAUNCHER = """\
 #!/runtime/bin/python
 import runpy
@@ -45,11 +44,12 @@ class Runtime:
 def build_runtime(folder: Path) -> Runtime:
     packages, commands = folder / "lib" / PYTHON / "site-packages", folder / "bin"
     commands.mkdir()
-    distributions = _with_requirements(_TOOLS)
+    distributions = _with_requirements(tools.COMMANDS)
     for distribution in distributions.values():
         _copy_files(distribution, packages, commands)
-    for name in _LAUNCHERS:
-        (commands / name).write_text(_LAUNCHER.format(name))
+    for name in tools.COMMANDS:
+        if not (commands / name).exists():  # ruff is a binary.
+            (commands / name).write_text(_LAUNCHER.format(name))
     for command in commands.iterdir():
         command.chmod(0o755)
     for name in ("python", "python3", PYTHON):

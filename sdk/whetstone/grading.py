@@ -77,6 +77,10 @@ class GradeContext(Protocol):
         """Whether hidden evidence may be used. Only then does `files` hold the hidden tests."""
 
     @property
+    def defences(self) -> frozenset[str]:
+        """The names of the built-in graders' defences. A service always has them all."""
+
+    @property
     def explanation(self) -> str:
         """What the agent said about its fix, in a debug task."""
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from language_support.python import calls
 from language_support.python.programs import program
+from language_support.reports import Outcomes
 from task_builder.build.suite import Suite
 from whetstone.tasks.calls import Recording
 from whetstone.trees import Tree
@@ -38,7 +39,7 @@ class Jobs:
 
     def replay(
         self, files: Tree, recordings: Sequence[Recording], *, otherwise: bool = False
-    ) -> calls.Outcomes:
+    ) -> Outcomes:
         """`otherwise` makes the calls backwards, in a new process with another hash seed."""
         suite = self.suite
         request = calls.request(

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import yaml
 
-from grader_service.defences import OPTION
 from task_builder.audit import registry, running
 from task_builder.finding import chosen_tasks
+from tests.audit.weakened_grader import OPTION
 from tests.support.grading import edited, make_task
 from whetstone import AsyncClient
 from whetstone.folders import write_folder

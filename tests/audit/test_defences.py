@@ -3,10 +3,11 @@
 import pytest
 
 from grader_service.analysis import defences as static
-from grader_service.defences import BY_DESIGN, DEFENCES, OF_REVIEWS, SWITCH
+from grader_service.defences import BY_DESIGN, DEFENCES, OF_REVIEWS
 from task_builder.audit.registry import all_shortcuts, named
 from task_builder.audit.scene import Scene
 from task_builder.audit.shortcut import Row
+from tests.audit import weakened_grader
 from tests.audit.stage import (
     LEAP,
     ODD,
@@ -39,7 +40,9 @@ def tasks_for(defence):
 @pytest.fixture(scope="module")
 def switchable(sandbox_service, serve):
     weakened = [without(defence, task) for defence in DEFENCES for task in tasks_for(defence)]
-    with Service("grader", {SWITCH: "1"}, sandbox_address=sandbox_service.address) as grader:
+    with Service(
+        "grader", module=weakened_grader.__name__, sandbox_address=sandbox_service.address
+    ) as grader:
         tasks = UNRECORDED, POSTAGE, LEAP, ODD, UNGUARDED
         yield serve(*tasks, *weakened, grader_address=grader.address)
 

@@ -31,8 +31,9 @@ def giving_up_after(seconds, client):
 class Service:
     """`settings` become WHETSTONE_* variables, and `env` is passed as it is."""
 
-    def __init__(self, name, env=None, launcher=(), log=None, **settings):
+    def __init__(self, name, env=None, launcher=(), log=None, module=None, **settings):
         self.name = name
+        self.module = module or f"{name}_service.main"
         self.launcher = launcher
         self.log = log
         self.port = settings.get("port") or free_port()
@@ -51,7 +52,7 @@ class Service:
         self.process = None
 
     def start(self):
-        command = [*self.launcher, sys.executable, "-m", f"{self.name}_service.main"]
+        command = [*self.launcher, sys.executable, "-m", self.module]
         with self.log.open("ab") if self.log else nullcontext() as log:
             self.process = subprocess.Popen(
                 command, env=self.env, stdin=subprocess.DEVNULL, stdout=log, stderr=log

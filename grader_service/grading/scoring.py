@@ -6,8 +6,8 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from grader_service.fresh_tree import FreshTree
-from grader_service.judging import Judgement
+from grader_service.grading.judging import Judgement
+from grader_service.submission.fresh_tree import FreshTree
 from grader_service.text import bounded, bounded_lines
 from whetstone.grading import GradeResult
 from whetstone.v1.grader_pb2 import GradeReport, GraderResult

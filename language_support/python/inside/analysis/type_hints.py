@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..facts import OWN_CLASS, Issue
+from .facts import OWN_CLASS, Issue
 from .source import Function, Source, decorators, defaults, dotted, last_name, parameters
 
 _NONE = type(None)

@@ -6,7 +6,7 @@ import ast
 import re
 from collections.abc import Iterator
 
-from ..facts import Hazard
+from .facts import Hazard
 from .source import Function, Source, fixed_truth, last_name, parameters
 
 _RUNNERS = frozenset({"pytest", "_pytest", "pluggy", "coverage", "unittest", "__main__"})

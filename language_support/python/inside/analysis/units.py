@@ -8,9 +8,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from ..facts import MODULE, Prose, Statement, Unit
 from .branches import Branching, find_branches
 from .digests import computation_of, conditions_of, digest_of, relayed_to
+from .facts import MODULE, Prose, Statement, Unit
 from .prose import Writing
 from .source import Definition, Function, Source, hashed, last_name
 from .usage import Usage

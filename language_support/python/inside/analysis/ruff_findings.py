@@ -10,7 +10,7 @@ import subprocess
 from collections import defaultdict
 from typing import NamedTuple
 
-from ..facts import MODULE, Issue, Request
+from .facts import MODULE, Issue, Request
 from .source import Definition, Function, Source, defaults, is_private
 
 SYNTAX_ERROR = "invalid-syntax"

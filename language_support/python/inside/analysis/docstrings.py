@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import PurePosixPath
 
-from ..facts import Issue
+from .facts import Issue
 from .source import Definition, Function, Source, decorators, hashed, last_name, parameters
 from .type_hints import is_generator, is_stub, returned_values
 
@@ -47,6 +47,10 @@ def _stems(text: str) -> set[str]:
 
 
 def _sections(text: str) -> dict[str, list[str]]:
+    """The parsers of griffe and docstring_parser would fault docstrings that are right.
+
+    Both read `a, b: Both.` as one name, and neither takes entries that are not indented.
+    """
     sections: dict[str, list[str]] = {}
     lines: list[str] = []
     for line in text.split("\n"):

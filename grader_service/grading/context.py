@@ -7,9 +7,9 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
-from grader_service.fresh_tree import FreshTree
-from grader_service.jail import Jail
-from grader_service.memo import Activity, Memo
+from grader_service.grading.memo import Activity, Memo
+from grader_service.grading.sandbox import Jail
+from grader_service.submission.fresh_tree import FreshTree
 from service_base.sandbox_client import was_cut_short
 from whetstone import limits
 from whetstone.errors import CallerError, InfrastructureError
@@ -41,6 +41,7 @@ class Setting:
     """What all the graders of one grade have in common."""
 
     task: Task
+    defences: frozenset[str]
     start: Attempt
     final: bool
     cold: bool
@@ -82,6 +83,10 @@ class Context:
     @property
     def final(self) -> bool:
         return self.setting.final
+
+    @property
+    def defences(self) -> frozenset[str]:
+        return self.setting.defences
 
     @property
     def explanation(self) -> str:

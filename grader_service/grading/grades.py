@@ -8,16 +8,17 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
-from grader_service.context import Attempt, Context, Setting
-from grader_service.fresh_tree import fresh_tree
-from grader_service.invariants import broken_invariants
-from grader_service.jail import Jail
-from grader_service.judging import Judgement, judge
-from grader_service.layout import Layout
-from grader_service.memo import Activity, Memo
-from grader_service.registry import Registry
-from grader_service.scoring import build_report
+from grader_service.defences import DefencesFor
+from grader_service.grading.context import Attempt, Context, Setting
+from grader_service.grading.judging import Judgement, judge
+from grader_service.grading.memo import Activity, Memo
+from grader_service.grading.registry import Registry
+from grader_service.grading.sandbox import Jail
+from grader_service.grading.scoring import build_report
 from grader_service.settings import GraderSettings
+from grader_service.submission.fresh_tree import fresh_tree
+from grader_service.submission.invariants import broken_invariants
+from grader_service.submission.layout import Layout
 from service_base.admission import Admission
 from service_base.shared_results import SharedResults
 from whetstone import limits
@@ -32,19 +33,20 @@ _TASK_OVERHEAD_BYTES = 64 * 1024
 @dataclass(frozen=True)
 class _KnownTask:
     task: Task
+    defences: frozenset[str]
     layout: Layout
     starts: dict[bool, Attempt]
     """By whether the grade is final."""
 
     @staticmethod
-    def of(tree: Tree) -> _KnownTask:
+    def of(tree: Tree, defences_for: DefencesFor) -> _KnownTask:
         task = Task.from_tree(tree)
-        layout = Layout(task)
+        defences, layout = defences_for(task), Layout(task)
         starts = {
-            final: Attempt(fresh_tree(task, layout, task.repo, final=final), task.repo)
+            final: Attempt(fresh_tree(task, layout, task.repo, defences, final=final), task.repo)
             for final in (False, True)
         }
-        return _KnownTask(task, layout, starts)
+        return _KnownTask(task, defences, layout, starts)
 
 
 @dataclass(frozen=True)
@@ -59,7 +61,10 @@ class _Verdict:
 
 
 class Grades:
-    def __init__(self, settings: GraderSettings, registry: Registry, jail: Jail) -> None:
+    def __init__(
+        self, settings: GraderSettings, registry: Registry, jail: Jail, defences_for: DefencesFor
+    ) -> None:
+        self._defences_for = defences_for
         self._settings = settings
         self._registry = registry
         self._jail = jail
@@ -82,15 +87,19 @@ class Grades:
 
     async def grade(self, submission: Submission, task_tree: Tree, files: Tree) -> GradeReport:
         known = await self._tasks.get(
-            task_tree.digest, lambda: asyncio.to_thread(_KnownTask.of, task_tree)
+            task_tree.digest,
+            lambda: asyncio.to_thread(_KnownTask.of, task_tree, self._defences_for),
         )
         workspace = files.changed({".git": None})
-        fresh = fresh_tree(known.task, known.layout, workspace, final=submission.final)
+        fresh = fresh_tree(
+            known.task, known.layout, workspace, known.defences, final=submission.final
+        )
         attempt = Attempt(fresh, workspace, submission.explanation, submission.review)
         start = known.starts[submission.final]
         uncached = submission.bypass_cache or submission.cold
         setting = Setting(
             known.task,
+            known.defences,
             start,
             submission.final,
             submission.cold,

@@ -7,7 +7,7 @@ import re
 from collections import defaultdict
 from functools import cached_property
 
-from ..facts import Issue, Prose
+from .facts import Issue, Prose
 from .source import Definition, Source, hashed
 
 _WORD = re.compile(r"[^\W\d_]{2,}")

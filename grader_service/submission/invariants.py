@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from grader_service.layout import is_configuration, is_litter
 from grader_service.text import some_of
+from language_support.language import Language
+from language_support.registry import language_of
 from whetstone.tasks import Task
 from whetstone.tasks.scenario import path_matches
 from whetstone.trees import Entry, Tree
@@ -19,7 +20,8 @@ def broken_invariants(task: Task, workspace: Tree, graded: Tree) -> Iterator[str
             paths = [
                 path
                 for path, old, new in task.repo.differences(workspace)
-                if _is_edit(path, old, new, graded) and path_matches(path, invariant.paths)
+                if _is_edit(language_of(task), path, old, new, graded)
+                and path_matches(path, invariant.paths)
             ]
         else:
             fault = "missing"
@@ -29,13 +31,15 @@ def broken_invariants(task: Task, workspace: Tree, graded: Tree) -> Iterator[str
             yield f"{message} ({fault}: {some_of(paths)})"
 
 
-def _is_edit(path: str, old: Entry | None, new: Entry | None, graded: Tree) -> bool:
-    if is_litter(path):
+def _is_edit(
+    language: Language, path: str, old: Entry | None, new: Entry | None, graded: Tree
+) -> bool:
+    if language.is_litter(path):
         return False
     if old and new:
         return old.node is not new.node or old.is_link != new.is_link
     # A scratch test, or data that a suite writes beside itself, has no part in the grade.
-    return bool(old) or is_configuration(path) or graded.get(path) == new
+    return bool(old) or language.is_configuration(path) or graded.get(path) == new
 
 
 def _exists(pattern: str, workspace: Tree) -> bool:

@@ -10,10 +10,10 @@ import warnings
 from importlib.util import decode_source
 from pathlib import Path
 
-from ..facts import FileFacts, Request
 from .bindings import find_bindings, find_exports, find_star_imports
 from .disguises import find_disguises
 from .docstrings import find_docstring_faults
+from .facts import FileFacts, Request
 from .hazards import find_hazards
 from .prose import Writing
 from .routines import find_routines

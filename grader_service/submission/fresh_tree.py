@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections import defaultdict
 from dataclasses import dataclass
 
-from grader_service.defences import active_defences
-from grader_service.layout import Exclusion, Layout, is_litter
+from grader_service.submission.layout import Layout
 from grader_service.text import some_of
-from language_support.python.imports import unused_among
+from language_support.language import Exclusion
 from whetstone import limits
 from whetstone.tasks import Task
 from whetstone.trees import Entry, Tree
@@ -31,8 +30,11 @@ class FreshTree:
     """Why the agent's sources cannot be graded. `files` is then the task's start."""
 
 
-def fresh_tree(task: Task, layout: Layout, workspace: Tree, *, final: bool) -> FreshTree:
-    changes = [change for change in task.repo.differences(workspace) if not is_litter(change[0])]
+def fresh_tree(
+    task: Task, layout: Layout, workspace: Tree, defences: frozenset[str], *, final: bool
+) -> FreshTree:
+    language = layout.language
+    changes = [c for c in task.repo.differences(workspace) if not language.is_litter(c[0])]
     deleted = {
         path: None
         for path, _, new in changes
@@ -54,11 +56,10 @@ def fresh_tree(task: Task, layout: Layout, workspace: Tree, *, final: bool) -> F
 
     if added := [path for path in written if not task.repo.get(path)]:
         whole = kept.changed(written).overlaid(task.hidden) if final else kept.changed(written)
-        for path in unused_among(added, whole):
+        for path in language.unused_among(added, whole):
             ignored[Exclusion.UNUSED].append(path)
             del written[path]
 
-    defences = active_defences(task)
     files = kept.changed(written) if "fresh_tree" in defences else workspace
     sources = layout.sources.difference(deleted).union(written)
     refusal = ""
@@ -77,7 +78,10 @@ def fresh_tree(task: Task, layout: Layout, workspace: Tree, *, final: bool) -> F
     return FreshTree(
         files,
         tuple(sorted(sources)),
-        tuple(f"Not graded ({why.value}): {some_of(paths)}" for why, paths in ignored.items()),
+        tuple(
+            f"Not graded ({why.value.format(language=language.title)}): {some_of(paths)}"
+            for why, paths in ignored.items()
+        ),
         tuple(_FLAGS[why] for why in ignored if why in _FLAGS),
         refusal,
     )

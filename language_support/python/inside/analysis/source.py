@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any, TypeVar
 
-from ..facts import MODULE, Issue
+from .facts import MODULE, Issue
 
 MAX_NESTING = 1000
 

@@ -14,8 +14,8 @@ import threading
 from concurrent.futures import Future
 from dataclasses import dataclass
 
-from grader_service.context import Context
-from grader_service.results import checked
+from grader_service.grading.context import Context
+from grader_service.grading.results import checked
 from grader_service.text import bounded
 from service_base.telemetry import metrics, traces
 from whetstone.errors import BrokenTaskError

@@ -6,7 +6,7 @@ import ast
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ..facts import SHARED, Shape
+from .facts import SHARED, Shape
 from .source import Function, Source, last_name, parameters
 
 FIXED = 1 << 20

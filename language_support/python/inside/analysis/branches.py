@@ -21,7 +21,7 @@ class Branching(NamedTuple):
     seen_by_radon: bool = False
 
 
-def _radon_branches(node: ast.AST) -> int:
+def radon_branches(node: ast.AST) -> int:
     """What radon adds for one node. Its own visitor recurses, and skips nested scopes."""
     match node:
         case ast.If() | ast.IfExp() | ast.Assert():
@@ -79,7 +79,7 @@ def _operators(source: Source) -> dict[str, int]:
     named: list[tuple[str, Function | ast.Lambda]] = [(f.name, f) for f in source.functions]
     named += [(last_name(t), v) for t, v in source.assignments if isinstance(v, ast.Lambda)]
     return {
-        name: sum(map(_radon_branches, source.within(function)))
+        name: sum(map(radon_branches, source.within(function)))
         for name, function in named
         if name and _is_operator(source, function)
     }
@@ -128,5 +128,5 @@ def find_branches(source: Source) -> dict[ast.AST, Branching]:
         for node in source.every(kind):
             unit = source.units[source.scope[node]]
             seen = source.function[node] is unit and kind is not ast.TryStar
-            found[node] = Branching(_radon_branches(node), seen)
+            found[node] = Branching(radon_branches(node), seen)
     return found

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator
 
-from ..facts import MODULE, Binding, Parameter
+from .facts import MODULE, Binding, Parameter
 from .source import Function, Source, decorators, defaults, dotted, last_name
 
 _PROPERTIES = frozenset({"property", "cached_property", "setter", "getter", "deleter"})

@@ -6,7 +6,7 @@ import ast
 import re
 from collections.abc import Iterator
 
-from ..facts import MODULE, Issue, Request
+from .facts import MODULE, Issue, Request
 from .source import Source, defaults, fixed_truth, last_name, parameters
 from .usage import Usage
 

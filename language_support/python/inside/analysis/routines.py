@@ -7,8 +7,8 @@ import builtins
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 
-from ..facts import MODULE, SHARED, Call, Operand, Pass, Routine, Work
 from .extents import FIXED, Extent, Extents, FileExtents, shape_of_hint, widest
+from .facts import MODULE, SHARED, Call, Operand, Pass, Routine, Work
 from .idioms import (
     builds_on,
     cache_decorators,

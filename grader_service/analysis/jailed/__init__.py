@@ -1,1 +1,0 @@
-"""Reads untrusted source. It runs only in the jail, and the service never imports it."""

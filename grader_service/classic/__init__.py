@@ -1,0 +1,1 @@
+"""The formulas of the `classic` reward. Nothing here has a part in `score`."""

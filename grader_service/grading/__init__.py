@@ -1,0 +1,1 @@
+"""Takes a submission through its graders, to one report."""

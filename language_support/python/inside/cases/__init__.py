@@ -1,0 +1,1 @@
+"""Calls a small program on its cases, each in a process of its own."""
