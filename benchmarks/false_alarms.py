@@ -15,8 +15,8 @@ from itertools import pairwise
 from pathlib import Path
 
 from task_builder.policies import actions_to_reach
-from task_builder.releases import Source, fetch_release
-from task_builder.tables import print_table
+from task_builder.projects.releases import Source, fetch_release
+from task_builder.terminal.tables import print_table
 from whetstone import Client
 from whetstone.folders import write_folder
 from whetstone.tasks import Task

@@ -21,7 +21,7 @@ from unidiff.patch import Line, PatchSet
 from grader_service.review.matching import LINE_TOLERANCE, Flag
 from grader_service.review.scoring import score_review
 from grader_service.review.sheets import Sheet
-from task_builder.tables import print_table
+from task_builder.terminal.tables import print_table
 from whetstone.tasks import PullRequestTruth, Task
 from whetstone.tasks.packs import SUFFIX, Pack
 

@@ -8,8 +8,8 @@ import random
 from collections.abc import Iterator
 from pathlib import Path
 
-from task_builder.init import create_task
-from task_builder.releases import bundled_releases, fetch_release
+from task_builder.folders.creating import create_task
+from task_builder.projects.releases import bundled_releases, fetch_release
 from whetstone.folders import write_folder
 from whetstone.tasks import Task, bundled_task_folders, load_task
 from whetstone.tasks.scenario import path_matches

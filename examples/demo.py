@@ -3,9 +3,9 @@
 import asyncio
 import json
 
-from task_builder.finding import chosen_folders
+from task_builder.folders.finding import chosen_folders
 from task_builder.policies import do_nothing, reference_actions
-from task_builder.tables import print_table
+from task_builder.terminal.tables import print_table
 from whetstone import ActionLike, AsyncClient, AsyncEpisode, Result, action_to_json
 from whetstone.tasks import Task, load_task
 

@@ -40,7 +40,7 @@ def list_tasks(
 ) -> None:
     """List the bundled tasks. It needs no server."""
     require_extra("tasks")
-    from task_builder.tables import print_table
+    from task_builder.terminal.tables import print_table
     from whetstone.tasks.sources import index_served
 
     wanted = {"kind": kind, "difficulty": difficulty, "split": split}
@@ -67,7 +67,7 @@ def init(
 ) -> None:
     """Turn a Python project into a refactoring task. None of its code is run."""
     require_extra("tasks")
-    from task_builder.init import create_task
+    from task_builder.folders.creating import create_task
 
     for line in create_task(repo.expanduser(), out.expanduser(), slug):
         print(line)
@@ -84,8 +84,8 @@ def check(
 ) -> None:
     """Play each task with its reference and by doing nothing, and fail if it is not sound."""
     require_extra("server")
-    from task_builder.check import check_folders
-    from task_builder.finding import chosen_folders
+    from task_builder.checking.playing import check_folders
+    from task_builder.folders.finding import chosen_folders
 
     raise typer.Exit(0 if asyncio.run(check_folders(chosen_folders(tasks or []))) else 1)
 
@@ -110,7 +110,7 @@ def unpack(
 ) -> None:
     """Write a pack's tasks as folders, to read or edit."""
     require_extra("tasks")
-    from task_builder.unpacking import unpack_tasks
+    from task_builder.folders.unpacking import unpack_tasks
 
     for folder in unpack_tasks(packs, ids or [], out.expanduser()):
         print(folder)
@@ -122,7 +122,7 @@ def add(
 ) -> None:
     """Store tasks in a running server's database, where every replica finds them."""
     require_extra("tasks")
-    from task_builder.finding import chosen_tasks
+    from task_builder.folders.finding import chosen_tasks
     from whetstone import Client
 
     with Client(address) as client:

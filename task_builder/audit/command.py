@@ -72,7 +72,7 @@ async def _run(
     jobs: int,
 ) -> Audit:
     from task_builder.audit import running
-    from task_builder.finding import chosen_folders, chosen_tasks
+    from task_builder.folders.finding import chosen_folders, chosen_tasks
     from whetstone import AsyncClient
 
     tasks = list(chosen_tasks(names))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from task_builder.audit.results import BLIND_MEAN_LIMIT, PAYS_ABOVE, Audit, Play, Tally
 from task_builder.audit.shortcut import Shortcut
-from task_builder.tables import print_table
+from task_builder.terminal.tables import print_table
 
 FORMAT = 1
 

@@ -62,8 +62,8 @@ def build(
     """Build verified tasks from real repositories. Run it again to resume, or to add more."""
     require_extra("builder")
     from task_builder.build.pipeline import Plan, run_build
-    from task_builder.build.project import TEST_BUDGET_MS
-    from task_builder.build.report import print_report
+    from task_builder.build.preparation.project import TEST_BUDGET_MS
+    from task_builder.build.reporting.report import print_report
     from task_builder.build.services import private_services
     from task_builder.build.sources import chosen_sources
 
@@ -96,8 +96,8 @@ def build(
 
 def _targets(options: list[str], count: int) -> dict[str, int]:
     """Rows that are given no count share what is left of `count`."""
+    from task_builder.build.filling.quotas import quotas
     from task_builder.build.generators.registry import ROWS
-    from task_builder.build.quotas import quotas
 
     asked = {}
     for option in options or ROWS:

@@ -10,18 +10,18 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from task_builder.build.auditing import audit_samples
+from task_builder.build.filling.ledger import Ledger
+from task_builder.build.filling.quotas import quotas
+from task_builder.build.filling.stream import Stream
 from task_builder.build.generators.registry import ROWS
-from task_builder.build.ledger import Ledger
-from task_builder.build.preparing import prepare
-from task_builder.build.progress import progress
-from task_builder.build.project import TEST_BUDGET_MS, Project
-from task_builder.build.quotas import quotas
-from task_builder.build.report import Report, make_report
+from task_builder.build.preparation.preparing import prepare
+from task_builder.build.preparation.project import TEST_BUDGET_MS, Project
+from task_builder.build.reporting.auditing import audit_samples
+from task_builder.build.reporting.report import Report, make_report
 from task_builder.build.services import Services
-from task_builder.build.stream import Stream
-from task_builder.project_files import WORK_FOLDER
-from task_builder.releases import Source
+from task_builder.projects.files import WORK_FOLDER
+from task_builder.projects.releases import Source
+from task_builder.terminal.progress import progress
 from whetstone.errors import BrokenTaskError, InvalidRequestError
 
 _PLENTIFUL = ("repair", "review")

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from packaging.utils import canonicalize_name
 
-from task_builder.releases import Manifest, Source, bundled_releases
+from task_builder.projects.releases import Manifest, Source, bundled_releases
 from whetstone.errors import InvalidRequestError
 from whetstone.tasks.documents import parse_document
 

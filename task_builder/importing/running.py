@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from task_builder.check import check_task
+from task_builder.checking.playing import check_task
 from task_builder.importing.drafting import draft_task
 from task_builder.importing.rows import Row, read_rows
 from whetstone import AsyncClient, CallerError

@@ -10,7 +10,7 @@ from typing import Any
 from language_support.python import calls
 from language_support.python.programs import program
 from language_support.reports import Outcomes
-from task_builder.build.suite import Suite
+from task_builder.build.preparation.suite import Suite
 from whetstone.tasks.calls import Recording
 from whetstone.trees import Tree
 from whetstone.v1.sandbox_pb2 import OUTCOME_EXITED, Job, JobResult

@@ -13,9 +13,9 @@ import warnings
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from task_builder.build.mutations import Mutation, behaviour_in, mutations_in
-from task_builder.build.mutations_code import Change, Code
-from task_builder.build.project import Function
+from task_builder.build.mutations.code import Change, Code
+from task_builder.build.mutations.sites import Mutation, behaviour_in, mutations_in
+from task_builder.build.preparation.project import Function
 
 MOST_MUTANTS = 40
 _PROSE_CHARS = 30

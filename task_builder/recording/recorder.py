@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from language_support.python.inside.calls.stage import is_direct
-from task_builder.build.project import Function, Project
+from task_builder.build.preparation.project import Function, Project
 from task_builder.recording.drivers import Drivers
 from task_builder.recording.jobs import Jobs
 from task_builder.recording.mutants import Mutant, mutants_of, own_lines

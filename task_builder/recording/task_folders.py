@@ -9,15 +9,15 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import combinations
 from pathlib import Path
 
-from task_builder.bug_checks import texts_of
-from task_builder.build.preparing import sources_in
-from task_builder.build.progress import progress
-from task_builder.build.project import Function, Project, functions_of
+from task_builder.build.preparation.preparing import sources_in
+from task_builder.build.preparation.project import Function, Project, functions_of
+from task_builder.build.preparation.suite import Suite
 from task_builder.build.services import Services
-from task_builder.build.suite import Suite
+from task_builder.checking.bugs import texts_of
 from task_builder.policies import PASS_SCORE
 from task_builder.recording.assembling import for_expected_values, for_refactoring, for_repair
 from task_builder.recording.recorder import CALLS_KEPT, Recorded, Recorder
+from task_builder.terminal.progress import progress
 from whetstone.errors import InvalidRequestError
 from whetstone.folders import write_folder
 from whetstone.tasks import Bug, Task, load_task

@@ -6,8 +6,8 @@ import re
 import pytest
 
 from benchmarks.workloads import LIBRARIES, function_edits
-from task_builder.init import create_task
-from task_builder.releases import bundled_releases, fetch_release
+from task_builder.folders.creating import create_task
+from task_builder.projects.releases import bundled_releases, fetch_release
 from tests.audit.differential import EDITS, agreed_report, check_reference, check_shortcut
 from tests.audit.stage import bundled
 from tests.support.grading import grade

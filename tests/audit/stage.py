@@ -7,7 +7,7 @@ from pathlib import Path
 import yaml
 
 from task_builder.audit import registry, running
-from task_builder.finding import chosen_tasks
+from task_builder.folders.finding import chosen_tasks
 from tests.audit.weakened_grader import OPTION
 from tests.support.grading import edited, make_task
 from whetstone import AsyncClient

@@ -2,8 +2,8 @@
 
 import zipfile
 
-from task_builder.build.preparing import prepare
-from task_builder.releases import Source
+from task_builder.build.preparation.preparing import prepare
+from task_builder.projects.releases import Source
 from tests.support.commands import write_files
 
 PRICES = """\

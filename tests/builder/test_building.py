@@ -6,12 +6,12 @@ from itertools import combinations, islice
 
 import pytest
 
-from task_builder.build import stream
-from task_builder.build.admission import admit
+from task_builder.build.filling import stream
+from task_builder.build.filling.admission import admit
 from task_builder.build.generators.base import RejectedError
-from task_builder.build.generators.repair import RepairGenerator
+from task_builder.build.generators.repair.tasks import RepairGenerator
 from task_builder.build.pipeline import Plan, run_build
-from task_builder.build.preparing import prepare
+from task_builder.build.preparation.preparing import prepare
 from tests.builder.shop import PRICES, SHOP, prepared, source_of
 from whetstone import InvalidRequestError
 from whetstone.errors import InfrastructureError
@@ -172,7 +172,7 @@ def test_a_source_that_cannot_work_does_not_stop_the_others(plan, services, tmp_
 
 
 def test_a_lone_source_is_split_by_function(project, monkeypatch):
-    monkeypatch.setattr("task_builder.build.project._EVAL_ONE_IN", 2)
+    monkeypatch.setattr("task_builder.build.preparation.project._EVAL_ONE_IN", 2)
     assert {project.split_of(function) for function in project.functions} == {"train", "eval"}
     generator = RepairGenerator(project, 0)
     with pytest.raises(RejectedError, match="not in one split"):

@@ -9,12 +9,12 @@ from radon.complexity import cc_visit
 from unidiff import PatchSet
 
 from benchmarks.review_cues import auc, blind_score, learned, samples_of, standard_error
-from task_builder.build.admission import admit
+from task_builder.build.filling.admission import admit
 from task_builder.build.generators.base import RejectedError
 from task_builder.build.generators.harmless.modules import Module
 from task_builder.build.generators.planted import findings
 from task_builder.build.generators.registry import generator_for
-from task_builder.build.preparing import prepare
+from task_builder.build.preparation.preparing import prepare
 from tests.builder.school import CODE, SCHOOL, results
 from tests.builder.shop import source_of
 

@@ -2,7 +2,7 @@
 
 from types import SimpleNamespace
 
-from task_builder.build.generators.repair_tests import Hider
+from task_builder.build.generators.repair.hiding import Hider
 from whetstone.trees import Tree
 
 TESTS = """\

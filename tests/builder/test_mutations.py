@@ -3,8 +3,8 @@ import difflib
 
 import pytest
 
-from task_builder.build.mutations import mutated, mutations_in
-from task_builder.build.mutations_sorts import SORTS
+from task_builder.build.mutations.sites import mutated, mutations_in
+from task_builder.build.mutations.sorts import SORTS
 
 SAMPLE = '''\
 def tally(rows, low_limit, high_limit: int = 3, seen=None):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from task_builder.init import create_task
+from task_builder.folders.creating import create_task
 from tests.builder.shop import offer_wheel, prepared
 from tests.support.commands import write_files
 from whetstone import InvalidRequestError

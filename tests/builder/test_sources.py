@@ -10,9 +10,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from task_builder.build.quotas import quotas
+from task_builder.build.filling.quotas import quotas
 from task_builder.build.sources import chosen_sources
-from task_builder.releases import Source, fetch_release
+from task_builder.projects.releases import Source, fetch_release
 from tests.support.commands import whetstone, write_files
 from whetstone import InvalidRequestError
 from whetstone.errors import CallerError

@@ -8,7 +8,7 @@ import sys
 import time
 from collections import defaultdict
 
-from task_builder.tables import print_table
+from task_builder.terminal.tables import print_table
 from tests.chaos import gauges
 from tests.chaos.cluster import SERVICES, running_cluster
 from tests.chaos.scripts import play, script

@@ -6,9 +6,9 @@ from functools import partial
 
 import psycopg
 
-from task_builder.finding import chosen_tasks
+from task_builder.folders.finding import chosen_tasks
 from task_builder.policies import reference_actions
-from task_builder.tables import print_table
+from task_builder.terminal.tables import print_table
 from tests.chaos import gauges
 from tests.support.postgres import Postgres
 from tests.support.services import Service

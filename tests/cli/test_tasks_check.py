@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from task_builder.check import check_task
-from task_builder.finding import chosen_folders
-from task_builder.leaks import find_leaks
+from task_builder.checking.leaks import find_leaks
+from task_builder.checking.playing import check_task
+from task_builder.folders.finding import chosen_folders
 from tests.support.commands import whetstone, write_files
 from whetstone import AsyncClient
 from whetstone.tasks import bundled_task_folders, load_task

@@ -2,7 +2,7 @@ import subprocess
 
 import pytest
 
-from task_builder.init import create_task
+from task_builder.folders.creating import create_task
 from tests.support.commands import whetstone, write_files
 from whetstone import Client, InvalidRequestError, limits
 from whetstone.tasks import load_task

@@ -3,7 +3,7 @@
 import shutil
 import subprocess
 
-from task_builder.finding import chosen_tasks
+from task_builder.folders.finding import chosen_tasks
 from task_builder.policies import reference_actions
 from tests.deploy.manifests import ROOT
 

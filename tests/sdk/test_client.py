@@ -6,7 +6,7 @@ import sys
 import pytest
 
 import whetstone
-from task_builder.finding import chosen_folders
+from task_builder.folders.finding import chosen_folders
 from task_builder.policies import reference_actions
 from whetstone import AsyncClient, AsyncEpisode, Client, Episode
 from whetstone.tasks import load_task

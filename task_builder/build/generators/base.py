@@ -12,7 +12,7 @@ from typing import Any, ClassVar, TypeAlias
 
 import yaml
 
-from task_builder.build.project import Function, Project
+from task_builder.build.preparation.project import Function, Project
 from task_builder.recording.recorder import Recorder, recorder_of
 from whetstone.tasks import Task
 from whetstone.tasks.scenario import FORMAT, Difficulty

@@ -10,7 +10,7 @@ from typing import Any
 
 from task_builder.build.generators.base import Attempt, Candidate, Generator, RejectedError
 from task_builder.build.generators.harmless.modules import WORD, Definition, Module
-from task_builder.build.project import Function, Project
+from task_builder.build.preparation.project import Function, Project
 from task_builder.recording.assembling import LEAST_STRENGTH, for_refactoring, strength
 from task_builder.recording.recorder import Recorded
 from whetstone.tasks.scenario import Difficulty

@@ -19,7 +19,7 @@ from task_builder.build.generators.harmless.modules import WORD, Definition, Rew
 from task_builder.build.generators.harmless.snippets import Snippet
 from task_builder.build.generators.harmless.workbench import LEAST_TESTED, Workbench, planned
 from task_builder.build.generators.inlining.calls import bound_names, can_be_inlined, inlined
-from task_builder.build.project import functions_of
+from task_builder.build.preparation.project import functions_of
 
 _MOST_CALLS = 4
 _MOST_COPIES = 2

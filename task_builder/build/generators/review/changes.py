@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from task_builder.build.generators.harmless.modules import Definition
 from task_builder.build.generators.harmless.snippets import Snippet
-from task_builder.build.mutations import Mutation, mutated, mutations_in
+from task_builder.build.mutations.sites import Mutation, mutated, mutations_in
 
 
 class Block(NamedTuple):

@@ -10,7 +10,7 @@ from random import Random
 from task_builder.build.generators.harmless.modules import Definition
 from task_builder.build.generators.harmless.rewriting import tidied
 from task_builder.build.generators.review.changes import Change, Slip
-from task_builder.build.project import Project
+from task_builder.build.preparation.project import Project
 
 _MOST_PULLS = 4
 _LEAST_PULLS = 3

@@ -15,7 +15,7 @@ from task_builder.build.generators.harmless.workbench import Workbench, difficul
 from task_builder.build.generators.review.changes import Change, Slip, first_line, unified_diff
 from task_builder.build.generators.review.covers import cover
 from task_builder.build.generators.review.pulls import Pull, drafted
-from task_builder.build.suite import TestRun
+from task_builder.build.preparation.suite import TestRun
 from whetstone.trees import Tree
 
 _LONGEST_FUNCTION = 70

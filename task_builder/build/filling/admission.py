@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from task_builder.build.generators.base import RejectedError
-from task_builder.build.project import Project
+from task_builder.build.preparation.project import Project
 from task_builder.build.services import Services
-from task_builder.leaks import find_leaks
+from task_builder.checking.leaks import find_leaks
 from task_builder.policies import PASS_SCORE, has_reference, reference_actions
 from whetstone.errors import BrokenTaskError
 from whetstone.tasks import Task

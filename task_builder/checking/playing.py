@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from task_builder.bug_checks import bug_problems
-from task_builder.leaks import find_leaks
+from task_builder.checking.bugs import bug_problems
+from task_builder.checking.leaks import find_leaks
 from task_builder.policies import do_nothing, has_reference, reference
 from whetstone import AsyncClient, CallerError
 from whetstone.tasks import Task, load_task

@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 from itertools import pairwise
 
-from task_builder.build.mutations_code import Change, Code
+from task_builder.build.mutations.code import Change, Code
 from whetstone.tasks.truth import Category
 
 Changes = Callable[[ast.AST, Code], Iterable[Change]]

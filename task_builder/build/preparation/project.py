@@ -11,8 +11,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
+from task_builder.build.preparation.suite import Suite, Survey, TestRun
 from task_builder.build.services import Services
-from task_builder.build.suite import Suite, Survey, TestRun
 from whetstone.tasks import Task
 from whetstone.trees import FILE, Entry, Tree
 from whetstone.v1.grader_pb2 import GradeReport

@@ -10,7 +10,7 @@ from itertools import chain, zip_longest
 
 from task_builder.audit.results import Audit
 from task_builder.audit.running import audit
-from task_builder.build.ledger import Ledger
+from task_builder.build.filling.ledger import Ledger
 from whetstone import AsyncClient
 
 SHORTCUTS = 12

@@ -9,8 +9,8 @@ from email.parser import BytesHeaderParser
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 
-from task_builder.project_config import read_section
-from task_builder.project_layout import ProjectLayout
+from task_builder.projects.config import read_section
+from task_builder.projects.layout import ProjectLayout
 from whetstone.tasks.scenario import path_matches
 from whetstone.trees import Tree
 

@@ -7,12 +7,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from task_builder.build.auditing import audit_results
+from task_builder.build.filling.ledger import Ledger, Outcome
+from task_builder.build.filling.quotas import MAX_SHARE
 from task_builder.build.generators.registry import ROWS
-from task_builder.build.ledger import Ledger, Outcome
-from task_builder.build.project import Project
-from task_builder.build.quotas import MAX_SHARE
-from task_builder.tables import print_table
+from task_builder.build.preparation.project import Project
+from task_builder.build.reporting.auditing import audit_results
+from task_builder.terminal.tables import print_table
 from whetstone.limits import MIB
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from posixpath import normpath
 
-from task_builder.project_config import Metadata
+from task_builder.projects.config import Metadata
 from whetstone.trees import Tree
 
 _READS_METADATA = re.compile(

@@ -16,7 +16,7 @@ import requests
 from packaging.version import InvalidVersion, Version
 from pydantic import Field, model_validator
 
-from task_builder.project_files import cache_folder
+from task_builder.projects.files import cache_folder
 from whetstone.errors import InfrastructureError, InvalidRequestError
 from whetstone.tasks.documents import AnyCase, Document, Word, parse_document
 from whetstone.tasks.scenario import RepoPath
@@ -54,7 +54,7 @@ class Manifest(Document):
 
 
 def bundled_releases() -> dict[str, Source]:
-    data = (files("task_builder") / "libraries.yaml").read_bytes()
+    data = (files("task_builder.projects") / "libraries.yaml").read_bytes()
     return {r.name: r for r in parse_document(Manifest, data, "libraries.yaml").sources}
 
 

@@ -6,9 +6,9 @@ from posixpath import normpath
 
 from language_support.python.programs import program
 from task_builder.build.services import Services
-from task_builder.project_config import read_metadata, read_section
-from task_builder.project_metadata import egg_info_path
-from task_builder.project_wheels import installed_wheels
+from task_builder.projects.config import read_metadata, read_section
+from task_builder.projects.metadata import egg_info_path
+from task_builder.projects.wheels import installed_wheels
 from whetstone.errors import InvalidRequestError
 from whetstone.trees import Entry, Tree
 from whetstone.v1.sandbox_pb2 import OUTCOME_EXITED, Job

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from posixpath import basename, normpath
 
-from task_builder.project_config import PytestConfig
+from task_builder.projects.config import PytestConfig
 from whetstone.errors import InvalidRequestError
 from whetstone.tasks.scenario import path_matches
 from whetstone.trees import Tree

@@ -7,17 +7,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from task_builder.build.backend import has_backend, with_generated_files
-from task_builder.build.project import Project
+from task_builder.build.preparation.backend import has_backend, with_generated_files
+from task_builder.build.preparation.project import Project
+from task_builder.build.preparation.suite import Suite
 from task_builder.build.services import Services
-from task_builder.build.suite import Suite
-from task_builder.project_config import PytestConfig, read_metadata, read_pytest_config
-from task_builder.project_files import read_project
-from task_builder.project_layout import ProjectLayout, find_layout
-from task_builder.project_metadata import with_egg_info
-from task_builder.project_requirements import needed_requirements
-from task_builder.project_wheels import installed_wheels, pytest_arguments
-from task_builder.releases import Source, fetch_release
+from task_builder.projects.config import PytestConfig, read_metadata, read_pytest_config
+from task_builder.projects.files import read_project
+from task_builder.projects.layout import ProjectLayout, find_layout
+from task_builder.projects.metadata import with_egg_info
+from task_builder.projects.releases import Source, fetch_release
+from task_builder.projects.requirements import needed_requirements
+from task_builder.projects.wheels import installed_wheels, pytest_arguments
 from whetstone.errors import InvalidRequestError
 from whetstone.tasks.scenario import path_matches
 from whetstone.trees import Tree

@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeGuard
 
-from task_builder.build.project import Project
+from task_builder.build.preparation.project import Project
 from whetstone.trees import Tree
 
 _WORD = re.compile(rb"\w+")

@@ -15,8 +15,8 @@ from pathlib import Path
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 
-from task_builder.project_config import PytestConfig
-from task_builder.project_files import cache_folder
+from task_builder.projects.config import PytestConfig
+from task_builder.projects.files import cache_folder
 from whetstone.errors import InvalidRequestError
 from whetstone.folders import read_folder
 from whetstone.trees import Tree

@@ -9,11 +9,11 @@ from concurrent.futures import Executor, Future
 from functools import cached_property
 from itertools import islice
 
-from task_builder.build.admission import admit
+from task_builder.build.filling.admission import admit
+from task_builder.build.filling.ledger import Ledger, Outcome
 from task_builder.build.generators.base import Attempt, RejectedError
 from task_builder.build.generators.registry import generator_for
-from task_builder.build.ledger import Ledger, Outcome
-from task_builder.build.project import Project
+from task_builder.build.preparation.project import Project
 from task_builder.policies import has_reference
 from whetstone.errors import InfrastructureError
 from whetstone.tasks import Task

@@ -10,9 +10,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
 
-from task_builder.build.mutations_code import Code
-from task_builder.build.mutations_sorts import SORTS
-from task_builder.build.project import Function, Project
+from task_builder.build.mutations.code import Code
+from task_builder.build.mutations.sorts import SORTS
+from task_builder.build.preparation.project import Function, Project
 from whetstone.tasks.truth import Category
 
 _MAX_CHARS = 120

@@ -9,12 +9,12 @@ from pathlib import Path
 
 import yaml
 
-from task_builder.project_config import read_metadata, read_pytest_config
-from task_builder.project_files import read_project
-from task_builder.project_layout import ProjectLayout, find_layout
-from task_builder.project_metadata import with_egg_info
-from task_builder.project_requirements import needed_requirements
-from task_builder.project_wheels import installed_wheels, pytest_arguments
+from task_builder.projects.config import read_metadata, read_pytest_config
+from task_builder.projects.files import read_project
+from task_builder.projects.layout import ProjectLayout, find_layout
+from task_builder.projects.metadata import with_egg_info
+from task_builder.projects.requirements import needed_requirements
+from task_builder.projects.wheels import installed_wheels, pytest_arguments
 from whetstone.errors import BrokenTaskError, InvalidRequestError
 from whetstone.folders import write_folder
 from whetstone.tasks import Task

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from task_builder.build.generators.base import RejectedError
-from task_builder.build.mutations import Mutation, mutated
-from task_builder.build.project import Project
-from task_builder.build.suite import TestRun
+from task_builder.build.mutations.sites import Mutation, mutated
+from task_builder.build.preparation.project import Project
+from task_builder.build.preparation.suite import TestRun
 
 _TESTS_SHOWN = 3
 _MESSAGE_LINES = 6

@@ -8,7 +8,7 @@ from collections import defaultdict
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
-from task_builder.build.project import Project
+from task_builder.build.preparation.project import Project
 from whetstone.errors import InvalidRequestError
 from whetstone.tasks import Task
 from whetstone.tasks.packs import SUFFIX, Pack

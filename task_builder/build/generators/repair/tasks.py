@@ -1,4 +1,4 @@
-"""Repair tasks: one to three planted bugs, each of which fails visible tests and hidden ones."""
+"""Chooses the bugs and the tests of a repair task, and puts the task together."""
 
 from __future__ import annotations
 
@@ -13,11 +13,11 @@ from operator import or_
 from typing import Any, TypeAlias
 
 from task_builder.build.generators.base import Attempt, Candidate, Generator, RejectedError
-from task_builder.build.generators.repair_tests import Hider
-from task_builder.build.generators.repair_text import report, snippets
-from task_builder.build.mutations import Mutation, mutated, shuffled, tested_mutations
-from task_builder.build.project import Function, Project
-from task_builder.build.suite import TestRun
+from task_builder.build.generators.repair.hiding import Hider
+from task_builder.build.generators.repair.texts import report, snippets
+from task_builder.build.mutations.sites import Mutation, mutated, shuffled, tested_mutations
+from task_builder.build.preparation.project import Function, Project
+from task_builder.build.preparation.suite import TestRun
 from task_builder.recording.assembling import for_repair
 from whetstone.tasks.scenario import Difficulty
 from whetstone.trees import Tree

@@ -1,0 +1,1 @@
+"""Fills each row with admitted tasks, and keeps count of the attempts."""

@@ -1,0 +1,1 @@
+"""Small changes to a function that may be bugs."""

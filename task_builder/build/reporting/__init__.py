@@ -1,0 +1,1 @@
+"""Audits a finished build, and says what it made."""

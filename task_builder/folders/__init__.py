@@ -1,0 +1,1 @@
+"""Finds task folders, and writes new ones."""
