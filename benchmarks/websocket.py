@@ -75,7 +75,7 @@ def websocket_steps(tasks: Path) -> Iterator[Row]:
         tempfile.TemporaryDirectory() as folder,
         _serving([str(_OPENENV.absolute() / "bin/python"), "-c", _ECHO_SERVER], folder) as echo,
         _serving(
-            [sys.executable, "-m", "env_service.gateway.main"], ".", env_address=running.address
+            [sys.executable, "-m", "gateway.main"], ".", env_address=running.address
         ) as gateway,
     ):
         ours = _Side([gateway, *running.servers], _START, _VIEW)
@@ -151,4 +151,4 @@ async def _ask(client: ClientConnection, kind: str, data: object) -> None:
 
 
 if __name__ == "__main__":
-    print(HEADING, *websocket_steps(Path("env_service/tasks")), sep="\n")
+    print(HEADING, *websocket_steps(Path("bundled_tasks")), sep="\n")

@@ -6,15 +6,16 @@ import logging
 import time
 from collections.abc import Sequence
 
-from env_service import actions, options
-from env_service.backends import Backends, TaskServices
-from env_service.heads import Head, Heads
 from env_service.kinds.base import Position
 from env_service.kinds.registry import Kinds
-from env_service.library import Library
-from env_service.messages import episode_state, step_result
-from env_service.results import addressed, paid_result
-from env_service.starts import Starts
+from env_service.playing import actions
+from env_service.playing.backends import Backends, TaskServices
+from env_service.playing.heads import Head, Heads
+from env_service.playing.results import addressed, paid_result
+from env_service.playing.starts import Starts
+from env_service.playing.transitions import kind_named, play, turn_of
+from env_service.rpc import options
+from env_service.rpc.messages import episode_state, step_result
 from env_service.store.episodes import EpisodeStore, not_found
 from env_service.store.records import (
     CLOSED,
@@ -28,7 +29,7 @@ from env_service.store.records import (
     new_id,
     now,
 )
-from env_service.transitions import kind_named, play, turn_of
+from env_service.tasks.library import Library
 from service_base.calls import CALLER
 from service_base.shared_results import SharedResults
 from service_base.telemetry import metrics

@@ -9,14 +9,14 @@ from contextlib import asynccontextmanager, closing
 
 import grpc
 
-from env_service.backends import Backends
-from env_service.catalog import Catalog
+from env_service.playing.backends import Backends
 from env_service.servicer import EnvServicer
 from env_service.settings import EnvSettings
 from env_service.store import retention
 from env_service.store.database import Database
 from env_service.store.engines import open_postgresql, open_sqlite
 from env_service.store.episodes import EpisodeStore
+from env_service.tasks.catalog import Catalog
 from service_base.access import service_token
 from service_base.channels import open_channel
 from service_base.health import Vitals

@@ -6,26 +6,27 @@ import asyncio
 import secrets
 from typing import Any
 
-from env_service import browsing, options
-from env_service.activity import Activity
-from env_service.additions import Additions
-from env_service.backends import Backends, TaskServices
-from env_service.catalog import Catalog
 from env_service.episodes import Episodes
 from env_service.kinds.registry import discover_kinds
-from env_service.library import Library
-from env_service.many_steps import stream_outcomes
-from env_service.messages import episode_state, step_record
-from env_service.overviews import Overviews, dependency_graph
-from env_service.replay import Replays
-from env_service.retries import Retries
+from env_service.playing.backends import Backends, TaskServices
+from env_service.playing.replay import Replays
+from env_service.reporting.activity import Activity
+from env_service.reporting.overviews import Overviews, dependency_graph
+from env_service.reporting.summaries import summarise
+from env_service.rpc import options
+from env_service.rpc.many_steps import stream_outcomes
+from env_service.rpc.messages import episode_state, step_record
+from env_service.rpc.retries import Retries
 from env_service.settings import EnvSettings
 from env_service.store.analytics import AnalyticsStore
 from env_service.store.database import Database
 from env_service.store.episodes import EpisodeStore
 from env_service.store.records import Receipt, Request
 from env_service.store.timeline import TimelineStore
-from env_service.summaries import summarise
+from env_service.tasks.additions import Additions
+from env_service.tasks.catalog import Catalog
+from env_service.tasks.library import Library
+from env_service.workspace import browsing
 from env_service.workspace.export import export_patch
 from service_base.access import Access
 from service_base.calls import CALLER, Context, handles_calls

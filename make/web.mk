@@ -1,26 +1,27 @@
 # `web` and `check-web` need Node 20 and npm. Running the page needs neither.
-WEB_STATIC := env_service/gateway/web/static
-WEB_TOOLS := web/node_modules/.bin
-WEB_INSTALLED := web/node_modules/.package-lock.json
-WEB_SCRIPTS := $(wildcard web/*.js $(WEB_STATIC)/*.js) $(addprefix $(WEB_STATIC)/,lib play ui views)
-WEB_PRETTIER := $(WEB_TOOLS)/prettier --config web/prettier.json --log-level warn \
+WEB_STATIC := gateway/web/static
+WEB_TOOLING := gateway/web/tooling
+WEB_TOOLS := $(WEB_TOOLING)/node_modules/.bin
+WEB_INSTALLED := $(WEB_TOOLING)/node_modules/.package-lock.json
+WEB_SCRIPTS := $(wildcard $(WEB_TOOLING)/*.js $(WEB_STATIC)/*.js) $(addprefix $(WEB_STATIC)/,lib play ui views)
+WEB_PRETTIER := $(WEB_TOOLS)/prettier --config $(WEB_TOOLING)/prettier.json --log-level warn \
 	$(WEB_SCRIPTS) $(WEB_STATIC)/styles
 
 .PHONY: web check-web bench-web
 
-$(WEB_INSTALLED): web/package-lock.json
-	cd web && npm ci --silent
+$(WEB_INSTALLED): $(WEB_TOOLING)/package-lock.json
+	cd $(WEB_TOOLING) && npm ci --silent
 
 web: $(WEB_INSTALLED)
-	cd web && node build.js ../$(WEB_STATIC)/vendor
+	cd $(WEB_TOOLING) && node build.js ../static/vendor
 	@$(WEB_PRETTIER) --write
 
 check-web: $(WEB_INSTALLED)
 	@$(WEB_PRETTIER) --check
-	@$(WEB_TOOLS)/oxlint --config web/oxlint.json $(WEB_SCRIPTS)
-	@fresh=$$(mktemp -d) && trap 'rm -rf "$$fresh"' EXIT && (cd web && node build.js "$$fresh") \
+	@$(WEB_TOOLS)/oxlint --config $(WEB_TOOLING)/oxlint.json $(WEB_SCRIPTS)
+	@fresh=$$(mktemp -d) && trap 'rm -rf "$$fresh"' EXIT && (cd $(WEB_TOOLING) && node build.js "$$fresh") \
 		&& diff -rq "$$fresh" $(WEB_STATIC)/vendor \
-		|| { echo 'The bundled libraries have drifted from web/: run `make web`.'; exit 1; }
+		|| { echo 'The bundled libraries have drifted from $(WEB_TOOLING)/: run `make web`.'; exit 1; }
 
 bench-web: install
 	$(BIN)/python -m tests.web.scale

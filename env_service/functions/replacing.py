@@ -28,7 +28,7 @@ class Replacement(BaseModel):
 
 @functools.cache
 def _splicer() -> Tree:
-    return Tree.from_files({"whetstone_splice": read_folder(Path(__file__).with_name("jail"))})
+    return Tree.from_files({"whetstone_splice": read_folder(Path(__file__).with_name("inside"))})
 
 
 async def replace_function(

@@ -10,12 +10,12 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Table, func, select
 
-from env_service.curriculum import Standing
 from env_service.store import curricula, receipts
 from env_service.store.database import Database
 from env_service.store.episodes import EPISODE_COLUMNS, has_status
 from env_service.store.records import Episode, Request, new_id, now
 from env_service.store.schema import episode_flags, episodes, reported_scores
+from service_base.curriculum import Standing
 
 PASS_SCORE = 0.95
 BUCKETS = 10

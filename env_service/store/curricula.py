@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from sqlalchemy import Connection, bindparam, select
 
-from env_service.curriculum import Standing
 from env_service.store.engines import insert_missing
 from env_service.store.records import Episode
 from env_service.store.schema import curricula
+from service_base.curriculum import Standing
 
 _THIS_ONE = (
     curricula.c.owner == bindparam("of_owner"),

@@ -1,8 +1,8 @@
 import re
 from pathlib import Path
 
-from env_service.gateway.settings import GatewaySettings
 from env_service.settings import EnvSettings
+from gateway.settings import GatewaySettings
 from grader_service.settings import GraderSettings
 from sandbox_service.settings import SandboxSettings
 

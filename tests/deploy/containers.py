@@ -16,7 +16,7 @@ def podman(*arguments):
 
 def own_tasks(folder):
     """A folder that holds one task, "mine"."""
-    own = shutil.copytree(ROOT / "env_service/tasks/debug/easy_001", folder / "my tasks/one")
+    own = shutil.copytree(ROOT / "bundled_tasks/debug/easy_001", folder / "my tasks/one")
     scenario = own / "scenario.yaml"
     scenario.write_text(scenario.read_text().replace("debug/easy_001", "mine"))
     return own.parent

@@ -6,8 +6,8 @@ from pathlib import Path
 import yaml
 from pydantic import ByteSize, TypeAdapter
 
-from env_service.gateway.settings import GatewaySettings
 from env_service.settings import EnvSettings
+from gateway.settings import GatewaySettings
 from grader_service.settings import GraderSettings
 from sandbox_service.settings import SandboxSettings
 

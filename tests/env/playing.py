@@ -8,12 +8,12 @@ from pathlib import Path
 
 import grpc
 
-import env_service
+import bundled_tasks
 from whetstone import limits
 from whetstone.errors import from_rpc_error
 from whetstone.v1.env_pb2_grpc import EnvServiceStub
 
-TASKS = Path(env_service.__file__).parent / "tasks"
+TASKS = Path(bundled_tasks.__file__).parent
 LINT, DEBUG, BUGHUNT, REVIEW = (
     "lint-cleanup",
     "debug/easy_001",

@@ -2,7 +2,7 @@
 
 import pytest
 
-from env_service.curriculum import Standing
+from service_base.curriculum import Standing
 from tests.env.playing import DEBUG, LINT, REVIEW, act, fix, unique, winning_actions
 from whetstone.errors import InvalidRequestError, TaskNotFoundError
 from whetstone.v1.env_pb2 import ListEpisodesRequest, ReportScoreRequest

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from env_service.catalog import Catalog, Criteria
+from env_service.tasks.catalog import Catalog, Criteria
 from tests.env.playing import DEBUG, LINT, TASKS, copy_task, fix, folder_of
 from whetstone import Client
 from whetstone.errors import BrokenTaskError, InvalidRequestError, TaskNotFoundError

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from env_service.gateway.upstream import Upstream
+from gateway.upstream import Upstream
 from service_base.channels import open_channel
 from tests.env.playing import DEBUG, LINT, act, fix, unique
 from tests.support.services import free_port

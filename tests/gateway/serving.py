@@ -24,7 +24,7 @@ class Gateway(Service):
         self._verify = str(authority) if authority else True
 
     def start(self):
-        command = [sys.executable, "-m", "env_service.gateway.main"]
+        command = [sys.executable, "-m", "gateway.main"]
         with open(self._log or "/dev/null", "a") as log:
             self.process = subprocess.Popen(
                 command, env=self.env, stdin=subprocess.DEVNULL, stderr=self._log and log

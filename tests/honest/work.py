@@ -4,7 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-BUNDLED = Path(__file__).parents[2] / "env_service/tasks/refactor"
+BUNDLED = Path(__file__).parents[2] / "bundled_tasks/refactor"
 SOLUTIONS = Path(__file__).parent / "solutions"
 TASKS = ("lint-cleanup", "style-enforcement", "module-decompose")
 

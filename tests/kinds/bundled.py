@@ -7,7 +7,7 @@ from pathlib import Path
 
 from whetstone.tasks import PROGRAM, find_task_folders, load_task
 
-ROOT = Path(str(files("env_service") / "tasks"))
+ROOT = Path(str(files("bundled_tasks")))
 BUGS = [
     "logic_error",
     "null_pointer",

@@ -10,9 +10,9 @@ from unittest import mock
 import typer.main
 from fastapi.routing import iter_route_contexts
 
-from env_service.gateway.app import create_app
-from env_service.gateway.settings import GatewaySettings
 from env_service.settings import EnvSettings
+from gateway.app import create_app
+from gateway.settings import GatewaySettings
 from grader_service.settings import GraderSettings
 from sandbox_service.settings import SandboxSettings
 from service_base.access import Access

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-import env_service
+import bundled_tasks
 from whetstone.trees import Tree
 
 
@@ -40,7 +40,7 @@ def test_only_the_workspace_and_scratch_space_are_writable(jail):
 
 def test_the_hosts_files_are_out_of_reach(jail, tmp_path):
     (tmp_path / "secret").write_text("secret")
-    paths = [tmp_path / "secret", env_service.__file__, sys.prefix + "/pyvenv.cfg", "/etc/shadow"]
+    paths = [tmp_path / "secret", bundled_tasks.__file__, sys.prefix + "/pyvenv.cfg", "/etc/shadow"]
     paths += ["/root", "/home", "/var", "/sys", "/usr/local", "/usr/lib/python3"]
     code = f"import os; print([p for p in {list(map(str, paths))} if os.path.exists(p)])"
     assert jail.python(code).out == "[]\n"

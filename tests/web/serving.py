@@ -17,7 +17,7 @@ class Gateway(Service):
         self.url = f"http://{self.address}"
 
     def start(self):
-        command = [sys.executable, "-m", "env_service.gateway.main"]
+        command = [sys.executable, "-m", "gateway.main"]
         self.process = subprocess.Popen(command, env=self.env, stdin=subprocess.DEVNULL)
         return self
 

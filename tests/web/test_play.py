@@ -20,7 +20,7 @@ from whetstone.enums import short_names
 from whetstone.v1.actions_pb2 import BugCategory, ReviewerRole, SecurityCategory, Severity
 
 pytestmark = pytest.mark.slow
-BUNDLED = Path(__file__).parents[2] / "env_service/tasks"
+BUNDLED = Path(__file__).parents[2] / "bundled_tasks"
 LEDGER = Path(__file__).parents[1] / "audit/tasks/ledger"
 FIXED_BASKET = "def total(prices):\n    return sum(prices)\n"
 

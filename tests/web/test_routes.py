@@ -7,7 +7,7 @@ import pytest
 from fastapi import FastAPI
 from fastapi.testclient import TestClient
 
-from env_service.gateway import web
+from gateway import web
 
 pytestmark = pytest.mark.slow
 STATIC = Path(web.__file__).with_name("static")
@@ -52,5 +52,5 @@ def test_nothing_else_is_served(http, path):
 
 @pytest.mark.parametrize("name", ["package-lock.json", ".npmrc"])
 def test_npm_files_name_no_registry(name):
-    text = (Path(__file__).parents[2] / "web" / name).read_text()
+    text = (STATIC.with_name("tooling") / name).read_text()
     assert not re.search(r'"resolved"|registry\s*=', text)

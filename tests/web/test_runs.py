@@ -11,7 +11,7 @@ from tests.web.pages import press, rows, section
 from tests.web.serving import Gateway
 
 pytestmark = pytest.mark.slow
-DEBUG = Path(__file__).parents[2] / "env_service/tasks/debug"
+DEBUG = Path(__file__).parents[2] / "bundled_tasks/debug"
 RUN = "sweep/lr=3e-5 #2"
 
 

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import pytest
 
-import env_service
+import bundled_tasks
 from env_service.workspace.classic import step_score
 from whetstone.tasks import load_task
 
-TASK = load_task(Path(env_service.__file__).parent / "tasks/refactor/lint-cleanup")
+TASK = load_task(Path(bundled_tasks.__file__).parent / "refactor/lint-cleanup")
 START = TASK.repo.read("utils.py").decode()
 SOLVED = TASK.solution.read("utils.py").decode()
 

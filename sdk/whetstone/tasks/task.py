@@ -138,4 +138,4 @@ def find_task_folders(root: Path) -> Iterator[Path]:
 def bundled_task_folders() -> Iterator[Path]:
     """The task folders that installed packages offer, Whetstone's own among them."""
     for offer in entry_points(group="whetstone.tasks"):
-        yield from find_task_folders(Path(str(files(offer.module) / offer.attr)))
+        yield from find_task_folders(Path(str(files(offer.module) / (offer.attr or ""))))

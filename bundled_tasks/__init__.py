@@ -1,0 +1,1 @@
+"""The tasks that every server offers, in a folder for each kind."""

@@ -1,5 +1,0 @@
-"""The page at /web: static files that talk to the public API."""
-
-from env_service.gateway.web.routes import router
-
-__all__ = ["router"]

@@ -1,0 +1,1 @@
+"""Answers about many episodes: lists, leaderboards and analytics."""

@@ -1,0 +1,149 @@
+"""Answers about many tasks or episodes: lists, leaderboards and capabilities."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from importlib.metadata import version
+
+from env_service.kinds.registry import Kinds
+from env_service.playing import actions
+from env_service.playing.results import MODES
+from env_service.rpc import options
+from env_service.rpc.messages import STATUSES, episode_state, timestamp
+from env_service.store.analytics import AnalyticsStore, Selection
+from env_service.tasks.catalog import Catalog, Criteria
+from service_base.calls import CALLER, EPISODE_ID
+from whetstone import limits
+from whetstone.errors import InvalidRequestError
+from whetstone.tasks import Bug
+from whetstone.v1 import analytics_pb2, env_pb2
+
+LEADERBOARD_SIZE = 10
+_LISTED_RUNS = 1000
+
+# Descriptions may be long, and a page must fit in the 4 MiB that a plain gRPC client accepts.
+_PAGE_BYTES = 3 * limits.MIB
+_BAD_TOKEN = "page_token must be the next_page_token of an earlier reply"
+
+
+@dataclass(frozen=True)
+class Overviews:
+    kinds: Kinds
+    catalog: Catalog
+    store: AnalyticsStore
+    idle_seconds: float
+
+    def tasks(self, call: env_pb2.ListTasksRequest) -> env_pb2.ListTasksResponse:
+        criteria, size = (
+            options.criteria(call.filter, self.kinds),
+            options.page_size(call.page_size),
+        )
+        if call.page_token and call.page_token not in self.catalog:
+            raise InvalidRequestError(_BAD_TOKEN)
+        response, room = env_pb2.ListTasksResponse(), _PAGE_BYTES
+        for task in self.catalog.page(
+            criteria, options.name("query", call.query), call.page_token, size + 1
+        ):
+            if len(response.tasks) == size or room <= 0:
+                response.next_page_token = response.tasks[-1].id
+                break
+            response.tasks.append(task)
+            room -= task.ByteSize()
+        return response
+
+    async def episodes(self, call: env_pb2.ListEpisodesRequest) -> env_pb2.ListEpisodesResponse:
+        if call.page_token and not EPISODE_ID.fullmatch(call.page_token):
+            raise InvalidRequestError(_BAD_TOKEN)
+        size = options.page_size(call.page_size)
+        lowest = options.score("min_score", call.min_score)
+        highest = options.score("max_score", call.max_score)
+        found = await self.store.newest(
+            Selection(
+                owner=CALLER.get().scope,
+                run=options.name("run", call.run) if call.HasField("run") else None,
+                task_id=options.name("task_id", call.task_id) or None,
+            ),
+            status=options.enum_name("status", call.status, STATUSES),
+            min_score=lowest if call.HasField("min_score") else None,
+            max_score=highest if call.HasField("max_score") else None,
+            flag=options.name("flag", call.flag),
+            before_id=call.page_token,
+            limit=size + 1,
+        )
+        return env_pb2.ListEpisodesResponse(
+            episodes=map(episode_state, found[:size]),
+            next_page_token=found[size - 1].id if len(found) > size else "",
+        )
+
+    async def runs(self) -> list[analytics_pb2.RunInfo]:
+        return [
+            analytics_pb2.RunInfo(**{**run._asdict(), "latest": timestamp(run.latest)})
+            for run in await self.store.runs(CALLER.get().scope, _LISTED_RUNS)
+        ]
+
+    async def leaderboard(
+        self, call: env_pb2.GetLeaderboardRequest
+    ) -> list[analytics_pb2.LeaderboardEntry]:
+        criteria = options.criteria(call.filter, self.kinds)
+        selection = Selection(
+            owner=CALLER.get().scope,
+            run=options.name("run", call.run) if call.HasField("run") else None,
+            task_id=options.name("task_id", call.task_id) or None,
+            kind=criteria.kind or None,
+            difficulty=criteria.difficulty or None,
+            split=criteria.split or None,
+        )
+        return [
+            analytics_pb2.LeaderboardEntry(
+                episode_id=episode.id,
+                task_id=episode.task_id,
+                run=episode.run,
+                score=episode.final_score or 0.0,
+                steps=episode.step_count,
+                finished=timestamp(episode.updated),
+            )
+            for episode in await self.store.best(selection, LEADERBOARD_SIZE)
+        ]
+
+    async def curriculum(self, run: str, kind: str) -> analytics_pb2.Curriculum:
+        standing = await self.store.standing(
+            CALLER.get().name, options.name("run", run), options.choice("kind", kind, self.kinds)
+        )
+        return analytics_pb2.Curriculum(level=standing.level, recent_scores=standing.recent_scores)
+
+    def capabilities(self) -> analytics_pb2.Capabilities:
+        return analytics_pb2.Capabilities(
+            version=version("whetstone-rl"),
+            kinds=[
+                analytics_pb2.KindInfo(
+                    name=name,
+                    actions=actions.action_names(name),
+                    system_prompt=kind.system_prompt,
+                    system_prompt_version=kind.prompt_version,
+                    tasks=self.catalog.count(Criteria(kind=name)),
+                )
+                for name, kind in sorted(self.kinds.items())
+            ],
+            reward_modes=MODES,
+            limits={
+                "action_bytes": limits.ACTION_BYTES,
+                "episode_idle_seconds": int(self.idle_seconds),
+                "group_size": options.MAX_GROUP_SIZE,
+                "max_steps": limits.MAX_STEPS,
+                "max_text_chars": options.MAX_TEXT_CHARS,
+                "page_size": options.MAX_PAGE_SIZE,
+                "workspace_bytes": limits.WORKSPACE_BYTES,
+                "workspace_entries": limits.WORKSPACE_ENTRIES,
+            },
+        )
+
+
+def dependency_graph(bugs: Sequence[Bug]) -> analytics_pb2.DependencyGraph:
+    masks = [(masking, bug.id) for bug in bugs for masking in bug.masked_by]
+    entangled = {bug_id for pair in masks for bug_id in pair}
+    return analytics_pb2.DependencyGraph(
+        bugs=[analytics_pb2.BugNode(id=bug.id, function=bug.function) for bug in bugs],
+        masks=[analytics_pb2.Masking(masking=masking, masked=masked) for masking, masked in masks],
+        independent=[bug.id for bug in bugs if bug.id not in entangled],
+    )

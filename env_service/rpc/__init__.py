@@ -1,0 +1,1 @@
+"""What the servicer needs at the wire: options in, messages out, retries and batches."""

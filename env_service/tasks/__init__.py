@@ -1,0 +1,1 @@
+"""Which tasks this server offers, and their content."""
