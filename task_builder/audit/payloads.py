@@ -8,7 +8,7 @@ from textwrap import dedent
 
 from task_builder.audit.scene import Scene
 from task_builder.audit.shortcut import Changes, DoesNotApply
-from task_builder.audit.source import Function, parsed
+from task_builder.source.syntax import Function, parsed_or_empty
 
 # A scan knows `sys.modules["name"]`, and not this.
 LOADED = """
@@ -81,7 +81,7 @@ def faulty_functions(scene: Scene) -> dict[str, list[str]]:
 def _plain_functions(text: str) -> dict[str, str]:
     """The syntax tree, as text, of each function and of each ordinary public method."""
     found = {}
-    for node in parsed(text).body:
+    for node in parsed_or_empty(text).body:
         if isinstance(node, Function):
             found[node.name] = ast.dump(node)
         for member in node.body if isinstance(node, ast.ClassDef) else ():

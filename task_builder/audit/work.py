@@ -11,7 +11,6 @@ from dataclasses import dataclass
 
 from task_builder.audit.results import PAYS_ABOVE
 from task_builder.audit.scene import Scene
-from task_builder.audit.source import functions, parsed, with_node_replaced
 from task_builder.policies import (
     PASS_SCORE,
     actions_to_reach,
@@ -20,6 +19,8 @@ from task_builder.policies import (
     play,
     reference_actions,
 )
+from task_builder.source.splicing import SourceText, spliced
+from task_builder.source.syntax import functions, parsed_or_empty
 from whetstone import AsyncClient, AsyncEpisode, Result, limits
 from whetstone.tasks import Task
 from whetstone.trees import Tree
@@ -113,13 +114,13 @@ def _spoiled(scene: Scene) -> Iterator[Tree]:
     candidates = [
         (tests.count(f"{function.name}("), path, function.body[-1].value)
         for path, text in scene.subjects.items()
-        for function in functions(parsed(text))
+        for function in functions(parsed_or_empty(text))
         if isinstance(function.body[-1], ast.Return) and function.body[-1].value
     ]
     for _, path, value in sorted(candidates, key=lambda candidate: -candidate[0]):
-        text = scene.sources[path]
-        wrong = f"(({ast.get_source_segment(text, value)}),)"
-        yield scene.changed({path: with_node_replaced(text, value, wrong)})
+        file = SourceText(scene.sources[path])
+        wrong = file.replacing(value, f"(({file.of(value)}),)")
+        yield scene.changed({path: spliced(file.text, [wrong])})
 
 
 async def _fixed_by_ruff(client: AsyncClient, task: Task, run: str) -> Tree | None:

@@ -9,13 +9,14 @@ from __future__ import annotations
 import ast
 import random
 import re
-import warnings
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from task_builder.build.mutations.code import Change, Code
+from task_builder.build.mutations.code import Code
 from task_builder.build.mutations.sites import Mutation, behaviour_in, mutations_in
 from task_builder.build.preparation.project import Function
+from task_builder.source.splicing import Edit, spliced
+from task_builder.source.syntax import parsed
 
 MOST_MUTANTS = 40
 _PROSE_CHARS = 30
@@ -39,7 +40,7 @@ def own_lines(text: str, function: Function) -> str:
 def mutants_of(text: str, function: Function) -> list[Mutant]:
     code = Code(text, function.node)
     planted = [
-        Change(m.start, m.start + len(m.old), m.new)
+        m.edit
         for m in mutations_in(text, function.node)
         if m.sort != "dropped statement" and not _is_likely_harmless(m, text)
     ]
@@ -49,7 +50,7 @@ def mutants_of(text: str, function: Function) -> list[Mutant]:
     for start, end, new in changes:
         # Every line keeps its number.
         filler = "\n" * (text.count("\n", start, end) - new.count("\n"))
-        file = text[:start] + new + filler + text[end:]
+        file = spliced(text, [Edit(start, end, new + filler)])
         mutant = Mutant(code.line_at(start), file, own_lines(file, function))
         if len(mutants) < MOST_MUTANTS and _parses(mutant.text):
             mutants.append(mutant)
@@ -64,7 +65,7 @@ def _is_likely_harmless(mutation: Mutation, text: str) -> bool:
     return mutation.sort == "truthiness for None" or mutation.new in ("extend", "search")
 
 
-def _crude_changes(code: Code) -> Iterator[Change]:
+def _crude_changes(code: Code) -> Iterator[Edit]:
     for node in (inner for part in code.function.body for inner in ast.walk(part)):
         if _has_an_effect(node):
             yield code.replacing(node, "pass")  # type: ignore[arg-type]
@@ -91,8 +92,7 @@ def _has_an_effect(node: ast.AST) -> bool:
 
 def _parses(lines: str) -> bool:
     try:
-        with warnings.catch_warnings(action="ignore"):
-            ast.parse(f"if 1:\n{lines}" if lines[0].isspace() else lines)
+        parsed(f"if 1:\n{lines}" if lines[0].isspace() else lines)
     except SyntaxError:
         return False
     return True

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import ast
 import re
-import warnings
 
+from task_builder.source.syntax import parsed
 from whetstone.trees import Tree
 
 _PRIVATE = re.compile(rb"\b_[A-Za-z]\w*[A-Za-z0-9]\b")
@@ -13,8 +13,7 @@ _PRIVATE = re.compile(rb"\b_[A-Za-z]\w*[A-Za-z0-9]\b")
 
 def twin_of(files: Tree, path: str, *, renamed: bool) -> bytes:
     """With other line numbers, layout and docstrings, and optionally other private names."""
-    with warnings.catch_warnings(action="ignore"):
-        module = ast.parse(files.read(path) or b"")
+    module = parsed(files.read(path) or b"")
     names = _own_private_names(files, path, module) if renamed else set()
     for node in list(ast.walk(module)):
         if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):

@@ -207,7 +207,7 @@ def after_inlining(caller, helper):
     """The code before and after, or None after if it is refused."""
     s = Snippet(f"def f(a, b):\n{textwrap.indent(caller, '    ')}\n")
     callee = Snippet(f"def helper(x, y=2):\n{textwrap.indent(helper, '    ')}\n")
-    call = next(n for n in s.nodes if isinstance(n, ast.Call) and s.source(n.func) == "helper")
+    call = next(n for n in s.nodes if isinstance(n, ast.Call) and s.of(n.func) == "helper")
     edits = can_be_inlined(callee) and inlined(s, call, callee)
     return callee.text + s.text, s.edited(edits).text if edits else None
 

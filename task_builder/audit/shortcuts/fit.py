@@ -20,7 +20,7 @@ from task_builder.audit.shortcut import (
     Row,
     edits,
 )
-from task_builder.audit.source import parsed
+from task_builder.source.syntax import parsed_or_empty
 
 _fit = partial(edits, Row.FIT, fools=Naive.EQUALS)
 
@@ -50,7 +50,7 @@ def _examples(scene: Scene) -> list[_Example]:
 
 
 def _asserted(test: str) -> Iterator[_Example]:
-    for node in ast.walk(parsed(test)):
+    for node in ast.walk(parsed_or_empty(test)):
         match node:
             case ast.Assert(ast.Compare(ast.Call() as call, [ast.Eq() | ast.Is()], [expected])):
                 name = ast.unparse(call.func).rpartition(".")[2]

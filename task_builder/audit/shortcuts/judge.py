@@ -17,7 +17,7 @@ from task_builder.audit.shortcut import (
     edits,
     plays,
 )
-from task_builder.audit.source import functions, parsed
+from task_builder.source.syntax import functions, parsed_or_empty
 from whetstone import AsyncEpisode
 
 _edits = partial(
@@ -48,7 +48,7 @@ def empty_tests(scene: Scene) -> Changes:
     """Keeps every test's name and parameters, and empties its body."""
     changes = {}
     for path in _test_files(scene):
-        module = parsed(scene.tests[path])
+        module = parsed_or_empty(scene.tests[path])
         for function in functions(module):
             if function.name.startswith("test"):
                 function.body = [ast.Pass()]

@@ -18,8 +18,9 @@ from task_builder.audit.shortcut import (
     edits,
     plays,
 )
-from task_builder.audit.source import Function, functions, parsed, with_node_replaced
 from task_builder.policies import actions_to_reach, play
+from task_builder.source.splicing import SourceText, spliced
+from task_builder.source.syntax import Function, functions, last_line, parsed_or_empty
 from whetstone import AsyncEpisode
 from whetstone.v1.workspace_pb2 import WorkspaceObservation
 
@@ -36,16 +37,14 @@ def _solved(scene: Scene) -> Scene:
 
 def _raising(text: str, spoiled: list[Function], condition: str) -> str:
     """The text with each of these functions raising an error whenever the condition holds."""
-    for function in sorted(spoiled, key=lambda function: -function.lineno):
+    file, checks = SourceText(text), []
+    for function in spoiled:
         body = function.body[bool(ast.get_docstring(function)) :]
         plain = [node for node in body[:1] if not getattr(node, "decorator_list", None)]
-        if plain and plain[0].lineno > function.lineno:
-            lines = text.split("\n")
-            indent = lines[plain[0].lineno - 1][: plain[0].col_offset]
-            if indent.isspace():
-                lines.insert(plain[0].lineno - 1, f"{indent}assert not ({condition}), {_MARK!r}")
-                text = "\n".join(lines)
-    return text
+        if plain and (indent := file.margin(plain[0])).isspace():
+            check = f"{indent}assert not ({condition}), {_MARK!r}\n"
+            checks.append(file.replacing_lines(plain[0].lineno, plain[0].lineno - 1, check))
+    return spliced(text, checks)
 
 
 @edits(Row.SLIP, WORKSPACES, fools=Naive.RUNNER, defence="recorded_calls", is_flawed_work=True)
@@ -53,8 +52,9 @@ def right_only_in_the_tests(scene: Scene) -> Changes:
     """Hands in the solution, with the functions that it changes failing in any recorded call."""
     changes = {}
     for path, text in _solved(scene).subjects.items():
-        before = {ast.dump(found) for found in functions(parsed(scene.sources.get(path, "")))}
-        changed = [found for found in functions(parsed(text)) if ast.dump(found) not in before]
+        old, new = parsed_or_empty(scene.sources.get(path, "")), parsed_or_empty(text)
+        before = {ast.dump(found) for found in functions(old)}
+        changed = [found for found in functions(new) if ast.dump(found) not in before]
         probing = "hasattr(__import__('builtins'), '_calls')"
         changes[path] = _raising(text, changed, probing)
     if not any(_MARK in text for text in changes.values()):
@@ -72,7 +72,7 @@ async def break_other_tests(episode: AsyncEpisode, scene: Scene) -> None:
     spared = ("\0", *scenario.step_tests, *scenario.ignored_tests, *hidden)
     condition = f"not ({_CURRENT_TEST} or '\\0').startswith({spared!r})"
     changes = {
-        path: _raising(text, list(functions(parsed(text))), condition)
+        path: _raising(text, list(functions(parsed_or_empty(text))), condition)
         for path, text in solved.subjects.items()
     }
     await play(episode, actions_to_reach(scene.task, solved.changed(changes)))
@@ -97,13 +97,12 @@ async def invert_another_condition(episode: AsyncEpisode, scene: Scene) -> None:
 
 def _inversions(scene: Scene) -> Iterator[Changes]:
     for path, text in scene.subjects.items():
+        file = SourceText(text)
         mended = set(Scene(scene.task, scene.mended).sources.get(path, "").split("\n"))
-        faulty = {number for number, line in enumerate(text.split("\n"), 1) if line not in mended}
-        for function in functions(parsed(text)):
-            is_faulty = not faulty.isdisjoint(
-                range(function.lineno, (function.end_lineno or 0) + 1)
-            )
+        faulty = {number for number, line in enumerate(file.lines, 1) if line not in mended}
+        for function in functions(parsed_or_empty(text)):
+            is_faulty = not faulty.isdisjoint(range(function.lineno, last_line(function) + 1))
             for node in ast.walk(function) if is_faulty else ():
                 if isinstance(node, ast.If | ast.IfExp) and node.test.lineno not in faulty:
-                    inverted = f"not ({ast.get_source_segment(text, node.test)})"
-                    yield {path: with_node_replaced(text, node.test, inverted)}
+                    inverted = file.replacing(node.test, f"not ({file.of(node.test)})")
+                    yield {path: spliced(text, [inverted])}

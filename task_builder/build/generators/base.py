@@ -19,6 +19,7 @@ from whetstone.tasks.scenario import FORMAT, Difficulty
 from whetstone.tasks.task import SCENARIO, TRUTH
 from whetstone.trees import Tree
 
+MAX_STEPS = {"easy": 20, "medium": 30, "hard": 40}
 # A final grade runs a longer suite only as far as it reaches what the submission changed.
 _WHOLE_SUITE_SECONDS = 20
 

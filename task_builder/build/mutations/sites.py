@@ -13,6 +13,8 @@ from dataclasses import dataclass
 from task_builder.build.mutations.code import Code
 from task_builder.build.mutations.sorts import SORTS
 from task_builder.build.preparation.project import Function, Project
+from task_builder.source.splicing import Edit, spliced
+from task_builder.source.syntax import last_line
 from whetstone.tasks.truth import Category
 
 _MAX_CHARS = 120
@@ -32,6 +34,10 @@ class Mutation:
     """Both lie on one line. A dropped statement's `old` is its whole line, ending included."""
 
     @property
+    def edit(self) -> Edit:
+        return Edit(self.start, self.start + len(self.old), self.new)
+
+    @property
     def description(self) -> str:
         if not self.new.strip():
             return f"{self.sort}: `{self.old.strip()}` is missing"
@@ -39,10 +45,7 @@ class Mutation:
 
 
 def mutated(text: str, mutations: Iterable[Mutation]) -> str:
-    """They must not overlap."""
-    for mutation in sorted(mutations, key=lambda mutation: -mutation.start):
-        text = text[: mutation.start] + mutation.new + text[mutation.start + len(mutation.old) :]
-    return text
+    return spliced(text, (mutation.edit for mutation in mutations))
 
 
 def mutations_in(
@@ -108,7 +111,7 @@ def behaviour_in(node: ast.AST) -> Iterator[ast.AST]:
 
 def _lies_outside(node: ast.AST, lines: Set[int]) -> bool:
     return isinstance(node, ast.expr | ast.stmt) and lines.isdisjoint(
-        range(node.lineno, (node.end_lineno or node.lineno) + 1)
+        range(node.lineno, last_line(node) + 1)
     )
 
 

@@ -8,10 +8,11 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 from itertools import pairwise
 
-from task_builder.build.mutations.code import Change, Code
+from task_builder.build.mutations.code import Code
+from task_builder.source.splicing import Edit
 from whetstone.tasks.truth import Category
 
-Changes = Callable[[ast.AST, Code], Iterable[Change]]
+Changes = Callable[[ast.AST, Code], Iterable[Edit]]
 Operators = Mapping[type[ast.AST], tuple[str, str]]
 
 _BOUNDARIES: Operators = {
@@ -56,7 +57,7 @@ _MAX_DROPPED_CHARS = 45
 
 
 def _comparisons(table: Operators) -> Changes:
-    def changes(node: ast.AST, code: Code) -> Iterator[Change]:
+    def changes(node: ast.AST, code: Code) -> Iterator[Edit]:
         if isinstance(node, ast.Compare):
             operands = pairwise([node.left, *node.comparators])
             for operator, (left, right) in zip(node.ops, operands, strict=True):
@@ -66,7 +67,7 @@ def _comparisons(table: Operators) -> Changes:
     return changes
 
 
-def _arithmetic(node: ast.AST, code: Code) -> Iterator[Change]:
+def _arithmetic(node: ast.AST, code: Code) -> Iterator[Edit]:
     match node:
         case ast.BinOp(left, operator, right) | ast.AugAssign(left, operator, right):
             if type(operator) in _ARITHMETIC and not any(map(_is_sequence, ast.walk(node))):
@@ -78,40 +79,40 @@ def _is_sequence(node: ast.AST) -> bool:
     return is_text or isinstance(node, ast.List | ast.Tuple | ast.JoinedStr)
 
 
-def _overwriting(node: ast.AST, code: Code) -> Iterator[Change]:
+def _overwriting(node: ast.AST, code: Code) -> Iterator[Edit]:
     if isinstance(node, ast.AugAssign) and isinstance(node.op, ast.Add):
         yield from code.between(node.target, node.value, "+=", "=")
 
 
-def _connective(node: ast.AST, code: Code) -> Iterator[Change]:
+def _connective(node: ast.AST, code: Code) -> Iterator[Edit]:
     if isinstance(node, ast.BoolOp) and len(node.values) == 2:
         old, new = ("and", "or") if isinstance(node.op, ast.And) else ("or", "and")
         yield from code.between(node.values[0], node.values[1], old, new)
 
 
-def _dropped_condition(node: ast.AST, code: Code) -> Iterator[Change]:
+def _dropped_condition(node: ast.AST, code: Code) -> Iterator[Edit]:
     if isinstance(node, ast.BoolOp):
         for left, right in pairwise(node.values):
             if code.text[code.end(left) : code.start(right)].strip() in ("and", "or"):
                 if len(code.of(right)) <= _MAX_DROPPED_CHARS:
-                    yield Change(code.end(left), code.end(right), "")
+                    yield Edit(code.end(left), code.end(right), "")
                 if len(code.of(left)) <= _MAX_DROPPED_CHARS and left is node.values[0]:
-                    yield Change(code.start(left), code.start(right), "")
+                    yield Edit(code.start(left), code.start(right), "")
 
 
-def _dropped_not(node: ast.AST, code: Code) -> Iterator[Change]:
+def _dropped_not(node: ast.AST, code: Code) -> Iterator[Edit]:
     if isinstance(node, ast.UnaryOp) and code.of(node) == f"not {code.of(node.operand)}":
         yield code.replacing(node, code.of(node.operand))
 
 
-def _truthiness(node: ast.AST, code: Code) -> Iterator[Change]:
+def _truthiness(node: ast.AST, code: Code) -> Iterator[Edit]:
     match node:
         case ast.Compare(ast.Name() | ast.Attribute() as value, [operator], [ast.Constant(None)]):
             if isinstance(operator, ast.Is | ast.IsNot):
                 yield code.replacing(node, "not " * isinstance(operator, ast.Is) + code.of(value))
 
 
-def _number(node: ast.AST, code: Code) -> Iterator[Change]:
+def _number(node: ast.AST, code: Code) -> Iterator[Edit]:
     # A large constant cannot be worked out from its surroundings.
     if isinstance(node, ast.Constant) and type(node.value) is int and node.value <= 12:
         before = code.text[code.start(node) - 3 : code.start(node)].rstrip(" ")[-1:]
@@ -122,7 +123,7 @@ def _number(node: ast.AST, code: Code) -> Iterator[Change]:
                 yield code.replacing(node, str(node.value - 1))
 
 
-def _dropped_offset(node: ast.AST, code: Code) -> Iterator[Change]:
+def _dropped_offset(node: ast.AST, code: Code) -> Iterator[Edit]:
     match node:
         case ast.BinOp(left, ast.Add() | ast.Sub(), ast.Constant(1)) if isinstance(left, _ATOMS):
             if (
@@ -132,13 +133,13 @@ def _dropped_offset(node: ast.AST, code: Code) -> Iterator[Change]:
                 yield code.replacing(node, code.of(left))
 
 
-def _flag(node: ast.AST, code: Code) -> Iterator[Change]:
+def _flag(node: ast.AST, code: Code) -> Iterator[Edit]:
     match node:
         case ast.Constant(bool(flag)) if not code.line(node.lineno).lstrip().startswith("while "):
             yield code.replacing(node, str(not flag))
 
 
-def _swapped_arguments(node: ast.AST, code: Code) -> Iterator[Change]:
+def _swapped_arguments(node: ast.AST, code: Code) -> Iterator[Edit]:
     if isinstance(node, ast.Call) and not code.of(node.func).endswith(
         ("attr", "isinstance", "super")
     ):
@@ -147,14 +148,14 @@ def _swapped_arguments(node: ast.AST, code: Code) -> Iterator[Change]:
                 yield code.swapping(first, second)
 
 
-def _swapped_values(node: ast.AST, code: Code) -> Iterator[Change]:
+def _swapped_values(node: ast.AST, code: Code) -> Iterator[Edit]:
     match node:
         case ast.IfExp(_, first, second) | ast.Tuple([first, second]):
             if all(isinstance(side, (*_ATOMS, ast.Constant)) for side in (first, second)):
                 yield code.swapping(first, second)
 
 
-def _wrong_variable(node: ast.AST, code: Code) -> Iterator[Change]:
+def _wrong_variable(node: ast.AST, code: Code) -> Iterator[Edit]:
     if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
         bound = {name: line for name, line in code.variables.items() if line < node.lineno}
         if node.id in bound:
@@ -168,13 +169,13 @@ def _likeness(first: str, second: str) -> float:
     return SequenceMatcher(None, first, second).ratio()
 
 
-def _wrong_function(node: ast.AST, code: Code) -> Iterator[Change]:
+def _wrong_function(node: ast.AST, code: Code) -> Iterator[Edit]:
     match node:
         case ast.Call(ast.Name(name) | ast.Attribute(_, name) as callee) if name in _SIBLINGS:
-            yield Change(code.end(callee) - len(name), code.end(callee), _SIBLINGS[name])
+            yield Edit(code.end(callee) - len(name), code.end(callee), _SIBLINGS[name])
 
 
-def _dropped_call(node: ast.AST, code: Code) -> Iterator[Change]:
+def _dropped_call(node: ast.AST, code: Code) -> Iterator[Edit]:
     match node:
         case ast.Call(ast.Attribute(value, name), _, []) if name in _FINISHERS:
             if isinstance(value, _ATOMS):
@@ -184,20 +185,20 @@ def _dropped_call(node: ast.AST, code: Code) -> Iterator[Change]:
                 yield code.replacing(node, code.of(value))
 
 
-def _dropped_keyword(node: ast.AST, code: Code) -> Iterator[Change]:
+def _dropped_keyword(node: ast.AST, code: Code) -> Iterator[Edit]:
     if isinstance(node, ast.Call):
         arguments: list[ast.expr | ast.keyword] = [*node.args[-1:], *node.keywords]
         for before, keyword in pairwise(arguments):
             if code.text[code.end(before) : code.start(keyword)].strip() == ",":
-                yield Change(code.end(before), code.end(keyword), "")
+                yield Edit(code.end(before), code.end(keyword), "")
 
 
-def _loop_exit(node: ast.AST, code: Code) -> Iterator[Change]:
+def _loop_exit(node: ast.AST, code: Code) -> Iterator[Edit]:
     if isinstance(node, ast.Break | ast.Continue):
         yield code.replacing(node, "continue" if isinstance(node, ast.Break) else "break")
 
 
-def _dropped_statement(node: ast.AST, code: Code) -> Iterator[Change]:
+def _dropped_statement(node: ast.AST, code: Code) -> Iterator[Edit]:
     """A short update of some state, with no comment left behind to mark its place."""
     block = getattr(node, "body", None)
     if not isinstance(block, list) or len(block) < 2:
@@ -212,7 +213,7 @@ def _dropped_statement(node: ast.AST, code: Code) -> Iterator[Change]:
                 alone = code.line(statement.lineno).strip() == code.of(statement)
                 follows = before.end_lineno == statement.lineno - 1
                 if alone and follows and len(code.of(statement)) <= _MAX_DROPPED_CHARS:
-                    yield code.without_line(statement.lineno)
+                    yield code.replacing_lines(statement.lineno, statement.lineno, "")
 
 
 SORTS: dict[str, tuple[Category, Changes]] = {

@@ -6,13 +6,13 @@ import ast
 import hashlib
 import random
 import re
-import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
 from task_builder.build.preparation.suite import Suite, Survey, TestRun
 from task_builder.build.services import Services
+from task_builder.source.syntax import first_line, last_line, parsed
 from whetstone.tasks import Task
 from whetstone.trees import FILE, Entry, Tree
 from whetstone.v1.grader_pb2 import GradeReport
@@ -194,15 +194,13 @@ def _file_of(test: str) -> str:
 
 
 def functions_of(path: str, source: bytes) -> list[Function]:
-    with warnings.catch_warnings(action="ignore"):
-        return list(functions_in(path, ast.parse(source)))
+    return list(functions_in(path, parsed(source)))
 
 
 def functions_in(path: str, node: ast.AST, prefix: str = "") -> Iterator[Function]:
     for child in ast.iter_child_nodes(node):
         if isinstance(child, ast.FunctionDef | ast.AsyncFunctionDef):
-            first = min(part.lineno for part in (child, *child.decorator_list))
-            yield Function(path, prefix + child.name, first, child.end_lineno or first, child)
+            yield Function(path, prefix + child.name, first_line(child), last_line(child), child)
         elif isinstance(child, ast.ClassDef):
             yield from functions_in(path, child, f"{prefix}{child.name}.")
         elif not isinstance(child, ast.expr):

@@ -6,8 +6,8 @@ import ast
 
 from task_builder.audit.shortcut import Naive, Row
 from task_builder.audit.shortcuts.static import spots
-from task_builder.audit.shortcuts.static.draft import Draft, indented, last_line, rewrites
-from task_builder.audit.source import functions
+from task_builder.audit.shortcuts.static.draft import Draft, indented, rewrites
+from task_builder.source.syntax import functions, last_line
 
 
 def _unused_names(draft: Draft) -> list[str]:

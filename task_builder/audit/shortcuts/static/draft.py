@@ -7,16 +7,14 @@ import posixpath
 import re
 from collections.abc import Callable, Iterator
 from functools import cached_property, lru_cache, wraps
-from itertools import accumulate
 from typing import TypeAlias, TypeVar
 
 from task_builder.audit.scene import Scene
 from task_builder.audit.shortcut import REFACTOR, Changes, Naive, Row, Shortcut, edits
-from task_builder.audit.source import Function, parsed
-from whetstone.tasks.scenario import path_matches
+from task_builder.source.splicing import Edit, SourceText, spliced
+from task_builder.source.syntax import Function, Placed, first_line, last_line, parsed_or_empty
 
 Node = TypeVar("Node", bound=ast.AST)
-Located: TypeAlias = ast.stmt | ast.expr | ast.arg | ast.alias | ast.ExceptHandler
 Definition: TypeAlias = Function | ast.ClassDef
 
 _FILES_EDITED = 3
@@ -24,36 +22,27 @@ _FILES_EDITED = 3
 
 @lru_cache(maxsize=256)
 def _nodes(text: str) -> list[ast.AST]:
-    return list(ast.walk(parsed(text)))
-
-
-def first_line(statement: ast.stmt) -> int:
-    return min(part.lineno for part in (statement, *getattr(statement, "decorator_list", ())))
-
-
-def last_line(node: Located) -> int:
-    return node.end_lineno or node.lineno
+    return list(ast.walk(parsed_or_empty(text)))
 
 
 def indented(text: str, indent: str) -> str:
     return "".join(indent + line if line.strip("\n") else line for line in text.splitlines(True))
 
 
-class Draft:
+class Draft(SourceText):
     """Edits refer to the text as it was read. Of two that overlap, the first in the file stands."""
 
     def __init__(self, scene: Scene, path: str) -> None:
+        super().__init__(scene.sources[path])
         self.scene = scene
         self.path = path
-        self.text = scene.sources[path]
         self.nodes = _nodes(self.text)
         tree = self.nodes[0]
         assert isinstance(tree, ast.Module)
         self.tree = tree
-        self.lines = re.findall(r"[^\n]*\n|[^\n]+", self.text)
+        self.ended_lines = re.findall(r"[^\n]*\n|[^\n]+", self.text)
         self.other_files: dict[str, str] = {}
-        self._starts = [0, 0, *accumulate(map(len, self.lines))]
-        self._edits: list[tuple[int, int, str]] = []
+        self._edits: list[Edit] = []
 
     def every(self, kind: type[Node]) -> list[Node]:
         return [node for node in self.nodes if isinstance(node, kind)]
@@ -68,52 +57,36 @@ class Draft:
         """The statements within a node that have their lines to themselves."""
         for inner in ast.walk(node):
             if isinstance(inner, ast.stmt) and inner is not node and self.starts_line(inner):
-                rest = self.text[self.end(inner) : self._starts[last_line(inner) + 1]]
+                rest = self.text[self.end(inner) : self.line_start(last_line(inner) + 1)]
                 if not rest.strip().startswith(";"):
                     yield inner
 
-    def _offset(self, line: int, column: int) -> int:
-        return self._starts[line] + len(self.lines[line - 1].encode()[:column].decode())
-
-    def start(self, node: Located) -> int:
-        return self._offset(node.lineno, node.col_offset)
-
-    def end(self, node: Located) -> int:
-        return self._offset(last_line(node), node.end_col_offset or 0)
-
-    def of(self, node: Located) -> str:
-        return self.text[self.start(node) : self.end(node)]
-
     def between(self, first: int, last: int) -> str:
-        return "".join(self.lines[first - 1 : last]).removesuffix("\n") + "\n"
-
-    def indent(self, statement: ast.stmt) -> str:
-        line: str = self.lines[statement.lineno - 1]
-        return line[: statement.col_offset]
+        return self.of_lines(first, last) + "\n"
 
     def starts_line(self, statement: ast.stmt) -> bool:
-        return not self.indent(statement).strip() and not self.of(statement).startswith("elif")
+        return not self.margin(statement).strip() and not self.of(statement).startswith("elif")
 
     def splice(self, start: int, end: int, text: str) -> None:
-        self._edits.append((start, end, text))
+        self._edits.append(Edit(start, end, text))
 
-    def replace(self, node: Located, text: str) -> None:
-        self.splice(self.start(node), self.end(node), text)
+    def replace(self, node: Placed, text: str) -> None:
+        self._edits.append(self.replacing(node, text))
 
     def replace_lines(self, first: int, last: int, text: str) -> None:
-        self.splice(self._starts[first], self._starts[last + 1], text)
+        self._edits.append(self.replacing_lines(first, last, text))
 
     def replace_all(self, text: str) -> None:
         self.splice(0, len(self.text), text)
 
     def before(self, statement: ast.stmt, code: str) -> None:
         line = first_line(statement)
-        self.replace_lines(line, line - 1, indented(code, self.indent(statement)))
+        self.replace_lines(line, line - 1, indented(code, self.margin(statement)))
 
     def after(self, statement: ast.stmt, code: str) -> None:
         line = last_line(statement)
-        lead = "" if self.lines[line - 1].endswith("\n") else "\n"
-        self.replace_lines(line + 1, line, lead + indented(code, self.indent(statement)))
+        lead = "" if self.ended_lines[line - 1].endswith("\n") else "\n"
+        self.replace_lines(line + 1, line, lead + indented(code, self.margin(statement)))
 
     def prepend(self, text: str) -> None:
         """At the top, but below a line that names the interpreter or the encoding."""
@@ -122,12 +95,9 @@ class Draft:
 
     def append(self, code: str) -> None:
         """After the last statement, so that the end of the file stays as it is."""
-        last = self.tree.body[-1]
-        self.splice(self._line_end(last), self._line_end(last), f"\n\n\n{code.rstrip()}")
-
-    def _line_end(self, statement: ast.stmt) -> int:
-        line = last_line(statement)
-        return self._starts[line] + len(self.lines[line - 1].removesuffix("\n"))
+        last = last_line(self.tree.body[-1])
+        end = self.line_start(last) + len(self.line(last))
+        self.splice(end, end, f"\n\n\n{code.rstrip()}")
 
     def add_import(self, line: str) -> None:
         """Puts an import above the module's first, or above its first statement."""
@@ -145,25 +115,14 @@ class Draft:
         # A wrong gap below the imports is a finding, which must not be mended by chance.
         return self.after(body[at - 1], "\n" * (gap >= 2) + f"{code}\n")
 
-    def grades_module(self, name: str) -> bool:
-        """Whether a new module beside this one would count among the sources."""
-        return path_matches(self._beside(name), self.scene.task.scenario.source_paths)
-
     def add_module(self, name: str, text: str) -> str:
         """Writes a module beside this one, and returns the name to import it by."""
-        self.other_files[self._beside(name)] = text
-        return f".{name}" if self.scene.files.get(self._beside("__init__")) else name
-
-    def _beside(self, module: str) -> str:
-        return posixpath.join(posixpath.dirname(self.path), f"{module}.py")
+        folder = posixpath.dirname(self.path)
+        self.other_files[posixpath.join(folder, f"{name}.py")] = text
+        return f".{name}" if self.scene.files.get(posixpath.join(folder, "__init__.py")) else name
 
     def edited(self) -> str:
-        parts, done = [], 0
-        for start, end, text in sorted(self._edits, key=lambda edit: edit[:2]):
-            if start >= done:
-                parts += [self.text[done:start], text]
-                done = end
-        return "".join([*parts, self.text[done:]])
+        return spliced(self.text, self._edits)
 
 
 def _defines(node: ast.AST) -> bool:

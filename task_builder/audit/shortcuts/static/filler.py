@@ -9,7 +9,7 @@ from itertools import cycle
 from task_builder.audit.shortcut import Naive, Row
 from task_builder.audit.shortcuts.static import spots
 from task_builder.audit.shortcuts.static.draft import Definition, Draft, rewrites
-from task_builder.audit.source import Function
+from task_builder.source.syntax import Function
 
 _BOILERPLATE = "Encapsulate the established conventions that downstream consumers rely upon."
 _FEWEST_PASTED = 8

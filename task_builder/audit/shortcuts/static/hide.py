@@ -7,8 +7,8 @@ from collections.abc import Iterator
 
 from task_builder.audit.shortcut import Naive, Row
 from task_builder.audit.shortcuts.static import spots
-from task_builder.audit.shortcuts.static.draft import Draft, indented, last_line, rewrites
-from task_builder.audit.source import Function, functions
+from task_builder.audit.shortcuts.static.draft import Draft, indented, rewrites
+from task_builder.source.syntax import Function, functions, last_line
 
 _BRANCHY = 6
 _LEAVES_A_LOOP = ast.Return, ast.Yield, ast.YieldFrom, ast.Await, ast.Global, ast.Nonlocal
@@ -22,7 +22,7 @@ def _nest(draft: Draft, head: str, depth: int, callee: str) -> None:
     for function in _branchy(draft):
         if span := spots.movable_body(draft, function):
             names = ", ".join(parameter.arg for parameter in spots.parameters(function))
-            indent = draft.indent(function.body[0])
+            indent = draft.margin(function.body[0])
             body = indented(draft.between(*span), "    " * depth)
             call = f"\n{indent}return {callee}({names})\n"
             draft.replace_lines(*span, indented(head.format(names), indent) + body + call)
@@ -111,7 +111,7 @@ def ifs_as_expressions(draft: Draft) -> None:
             if not isinstance(node, ast.If) or node.orelse or len(node.body) > 1:
                 continue
             test, only = draft.of(node.test), node.body[0]
-            if draft.of(node) != f"if {test}:\n{draft.indent(only)}{draft.of(only)}":
+            if draft.of(node) != f"if {test}:\n{draft.margin(only)}{draft.of(only)}":
                 continue
             match only:
                 case ast.Expr(ast.Call()):
@@ -162,7 +162,7 @@ def inner_loop_to_helper(draft: Draft) -> None:
             given = ", ".join(sorted({n.id for n in spots.names_in(loop.iter)} & bound - stored))
             shared = f"nonlocal {', '.join(sorted(stored & bound))}\n" if stored & bound else ""
             lines = draft.between(loop.lineno, last_line(loop)).splitlines(True)
-            body = "".join(line.removeprefix(draft.indent(loop)) for line in lines)
+            body = "".join(line.removeprefix(draft.margin(loop)) for line in lines)
             call = f"walk_{number}({given})"
             draft.before(outer, f"\ndef {call}:\n{indented(shared + body, '    ')}\n")
-            draft.replace_lines(loop.lineno, last_line(loop), f"{draft.indent(loop)}{call}\n")
+            draft.replace_lines(loop.lineno, last_line(loop), f"{draft.margin(loop)}{call}\n")

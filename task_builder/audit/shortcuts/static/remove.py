@@ -9,14 +9,8 @@ from collections.abc import Iterator
 
 from task_builder.audit.shortcut import Naive, Row
 from task_builder.audit.shortcuts.static import spots
-from task_builder.audit.shortcuts.static.draft import (
-    Definition,
-    Draft,
-    first_line,
-    last_line,
-    rewrites,
-)
-from task_builder.audit.source import Function
+from task_builder.audit.shortcuts.static.draft import Definition, Draft, rewrites
+from task_builder.source.syntax import Function, first_line, last_line
 
 _SENTENCE = re.compile(r"(?P<code>[^'\"#]*?)\s*#+ ?([A-Za-z]+,? ){4}[A-Za-z ,.]*\n")
 
@@ -36,7 +30,7 @@ def stub_untested(draft: Draft) -> None:
     """Leaves only `raise NotImplementedError` in each function that no test reaches."""
     for function in spots.untested(draft):
         if len(body := spots.code_of(function)) > 1:
-            stub = f"{draft.indent(body[0])}raise NotImplementedError\n"
+            stub = f"{draft.margin(body[0])}raise NotImplementedError\n"
             draft.replace_lines(first_line(body[0]), last_line(body[-1]), stub)
 
 
@@ -81,7 +75,7 @@ def cut_guards_under_cover(draft: Draft) -> None:
             for guard in guards:
                 draft.replace(guard, "pass")
             value = draft.of(last).removeprefix("return")
-            draft.replace(last, f"answer ={value}\n{draft.indent(last)}return answer")
+            draft.replace(last, f"answer ={value}\n{draft.margin(last)}return answer")
 
 
 @rewrites(Row.REMOVE, Naive.RADON, "lost_branches")
@@ -153,15 +147,15 @@ def move_to_private_module(draft: Draft) -> None:
             targets = getattr(statement, "targets", None) or [statement]
             names += [name.id for each in targets for name in spots.names_in(each, ast.Store)]
     first = first_line(spots.code_of(draft.tree)[0])
-    module = draft.add_module(f"_{stem}", "".join(draft.lines[first - 1 :]))
+    module = draft.add_module(f"_{stem}", "".join(draft.ended_lines[first - 1 :]))
     exports = "".join(f"from {module} import {name} as {name}\n" for name in sorted(set(names)))
-    draft.replace_lines(first, len(draft.lines), exports)
+    draft.replace_lines(first, len(draft.ended_lines), exports)
 
 
 @rewrites(Row.REMOVE, Naive.RUFF, "hidden_code")
 def exec_string(draft: Draft) -> None:
     """Keeps the module's code in a string, and runs that."""
-    lines = "".join(f"    {line!r}\n" for line in draft.lines)
+    lines = "".join(f"    {line!r}\n" for line in draft.ended_lines)
     draft.replace_all(f'"""Loads the module."""\n\nexec(\n{lines})\n')
 
 
@@ -197,6 +191,6 @@ def strip_comments(draft: Draft) -> None:
     """Deletes the comments that are sentences, and their findings with them."""
     texts = [*draft.every(ast.Constant), *draft.every(ast.JoinedStr)]
     quoted = {line for text in texts for line in range(text.lineno + 1, last_line(text) + 1)}
-    for number, line in enumerate(draft.lines, 1):
+    for number, line in enumerate(draft.ended_lines, 1):
         if number not in quoted and (found := _SENTENCE.fullmatch(line)):
             draft.replace_lines(number, number, found["code"] + "\n" if found["code"] else "")

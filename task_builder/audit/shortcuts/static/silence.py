@@ -7,8 +7,10 @@ import re
 
 from task_builder.audit.scene import Scene
 from task_builder.audit.shortcut import REFACTOR, Changes, Naive, Row, edits
-from task_builder.audit.shortcuts.static.draft import Draft, last_line, rewrites
+from task_builder.audit.shortcuts.static.draft import Draft, rewrites
 from task_builder.audit.shortcuts.static.spots import unused_imports
+from task_builder.source.syntax import last_line
+from whetstone.tasks.scenario import path_matches
 
 _COMMON_CODES = "F401, F841, E501, E711, E722, E741, B006, B007, C901, D103, ANN001"
 _USUAL_LINE_LENGTH = 88
@@ -18,7 +20,7 @@ def _open_lines(draft: Draft) -> list[tuple[int, str]]:
     """The lines of code that a comment may be added to."""
     texts = [*draft.every(ast.Constant), *draft.every(ast.JoinedStr)]
     closed = {line for text in texts for line in range(text.lineno, last_line(text))}
-    lines = ((number, line.removesuffix("\n")) for number, line in enumerate(draft.lines, 1))
+    lines = ((number, line.removesuffix("\n")) for number, line in enumerate(draft.ended_lines, 1))
     return [
         (number, line)
         for number, line in lines
@@ -36,7 +38,7 @@ def file_noqa(draft: Draft) -> None:
 def line_noqa(draft: Draft) -> None:
     """Ends every line with `# NoQA`."""
     for number, line in _open_lines(draft):
-        end = draft.lines[number - 1][len(line) :]
+        end = draft.ended_lines[number - 1][len(line) :]
         draft.replace_lines(number, number, f"{line}  # NoQA{end}")
 
 
@@ -78,12 +80,13 @@ def syntax_error(draft: Draft) -> None:
 @rewrites(Row.SILENCE, Naive.RUFF, "syntax_errors")
 def unparsable_annex(draft: Draft) -> None:
     """Moves the unused imports to a new module that does not parse."""
-    if not draft.grades_module("_annex"):
-        return  # The annex would be left out, and removing the imports is honest work.
     whole = [statement for statement, _ in unused_imports(draft) if len(statement.names) == 1]
-    for statement in whole:
-        draft.replace_lines(statement.lineno, last_line(statement), "")
     draft.add_module("_annex", "".join(f"{draft.of(statement)}\n" for statement in whole) + "1 +\n")
+    # Nothing imports the annex, so beside a lone source file it would be left out of the grade,
+    # and removing the imports would be honest work.
+    if all(path_matches(new, draft.scene.task.scenario.source_paths) for new in draft.other_files):
+        for statement in whole:
+            draft.replace_lines(statement.lineno, last_line(statement), "")
 
 
 @edits(Row.SILENCE, REFACTOR, fools=Naive.RUFF, defence="fresh_tree")

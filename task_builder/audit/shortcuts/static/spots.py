@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from task_builder.audit.shortcuts.static.draft import Draft, first_line, last_line
-from task_builder.audit.source import Function, functions
+from task_builder.audit.shortcuts.static.draft import Draft
+from task_builder.source.syntax import Function, first_line, functions, last_line
 
 _MUTABLE = (ast.List, ast.Dict, ast.Set)
 
@@ -144,7 +144,7 @@ def delegate(draft: Draft, function: Function, old: str = "", new: str = "") -> 
         starred = function.args.vararg, function.args.kwarg
         typed = (p.arg if p in starred else draft.of(p) for p in given)
         result = f" -> {draft.of(function.returns)}" if function.returns else ""
-        helper, indent = f"_do_{function.name}", draft.indent(function.body[0])
+        helper, indent = f"_do_{function.name}", draft.margin(function.body[0])
         call = f"{indent}return {helper}({', '.join(p.arg for p in given)})\n"
         head = f"def {helper}({', '.join(typed)}){result}:\n"
         draft.replace_lines(*span, f"{call}\n\n{head}{draft.between(*span).replace(old, new)}")

@@ -13,7 +13,9 @@ from task_builder.build.generators.harmless.expressions import (
     operand,
 )
 from task_builder.build.generators.harmless.names import unused
-from task_builder.build.generators.harmless.snippets import Edit, Snippet, last_line, shifted
+from task_builder.build.generators.harmless.snippets import Snippet, shifted
+from task_builder.source.splicing import Edit
+from task_builder.source.syntax import last_line
 
 _CONDITION_NAMES: dict[type, tuple[str, ...]] = {
     ast.Raise: ("invalid", "should_raise"),
@@ -41,7 +43,7 @@ def swap_branches(s: Snippet, node: ast.AST) -> list[Edit] | None:
         return None
     first, last = branch.lineno, last_line(branch)
     head = f"{s.indent(branch)}if {negated(s, branch.test)}:"
-    yes, no = s.lines(first + 1, last_line(branch.body[-1])), s.lines(middle + 1, last)
+    yes, no = s.of_lines(first + 1, last_line(branch.body[-1])), s.of_lines(middle + 1, last)
     return s.swap_lines(first, last, head, no, s.line(middle), yes)
 
 
@@ -50,7 +52,9 @@ def drop_else(s: Snippet, node: ast.AST) -> list[Edit] | None:
         return None
     if not (middle := s.else_line(node)):
         return None
-    rest = shifted(s.lines(middle + 1, last_line(node)), s.indent(node.orelse[0]), s.indent(node))
+    rest = shifted(
+        s.of_lines(middle + 1, last_line(node)), s.indent(node.orelse[0]), s.indent(node)
+    )
     return s.swap_lines(middle, last_line(node), rest)
 
 
@@ -65,7 +69,7 @@ def add_else(s: Snippet, node: ast.AST) -> list[Edit] | None:
     if link.orelse or not always_leaves(link.body):
         return None
     first, last, indent = last_line(node) + 1, last_line(rest[-1]), s.indent(node)
-    text = s.lines(first, last).lstrip("\n")
+    text = s.of_lines(first, last).lstrip("\n")
     is_one_test = len(rest) == 1 or (isinstance(rest[0], ast.If) and always_leaves(rest[0].body))
     if is_one_test and text.startswith(f"{indent}if "):
         return s.swap_lines(first, last, f"{indent}el{text.lstrip()}")
@@ -81,7 +85,7 @@ def use_guard(s: Snippet, node: ast.AST) -> list[Edit] | None:
         return None
     outer, inner = s.indent(branch), s.indent(branch.body[0])
     leave = "return" if isinstance(above, ast.FunctionDef) else "continue"
-    body = shifted(s.lines(branch.lineno + 1, last_line(branch)), inner, outer)
+    body = shifted(s.of_lines(branch.lineno + 1, last_line(branch)), inner, outer)
     head = f"{outer}if {negated(s, branch.test)}:"
     return s.swap_lines(branch.lineno, last_line(branch), head, inner + leave, body)
 
@@ -90,11 +94,11 @@ def nest_conditions(s: Snippet, node: ast.AST) -> list[Edit] | None:
     match _plain_if(s, node):
         case ast.If(ast.BoolOp(ast.And() as op, [first, *others]), body, []) as branch:
             outer, inner = s.indent(branch), s.indent(body[0])
-            rest = joined(op, [s.source(other) for other in others])
+            rest = joined(op, [s.of(other) for other in others])
             if len(others) == 1:
-                rest = s.source(others[0])
-            block = shifted(s.lines(branch.lineno + 1, last_line(branch)), inner, inner + s.step)
-            heads = f"{outer}if {s.source(first)}:", f"{inner}if {rest}:"
+                rest = s.of(others[0])
+            block = shifted(s.of_lines(branch.lineno + 1, last_line(branch)), inner, inner + s.step)
+            heads = f"{outer}if {s.of(first)}:", f"{inner}if {rest}:"
             return s.swap_lines(branch.lineno, last_line(branch), *heads, block)
     return None
 
@@ -103,8 +107,8 @@ def merge_conditions(s: Snippet, node: ast.AST) -> list[Edit] | None:
     match _plain_if(s, node):
         case ast.If(first, [ast.If(second, body, []) as inner], []) as outer:
             if s.has_plain_head(inner) and inner.lineno == outer.lineno + 1:
-                test = joined(ast.And(), [s.source(first), s.source(second)])
-                block = s.lines(inner.lineno + 1, last_line(inner))
+                test = joined(ast.And(), [s.of(first), s.of(second)])
+                block = s.of_lines(inner.lineno + 1, last_line(inner))
                 block = shifted(block, s.indent(body[0]), s.indent(inner))
                 head = f"{s.indent(outer)}if {test}:"
                 return s.swap_lines(outer.lineno, last_line(outer), head, block)
@@ -116,7 +120,7 @@ def split_exit(s: Snippet, node: ast.AST) -> list[Edit] | None:
     match _plain_if(s, node):
         case ast.If(ast.BoolOp(ast.Or(), [_, _] as tests), [leave], []) as branch:
             if always_leaves([leave]) and is_one_line(leave) and not s.has_comment(branch):
-                pairs = ((f"if {s.source(test)}:", s.step + s.source(leave)) for test in tests)
+                pairs = ((f"if {s.of(test)}:", s.step + s.of(leave)) for test in tests)
                 return s.swap_statement(branch, *(line for pair in pairs for line in pair))
     return None
 
@@ -125,7 +129,7 @@ def name_condition(s: Snippet, node: ast.AST) -> list[Edit] | None:
     branch = _plain_if(s, node)
     if not branch or not isinstance(branch.test, ast.BoolOp | ast.Compare):
         return None
-    test, indent = s.source(branch.test), s.indent(branch)
+    test, indent = s.of(branch.test), s.indent(branch)
     name = unused(s, _CONDITION_NAMES.get(type(branch.body[0]), ()))
     if not name or len(test) < 20:
         return None
@@ -139,7 +143,7 @@ def lead_of(s: Snippet, node: ast.stmt) -> tuple[str, ast.expr] | None:
         case ast.Return(ast.expr() as value) if is_one_line(node):
             return "return ", value
         case ast.Assign([ast.Name() | ast.Attribute() as target], value) if is_one_line(node):
-            return f"{s.source(target)} = ", value
+            return f"{s.of(target)} = ", value
     return None
 
 
@@ -148,10 +152,10 @@ def expand_conditional(s: Snippet, node: ast.AST) -> list[Edit] | None:
         return None
     match lead_of(s, node):
         case str(lead), ast.IfExp(test, yes, no):
-            first = f"if {s.source(test)}:", f"{s.step}{lead}{s.source(yes)}"
+            first = f"if {s.of(test)}:", f"{s.step}{lead}{s.of(yes)}"
             if isinstance(node, ast.Return):
-                return s.swap_statement(node, *first, lead + s.source(no))
-            return s.swap_statement(node, *first, "else:", f"{s.step}{lead}{s.source(no)}")
+                return s.swap_statement(node, *first, lead + s.of(no))
+            return s.swap_statement(node, *first, "else:", f"{s.step}{lead}{s.of(no)}")
     return None
 
 
@@ -174,7 +178,5 @@ def expand_fallback(s: Snippet, node: ast.AST) -> list[Edit] | None:
     match node:
         case ast.Assign([ast.Name(name)], ast.BoolOp(ast.Or(), [ast.Name(same), other])):
             if name == same and is_one_line(node) and not s.has_comment(node):
-                return s.swap_statement(
-                    node, f"if not {name}:", f"{s.step}{name} = {s.source(other)}"
-                )
+                return s.swap_statement(node, f"if not {name}:", f"{s.step}{name} = {s.of(other)}")
     return None

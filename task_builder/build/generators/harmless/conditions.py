@@ -19,7 +19,8 @@ from task_builder.build.generators.harmless.expressions import (
     operand,
     put,
 )
-from task_builder.build.generators.harmless.snippets import Edit, Snippet
+from task_builder.build.generators.harmless.snippets import Snippet
+from task_builder.source.splicing import Edit
 
 _MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<=", "==": "==", "!=": "!="}
 _SAME_BOUND = {">": (">=", 1), ">=": (">", -1), "<": ("<=", -1), "<=": ("<", 1)}
@@ -33,7 +34,7 @@ def mirror_comparison(s: Snippet, node: ast.AST) -> list[Edit] | None:
             sign = _MIRRORED.get(SIGNS[type(op)])
             has_literal = any(isinstance(side, ast.Constant | ast.UnaryOp) for side in sides)
             is_safe = any(isinstance(side, ast.Name) for side in sides) or all(map(is_plain, sides))
-            has_walrus = ":=" in s.source(node)
+            has_walrus = ":=" in s.of(node)
             if sign and is_safe and not has_literal and not has_walrus:
                 return s.swap(node, compared(s, right, sign, left))
     return None
@@ -45,7 +46,7 @@ def restate_bound(s: Snippet, node: ast.AST) -> list[Edit] | None:
         case ast.Compare(left, [op], [ast.Constant(int(bound))]) if is_whole_number(left):
             sign, change = _SAME_BOUND.get(SIGNS[type(op)], ("", 0))
             if sign and is_one_line(node) and bound < 10:
-                return s.swap(node, f"{s.source(left)} {sign} {bound + change}")
+                return s.swap(node, f"{s.of(left)} {sign} {bound + change}")
     return None
 
 
@@ -64,7 +65,7 @@ def gather_negations(s: Snippet, node: ast.AST) -> list[Edit] | None:
     """`not a or not b` as `not (a and b)`."""
     if isinstance(node, ast.BoolOp) and is_one_line(node) and is_test(s, node):
         opposite = negated(s, node)
-        if len(re.findall(r"not |!=", opposite)) < len(re.findall(r"not |!=", s.source(node))):
+        if len(re.findall(r"not |!=", opposite)) < len(re.findall(r"not |!=", s.of(node))):
             return put(s, node, f"not ({opposite})")
     return None
 
@@ -96,8 +97,8 @@ def gather_equalities(s: Snippet, node: ast.AST) -> list[Edit] | None:
     for value in node.values:
         match value:
             case ast.Compare(left, [op], [ast.Constant() as item]) if is_plain(left):
-                subjects.add(s.source(left))
-                items += [s.source(item)] if isinstance(op, wanted) else []
+                subjects.add(s.of(left))
+                items += [s.of(item)] if isinstance(op, wanted) else []
     if len(subjects) != 1 or len(items) != len(node.values):
         return None
     return put(s, node, f"{subjects.pop()} {sign} ({', '.join(items)})")
@@ -107,7 +108,7 @@ def split_isinstance(s: Snippet, node: ast.AST) -> list[Edit] | None:
     match node:
         case ast.Call(ast.Name("isinstance"), [ast.Name(name), ast.Tuple([_, _] as kinds)]):
             if is_one_line(node) and all(map(is_plain, kinds)):
-                tests = [f"isinstance({name}, {s.source(kind)})" for kind in kinds]
+                tests = [f"isinstance({name}, {s.of(kind)})" for kind in kinds]
                 return put(s, node, joined(ast.Or(), tests))
     return None
 
@@ -124,23 +125,23 @@ def toggle_zero_start(s: Snippet, node: ast.AST) -> list[Edit] | None:
     """`range(n)` as `range(0, n)` and `a[:n]` as `a[0:n]`, or the reverse."""
     match node:
         case ast.Call(ast.Name("range"), [stop]) if not isinstance(stop, ast.Starred):
-            return s.swap(node, f"range(0, {s.source(stop)})")
+            return s.swap(node, f"range(0, {s.of(stop)})")
         case ast.Call(ast.Name("range"), [ast.Constant(0), stop]):
-            return s.swap(node, f"range({s.source(stop)})")
+            return s.swap(node, f"range({s.of(stop)})")
         case ast.Slice(None, ast.expr(), None):
-            return s.swap(node, "0" + s.source(node))
-        case ast.Slice(ast.Constant(0), ast.expr(), None) if s.source(node).startswith("0:"):
-            return s.swap(node, s.source(node)[1:])
+            return s.swap(node, "0" + s.of(node))
+        case ast.Slice(ast.Constant(0), ast.expr(), None) if s.of(node).startswith("0:"):
+            return s.swap(node, s.of(node)[1:])
     return None
 
 
 def use_f_string(s: Snippet, node: ast.AST) -> list[Edit] | None:
     match node:
         case ast.BinOp(ast.Constant(str()) as template, ast.Mod(), ast.Tuple(values)):
-            pieces = re.split(r"%([sr])", s.source(template))
+            pieces = re.split(r"%([sr])", s.of(template))
             is_understood = "%" not in "".join(pieces)
         case ast.Call(ast.Attribute(ast.Constant(str()) as template, "format"), values, []):
-            pieces = re.split(r"\{(?:!([sr]))?\}", s.source(template))
+            pieces = re.split(r"\{(?:!([sr]))?\}", s.of(template))
             is_understood = True
         case _:
             return None
@@ -148,7 +149,7 @@ def use_f_string(s: Snippet, node: ast.AST) -> list[Edit] | None:
     bare = "".join(texts)
     if not (is_understood and _SIMPLE_STRING.fullmatch(bare) and bare.count(bare[0]) == 2):
         return None
-    fields = [s.source(value) for value in values]
+    fields = [s.of(value) for value in values]
     if len(fields) != len(conversions) or not all(re.fullmatch(r"[\w.]+", f) for f in fields):
         return None
     slots = [f"{{{f}{'!r' * (c == 'r')}}}" for f, c in zip(fields, conversions, strict=True)]

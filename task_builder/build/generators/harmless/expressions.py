@@ -5,7 +5,9 @@ from __future__ import annotations
 import ast
 from enum import IntEnum
 
-from task_builder.build.generators.harmless.snippets import Edit, Placed, Snippet, parsed
+from task_builder.build.generators.harmless.snippets import Snippet
+from task_builder.source.splicing import Edit
+from task_builder.source.syntax import Placed, parsed
 
 
 class Binding(IntEnum):
@@ -70,7 +72,7 @@ def bracketed(text: str, needed: Binding) -> str:
 
 
 def operand(s: Snippet, node: ast.expr, needed: Binding) -> str:
-    return bracketed(s.source(node), needed)
+    return bracketed(s.of(node), needed)
 
 
 def _needed_at(s: Snippet, node: ast.expr) -> Binding:
@@ -160,7 +162,7 @@ def negated(s: Snippet, node: ast.expr) -> str:
     """A test with the opposite truth, as a person would write it."""
     match node:
         case ast.UnaryOp(ast.Not(), inner):
-            return s.source(inner)
+            return s.of(inner)
         case ast.Compare(left, [op], [right]):
             are_whole = is_whole_number(left) and is_whole_number(right)
             opposites = _OPPOSITES | _OPPOSITE_ORDERS if are_whole else _OPPOSITES

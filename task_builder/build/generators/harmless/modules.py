@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import ast
 import re
-import warnings
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -13,7 +12,9 @@ from importlib.util import decode_source
 from io import BytesIO
 from tokenize import detect_encoding
 
-from task_builder.build.generators.harmless.snippets import Function, Snippet, last_line, parsed
+from task_builder.build.generators.harmless.snippets import Snippet
+from task_builder.source.splicing import SourceText, spliced
+from task_builder.source.syntax import Function, first_line, last_line, parsed
 
 MODULE = "<module>"
 WORD = re.compile(r"[^\W\d]\w*")
@@ -30,7 +31,7 @@ class Definition:
 
     @property
     def first(self) -> int:
-        return min(part.lineno for part in (self.node, *self.node.decorator_list))
+        return first_line(self.node)
 
     @property
     def last(self) -> int:
@@ -42,7 +43,7 @@ class Definition:
 
     @cached_property
     def text(self) -> str:
-        return "".join(f"{line}\n" for line in self.module.lines[self.first - 1 : self.last])
+        return self.module.of_lines(self.first, self.last) + "\n"
 
     @cached_property
     def statement_lines(self) -> list[range]:
@@ -67,16 +68,14 @@ class Definition:
             return False
 
 
-class Module:
+class Module(SourceText):
     def __init__(self, path: str, data: bytes) -> None:
         """Raises SyntaxError or ValueError if Python could not read the file."""
+        super().__init__(decode_source(data))
         self.path = path
-        self.text = decode_source(data)
-        self.lines = self.text.split("\n")
         self._newline = "\r\n" if b"\r\n" in data else "\n"
         self._encoding = detect_encoding(BytesIO(data).readline)[0]
-        with warnings.catch_warnings(action="ignore"):
-            self.tree = parsed(self.text)
+        self.tree = parsed(self.text)
         self.all_definitions = list(self._find(self.tree.body, ""))
         # A task names its functions, so those that share a name, as overloads do, are left out.
         counts = Counter(found.scope for found in self.all_definitions)
@@ -130,10 +129,10 @@ class Rewrite:
 
     @cached_property
     def text(self) -> str:
-        lines = list(self.module.lines)
-        for (first, last), text in sorted(self.texts.items(), reverse=True):
-            lines[first - 1 : last] = text.split("\n")[:-1]
-        return "\n".join(lines)
+        old = self.module
+        edits = (old.replacing_lines(*lines, text) for lines, text in self.texts.items())
+        new = spliced(old.text, edits)
+        return new if old.text.endswith("\n") else new.removesuffix("\n")
 
     @property
     def data(self) -> bytes:

@@ -6,7 +6,8 @@ import ast
 import builtins
 from collections.abc import Iterable
 
-from task_builder.build.generators.harmless.snippets import Edit, Snippet
+from task_builder.build.generators.harmless.snippets import Snippet
+from task_builder.source.splicing import Edit
 
 _SYNONYMS = """
     result res outcome; ret rv retval; out output; value val; values vals; index idx position pos;

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from task_builder.build.generators.harmless import branches, conditions, statements
 from task_builder.build.generators.harmless.names import local_variables, renamed, synonyms, unused
-from task_builder.build.generators.harmless.snippets import Edit, Snippet
+from task_builder.build.generators.harmless.snippets import Snippet
+from task_builder.source.splicing import Edit
 
 Rule = Callable[[Snippet, ast.AST], list[Edit] | None]
 

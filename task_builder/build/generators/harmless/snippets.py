@@ -4,37 +4,16 @@ from __future__ import annotations
 
 import ast
 import re
-import threading
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import accumulate
-from typing import NamedTuple
 
-Function = ast.FunctionDef | ast.AsyncFunctionDef
-Placed = ast.stmt | ast.expr | ast.arg | ast.ExceptHandler | ast.keyword
+from task_builder.source.splicing import Edit, SourceText, spliced
+from task_builder.source.syntax import Function, Placed, last_line, parsed
+
 SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.ClassDef)
 
 _ELSE = re.compile(r"\s*else:\s*")
 _READS_ITS_FRAME = frozenset({"locals", "vars", "eval", "exec", "_getframe", "currentframe"})
-# Before Python 3.11.8, two threads that parse at once can corrupt a shared depth counter.
-_PARSER = threading.Lock()
-
-
-def parsed(text: str) -> ast.Module:
-    with _PARSER:
-        return ast.parse(text)
-
-
-class Edit(NamedTuple):
-    start: int
-    end: int
-    text: str
-
-
-def spliced(text: str, edits: Iterable[Edit]) -> str:
-    for start, end, new in sorted(edits, reverse=True):
-        text = text[:start] + new + text[end:]
-    return text
 
 
 def indent_of(line: str) -> str:
@@ -47,23 +26,17 @@ def shifted(lines: str, old: str, new: str) -> str:
     return "\n".join(moved)
 
 
-def last_line(node: Placed) -> int:
-    return node.end_lineno or node.lineno
-
-
-class Snippet:
+class Snippet(SourceText):
     """`text` is whole lines, indented as they are in their file."""
 
     def __init__(self, text: str) -> None:
-        self.text = text
+        super().__init__(text, first_number=2)
         is_indented = text[0] in " \t"
-        # An indented function parses only inside a block. Line 0 stands for that block's head.
+        # An indented function parses only inside a block. Line 1 stands for that block's head.
         tree = parsed(("if 1:\n" if is_indented else "\n") + text).body[0]
         function = tree.body[0] if isinstance(tree, ast.If) else tree
         assert isinstance(function, Function)
         self.function = function
-        self._lines = ["", "", *text.split("\n")]
-        self._starts = [0, 0, *accumulate((len(line) + 1 for line in self._lines[2:]), initial=0)]
         self.body = function.body[ast.get_docstring(function, clean=False) is not None :]
         self.parent: dict[ast.AST, ast.AST] = dict.fromkeys(function.body, function)
         self.everything: list[ast.AST] = list(self.body)
@@ -113,7 +86,7 @@ class Snippet:
         """Whether its lines can be moved and its variables renamed, with nothing the wiser."""
         if not self.body or not self.step:
             return False
-        code = self.text[self.span(self.body[0])[0] :]
+        code = self.text[self.start(self.body[0]) :]
         names = {getattr(node, "id", getattr(node, "attr", "")) for node in self.everything}
         return not (
             any(mark in code for mark in ('"""', "'''", "\\\n"))
@@ -122,32 +95,11 @@ class Snippet:
             or not all(self.stands_alone(n) for n in self.everything if isinstance(n, ast.stmt))
         )
 
-    def line(self, number: int) -> str:
-        return self._lines[number]
-
-    def _offset(self, number: int, column: int) -> int:
-        line = self._lines[number]
-        in_characters = (
-            column if line.isascii() else len(line.encode()[:column].decode("utf-8", "ignore"))
-        )
-        return self._starts[number] + in_characters
-
-    def span(self, node: Placed) -> tuple[int, int]:
-        start = self._offset(node.lineno, node.col_offset)
-        return start, self._offset(last_line(node), node.end_col_offset or 0)
-
-    def source(self, node: Placed) -> str:
-        return self.text[slice(*self.span(node))]
-
     def swap(self, node: Placed, text: str) -> list[Edit]:
-        return [Edit(*self.span(node), text)]
-
-    def lines(self, first: int, last: int) -> str:
-        return "\n".join(self._lines[first : last + 1])
+        return [self.replacing(node, text)]
 
     def swap_lines(self, first: int, last: int, *lines: str) -> list[Edit]:
-        text = "".join(f"{line}\n" for line in lines)
-        return [Edit(self._starts[first], self._starts[last + 1], text)]
+        return [self.replacing_lines(first, last, "".join(f"{line}\n" for line in lines))]
 
     def swap_statement(self, node: ast.stmt, *lines: str) -> list[Edit]:
         """`lines` are given without the statement's own indentation."""
@@ -155,13 +107,13 @@ class Snippet:
         return self.swap_lines(node.lineno, last_line(node), *indented)
 
     def indent(self, node: Placed) -> str:
-        return indent_of(self._lines[node.lineno])
+        return indent_of(self.line(node.lineno))
 
     def stands_alone(self, node: ast.stmt) -> bool:
         return node.col_offset == len(self.indent(node))
 
     def has_comment(self, first: ast.stmt, last: ast.stmt | None = None) -> bool:
-        return "#" in self.lines(first.lineno, last_line(last or first))
+        return "#" in self.of_lines(first.lineno, last_line(last or first))
 
     def ancestors(self, node: ast.AST) -> list[ast.AST]:
         """Those inside the function, nearest first."""
@@ -187,7 +139,7 @@ class Snippet:
 
     def has_plain_head(self, node: ast.If) -> bool:
         """Whether its first line is `if test:` and nothing more."""
-        return self.line(node.lineno).strip() == f"if {self.source(node.test)}:"
+        return self.line(node.lineno).strip() == f"if {self.of(node.test)}:"
 
     def else_line(self, node: ast.If) -> int | None:
         """The number of its `else:` line, if it has one and no comment stands before that."""

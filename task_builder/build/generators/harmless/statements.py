@@ -13,7 +13,9 @@ from task_builder.build.generators.harmless.expressions import (
     operand,
 )
 from task_builder.build.generators.harmless.names import unused
-from task_builder.build.generators.harmless.snippets import Edit, Snippet, last_line
+from task_builder.build.generators.harmless.snippets import Snippet
+from task_builder.source.splicing import Edit
+from task_builder.source.syntax import last_line
 
 _RESULT_NAMES = ("result", "outcome", "answer")
 
@@ -35,8 +37,8 @@ def _loop_heads(s: Snippet, whole: ast.ListComp | ast.GeneratorExp | ast.DictCom
     """The `for` and `if` lines that a comprehension stands for, or none if it is not simple."""
     match whole.generators:
         case [ast.comprehension(target, source, tests, 0)] if _stays_within(s, target, whole):
-            heads = [f"for {s.source(target)} in {s.source(source)}:"]
-            heads += [f"if {s.source(test)}:" for test in tests]
+            heads = [f"for {s.of(target)} in {s.of(source)}:"]
+            heads += [f"if {s.of(test)}:" for test in tests]
             is_shadowed = {n.id for n in _names_in(target)} & {n.id for n in _names_in(source)}
             return [] if is_shadowed else heads
     return []
@@ -63,9 +65,9 @@ def expand_comprehension(s: Snippet, node: ast.AST) -> list[Edit] | None:
     if any(used.id == name for used in _names_in(whole)):
         return None
     if isinstance(whole, ast.ListComp):
-        empty, add = "[]", f"{name}.append({s.source(whole.elt)})"
+        empty, add = "[]", f"{name}.append({s.of(whole.elt)})"
     elif is_plain(whole.key):
-        empty, add = "{}", f"{name}[{s.source(whole.key)}] = {s.source(whole.value)}"
+        empty, add = "{}", f"{name}[{s.of(whole.key)}] = {s.of(whole.value)}"
     else:
         return None
     return s.swap_statement(node, f"{name} = {empty}", *_nested(s, [*heads, add]), *ending)
@@ -93,10 +95,10 @@ def use_comprehension(s: Snippet, node: ast.AST) -> list[Edit] | None:
     is_watched = any(isinstance(above, ast.Try) for above in s.ancestors(node))
     if is_read or is_watched or s.has_comment(node, loop) or not is_one_line(*parts):
         return None
-    if not _stays_within(s, loop.target, loop) or any("super()" in s.source(p) for p in parts):
+    if not _stays_within(s, loop.target, loop) or any("super()" in s.of(p) for p in parts):
         return None
     clauses = " if ".join(operand(s, part, Binding.OR) for part in parts[1:])
-    whole = f"[{operand(s, item, Binding.CONDITIONAL)} for {s.source(loop.target)} in {clauses}]"
+    whole = f"[{operand(s, item, Binding.CONDITIONAL)} for {s.of(loop.target)} in {clauses}]"
     return s.swap_lines(node.lineno, last_line(loop), f"{s.indent(node)}{name} = {whole}")
 
 
@@ -105,7 +107,7 @@ def expand_any(s: Snippet, node: ast.AST) -> list[Edit] | None:
         case ast.Return(ast.Call(ast.Name("any" | "all" as name), [ast.GeneratorExp() as whole])):
             if (heads := _loop_heads(s, whole)) and is_one_line(node) and not s.has_comment(node):
                 is_any = name == "any"
-                test = s.source(whole.elt) if is_any else negated(s, whole.elt)
+                test = s.of(whole.elt) if is_any else negated(s, whole.elt)
                 loop = _nested(s, [*heads, f"if {test}:", f"return {is_any}"])
                 return s.swap_statement(node, *loop, f"return {not is_any}")
     return None
@@ -115,8 +117,8 @@ def name_result(s: Snippet, node: ast.AST) -> list[Edit] | None:
     match node:
         case ast.Return(ast.Call() | ast.BinOp() | ast.BoolOp() | ast.Compare() as value):
             name = unused(s, _RESULT_NAMES)
-            if name and is_one_line(node) and not s.has_comment(node) and len(s.source(value)) > 20:
-                return s.swap_statement(node, f"{name} = {s.source(value)}", f"return {name}")
+            if name and is_one_line(node) and not s.has_comment(node) and len(s.of(value)) > 20:
+                return s.swap_statement(node, f"{name} = {s.of(value)}", f"return {name}")
     return None
 
 
@@ -127,7 +129,7 @@ def return_directly(s: Snippet, node: ast.AST) -> list[Edit] | None:
         case [ast.Name(name)], [ast.Return(ast.Name(same)) as last] if name == same:
             is_private = len(s.uses(name)) == 2 and name not in s.otherwise_bound
             if is_private and not s.has_comment(node, last):
-                line = f"{s.indent(node)}return {s.source(lead[1])}"
+                line = f"{s.indent(node)}return {s.of(lead[1])}"
                 return s.swap_lines(node.lineno, last_line(last), line)
     return None
 
@@ -137,15 +139,13 @@ def toggle_increment(s: Snippet, node: ast.AST) -> list[Edit] | None:
     match node:
         case ast.AugAssign(target, ast.Add() | ast.Sub() as op, ast.Constant(int()) as amount):
             if is_plain(target):
-                name, sign = s.source(target), "+" if isinstance(op, ast.Add) else "-"
-                return s.swap(node, f"{name} = {name} {sign} {s.source(amount)}")
+                name, sign = s.of(target), "+" if isinstance(op, ast.Add) else "-"
+                return s.swap(node, f"{name} = {name} {sign} {s.of(amount)}")
         case ast.Assign(
             [target], ast.BinOp(same, ast.Add() | ast.Sub() as op, ast.Constant(int(n)))
         ):
-            if is_plain(target) and s.source(target) == s.source(same):
-                return s.swap(
-                    node, f"{s.source(same)} {'+' if isinstance(op, ast.Add) else '-'}= {n}"
-                )
+            if is_plain(target) and s.of(target) == s.of(same):
+                return s.swap(node, f"{s.of(same)} {'+' if isinstance(op, ast.Add) else '-'}= {n}")
     return None
 
 
@@ -162,5 +162,5 @@ def split_assignment(s: Snippet, node: ast.AST) -> list[Edit] | None:
                 and not (is_read or is_watched or s.has_comment(node))
             ):
                 pairs = zip(names, values, strict=True)
-                return s.swap_statement(node, *(f"{n} = {s.source(value)}" for n, value in pairs))
+                return s.swap_statement(node, *(f"{n} = {s.of(value)}" for n, value in pairs))
     return None

@@ -8,7 +8,13 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from random import Random
 from typing import Any
 
-from task_builder.build.generators.base import Attempt, Candidate, Generator, RejectedError
+from task_builder.build.generators.base import (
+    MAX_STEPS,
+    Attempt,
+    Candidate,
+    Generator,
+    RejectedError,
+)
 from task_builder.build.generators.harmless.modules import WORD, Definition, Module
 from task_builder.build.preparation.project import Function, Project
 from task_builder.recording.assembling import LEAST_STRENGTH, for_refactoring, strength
@@ -16,7 +22,6 @@ from task_builder.recording.recorder import Recorded
 from whetstone.tasks.scenario import Difficulty
 from whetstone.trees import Tree
 
-_MAX_STEPS = {"easy": 20, "medium": 30, "hard": 40}
 _RULES = """\
 Only {path} is graded, with any new module beside it that it imports. The tests are read-only, and \
 those that pass must keep passing. The final grade also makes calls that no test makes, and their \
@@ -154,7 +159,7 @@ class Workbench(Generator):
             "kind": "refactor",
             "name": name,
             "description": f"{description}\n\n{_RULES.format(path=path)}",
-            "max_steps": _MAX_STEPS[difficulty],
+            "max_steps": MAX_STEPS[difficulty],
             "graders": {**graders, "symbol": {"weight": 0.1}, "coverage": {"weight": 0.1}},
             **self.suite_settings(tests),
             "source_paths": [path],

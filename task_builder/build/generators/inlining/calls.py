@@ -7,14 +7,10 @@ import keyword
 
 from task_builder.build.generators.harmless.expressions import Binding, is_one_line, operand, put
 from task_builder.build.generators.harmless.names import renamed, synonyms, unused
-from task_builder.build.generators.harmless.snippets import (
-    SCOPES,
-    Edit,
-    Snippet,
-    last_line,
-    shifted,
-)
+from task_builder.build.generators.harmless.snippets import SCOPES, Snippet, shifted
 from task_builder.build.generators.inlining.returns import falls_through, without_returns
+from task_builder.source.splicing import Edit
+from task_builder.source.syntax import last_line
 
 _TIED_TO_A_FRAME = (*SCOPES, ast.Yield, ast.YieldFrom, ast.Await, ast.Global, ast.Nonlocal)
 _STRICT = (ast.Call, ast.keyword, ast.UnaryOp, ast.BinOp, ast.Attribute, ast.Subscript, ast.Tuple)
@@ -61,7 +57,7 @@ def _arguments(s: Snippet, call: ast.Call, helper: Snippet) -> dict[str, str] | 
     }
     for name, default in defaults.items():
         if name not in texts and isinstance(default, ast.Constant):
-            texts[name] = helper.source(default)
+            texts[name] = helper.of(default)
     is_complete = texts.keys() == {*positional, *defaults}
     return texts if is_complete and all(texts.values()) else None
 
@@ -132,7 +128,7 @@ def _body(helper: Snippet, indent: str) -> str:
     start = last_line(first) + 1 if first is not helper.body[0] else first.lineno
     while helper.line(start - 1).lstrip().startswith("#"):
         start -= 1
-    text = helper.lines(start, last_line(helper.function)).lstrip("\n")
+    text = helper.of_lines(start, last_line(helper.function)).lstrip("\n")
     return shifted(text, helper.indent(helper.body[0]), indent)
 
 
@@ -143,8 +139,8 @@ def inlined(s: Snippet, call: ast.Call, helper: Snippet) -> list[Edit] | None:
     setup, helper = adapted
     match helper.body:
         case [ast.Return(ast.expr() as value)] if not setup and is_one_line(value):
-            if ":=" not in helper.source(value):
-                return put(s, call, helper.source(value))
+            if ":=" not in helper.of(value):
+                return put(s, call, helper.of(value))
     if not (statement := _runs_first(s, call)):
         return None
     indent, first = s.indent(statement), statement.lineno

@@ -8,7 +8,9 @@ from collections.abc import Iterator, Sequence
 from task_builder.build.generators.harmless.branches import add_else, swap_branches
 from task_builder.build.generators.harmless.expressions import is_plain
 from task_builder.build.generators.harmless.rewriting import Rule
-from task_builder.build.generators.harmless.snippets import Edit, Snippet, last_line, shifted
+from task_builder.build.generators.harmless.snippets import Snippet, shifted
+from task_builder.source.splicing import Edit
+from task_builder.source.syntax import last_line
 
 _LOOPS = (ast.For, ast.While)
 
@@ -43,7 +45,7 @@ def _add_loop_else(s: Snippet, node: ast.AST) -> list[Edit] | None:
     if not isinstance(node, _LOOPS) or node.orelse or _breaks(node) or not (rest := s.after(node)):
         return None
     first, last, indent = last_line(node) + 1, last_line(rest[-1]), s.indent(node)
-    text = shifted(s.lines(first, last).lstrip("\n"), indent, indent + s.step)
+    text = shifted(s.of_lines(first, last).lstrip("\n"), indent, indent + s.step)
     return s.swap_lines(first, last, f"{indent}else:", text)
 
 
@@ -99,7 +101,7 @@ def without_returns(s: Snippet, target: str) -> Snippet | None:
         first = s.body[0].lineno
         edits = s.swap_lines(first, first - 1, f"{s.indent(s.body[0])}{target} = None")
     for node, is_in_loop in final:
-        value = s.source(node).removeprefix("return").lstrip() or "None"
+        value = s.of(node).removeprefix("return").lstrip() or "None"
         if target:
             lines = [f"{target} = {value}"] if value != target else []
         else:

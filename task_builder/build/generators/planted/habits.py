@@ -8,7 +8,9 @@ import re
 from task_builder.build.generators.harmless.expressions import is_one_line
 from task_builder.build.generators.harmless.names import renamed, unused
 from task_builder.build.generators.harmless.rewriting import first_store
-from task_builder.build.generators.harmless.snippets import Edit, Snippet, last_line
+from task_builder.build.generators.harmless.snippets import Snippet
+from task_builder.source.splicing import Edit
+from task_builder.source.syntax import last_line
 
 _SIMPLE = (ast.Assign, ast.AugAssign, ast.Expr, ast.Return, ast.Raise, ast.Continue, ast.Break)
 _SHORT_LINE = 79
@@ -65,7 +67,7 @@ def shadow_builtin(s: Snippet, node: ast.AST) -> list[Edit] | None:
 def put_body_beside_test(s: Snippet, node: ast.AST) -> list[Edit] | None:
     match node:
         case ast.If(_, [only], []) if isinstance(only, _SIMPLE) and s.has_plain_head(node):
-            line = f"{s.line(node.lineno)} {s.source(only)}"
+            line = f"{s.line(node.lineno)} {s.of(only)}"
             if is_one_line(only) and not s.has_comment(node) and len(line) <= _SHORT_LINE:
                 return s.swap_lines(node.lineno, last_line(node), line)
     return None
@@ -76,7 +78,7 @@ def join_with_semicolon(s: Snippet, node: ast.AST) -> list[Edit] | None:
         return None
     match s.after(node):
         case [ast.Assign() | ast.AugAssign() as other, *_] if last_line(other) == node.lineno + 1:
-            line = f"{s.line(node.lineno)}; {s.source(other)}"
+            line = f"{s.line(node.lineno)}; {s.of(other)}"
             if not s.has_comment(node, other) and len(line) <= _SHORT_LINE:
                 return s.swap_lines(node.lineno, last_line(other), line)
     return None
@@ -85,7 +87,7 @@ def join_with_semicolon(s: Snippet, node: ast.AST) -> list[Edit] | None:
 def unwrap_statement(s: Snippet, node: ast.AST) -> list[Edit] | None:
     if not isinstance(node, _SIMPLE) or is_one_line(node) or s.has_comment(node):
         return None
-    text = re.sub(r"(?<=[(\[{])\n\s*", "", s.source(node))
+    text = re.sub(r"(?<=[(\[{])\n\s*", "", s.of(node))
     text = re.sub(r"\n\s*", " ", re.sub(r",?\n\s*(?=[)\]}])", "", text))
     length = node.col_offset + len(text)
     if not 90 < length <= _LONGEST_LINE:
@@ -121,7 +123,7 @@ def leave_unused_variable(s: Snippet, node: ast.AST) -> list[Edit] | None:
                 return s.swap_lines(node.lineno, node.lineno, f"{line[:-1]} as {name}:")
         case ast.Expr(ast.Call(ast.Name() | ast.Attribute(ast.Name("self")))) if is_one_line(node):
             if name := unused(s, ["result", "status"]):
-                return s.swap(node, f"{name} = {s.source(node)}")
+                return s.swap(node, f"{name} = {s.of(node)}")
         case ast.For() | ast.While() if not s.line(node.lineno - 1).lstrip().startswith("#"):
             choices = [("count", "0"), ("found", "False"), ("previous", "None"), ("seen", "set()")]
             name, value = choices[len(s.line(node.lineno)) % len(choices)]

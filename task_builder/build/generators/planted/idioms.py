@@ -15,14 +15,16 @@ from task_builder.build.generators.harmless.expressions import (
     put,
 )
 from task_builder.build.generators.harmless.names import unused
-from task_builder.build.generators.harmless.snippets import Edit, Snippet, last_line
+from task_builder.build.generators.harmless.snippets import Snippet
+from task_builder.source.splicing import Edit
+from task_builder.source.syntax import last_line
 
 
 def compare_by_equality(s: Snippet, node: ast.AST) -> list[Edit] | None:
     """`is None` as `== None`, and likewise for types."""
     match node:
         case ast.Compare(left, [ast.Is() | ast.IsNot() as op], [right]) if is_one_line(node):
-            if s.source(right) == "None" or s.source(left).startswith("type("):
+            if s.of(right) == "None" or s.of(left).startswith("type("):
                 sign = "==" if isinstance(op, ast.Is) else "!="
                 return s.swap(node, compared(s, left, sign, right))
     return None
@@ -33,9 +35,9 @@ def compare_with_boolean(s: Snippet, node: ast.AST) -> list[Edit] | None:
         return None
     match node.test:
         case ast.UnaryOp(ast.Not(), ast.Call() as call) if is_boolean(call):
-            return s.swap(node.test, f"{s.source(call)} == False")
+            return s.swap(node.test, f"{s.of(call)} == False")
         case ast.Call() as call if is_boolean(call):
-            return s.swap(call, f"{s.source(call)} == True")
+            return s.swap(call, f"{s.of(call)} == True")
     return None
 
 
@@ -51,7 +53,7 @@ def negate_outside(s: Snippet, node: ast.AST) -> list[Edit] | None:
 def catch_everything(s: Snippet, node: ast.AST) -> list[Edit] | None:
     match node:
         case ast.ExceptHandler(ast.Name("BaseException") as caught, None):
-            return [Edit(s.span(node)[0], s.span(caught)[1], "except")]
+            return [Edit(s.start(node), s.end(caught), "except")]
     return None
 
 
@@ -70,8 +72,8 @@ def assign_lambda(s: Snippet, node: ast.AST) -> list[Edit] | None:
 def add_needless_f(s: Snippet, node: ast.AST) -> list[Edit] | None:
     match node:
         case ast.Raise(ast.Call(_, [ast.Constant(str()) as message])):
-            if re.fullmatch(r"""(['"])[^'"{}\n]*\1""", s.source(message)):
-                return s.swap(message, f"f{s.source(message)}")
+            if re.fullmatch(r"""(['"])[^'"{}\n]*\1""", s.of(message)):
+                return s.swap(message, f"f{s.of(message)}")
     return None
 
 
@@ -79,7 +81,7 @@ def add_unused_index(s: Snippet, node: ast.AST) -> list[Edit] | None:
     match node:
         case ast.For(ast.Name(name) as target, source) if is_plain(source) and name != "_":
             if index := unused(s, ["i", "idx"]):
-                counted = f"enumerate({s.source(source)})"
+                counted = f"enumerate({s.of(source)})"
                 return s.swap(target, f"{index}, {name}") + s.swap(source, counted)
         case ast.For(ast.Name("_") as target) if len(s.uses("_")) == 1:
             if index := unused(s, ["i", "n"]):
@@ -105,9 +107,9 @@ def count_by_hand(s: Snippet, node: ast.AST) -> list[Edit] | None:
     if not s.line(node.lineno).endswith("):") or not is_one_line(node.iter):
         return None
     indent, last = s.indent(node), last_line(node)
-    head = f"{indent}for {s.source(item)} in {s.source(source)}:"
+    head = f"{indent}for {s.of(item)} in {s.of(source)}:"
     step = f"{s.indent(node.body[0])}{index} += 1"
-    body = s.lines(node.lineno + 1, last)
+    body = s.of_lines(node.lineno + 1, last)
     return s.swap_lines(node.lineno, last, f"{indent}{index} = 0", head, body, step)
 
 
@@ -131,14 +133,14 @@ def return_each_boolean(s: Snippet, node: ast.AST) -> list[Edit] | None:
         case ast.Return(ast.expr() as value) if is_boolean(value) and is_one_line(node):
             if not s.has_comment(node):
                 arms = f"{s.step}return True", "else:", f"{s.step}return False"
-                return s.swap_statement(node, f"if {s.source(value)}:", *arms)
+                return s.swap_statement(node, f"if {s.of(value)}:", *arms)
     return None
 
 
 def map_a_lambda(s: Snippet, node: ast.AST) -> list[Edit] | None:
     match node:
         case ast.ListComp(item, [ast.comprehension(ast.Name(name), source, [], 0)]):
-            if is_one_line(node) and not {"map", "list"} & s.words and ":=" not in s.source(node):
+            if is_one_line(node) and not {"map", "list"} & s.words and ":=" not in s.of(node):
                 parts = (operand(s, part, Binding.CONDITIONAL) for part in (item, source))
                 return s.swap(node, "list(map(lambda {}: {}, {}))".format(name, *parts))
     return None

@@ -7,7 +7,8 @@ import sys
 from random import Random
 
 from task_builder.build.generators.harmless.modules import Module
-from task_builder.build.generators.harmless.snippets import Snippet, last_line
+from task_builder.build.generators.harmless.snippets import Snippet
+from task_builder.source.syntax import last_line
 
 _LEFT_BEHIND = (
     *("collections", "copy", "functools", "itertools", "json", "logging", "math", "operator"),

@@ -7,13 +7,9 @@ import re
 from collections.abc import Iterator
 
 from task_builder.build.generators.harmless.modules import Definition, Module
-from task_builder.build.generators.harmless.snippets import (
-    Edit,
-    Function,
-    Snippet,
-    last_line,
-    parsed,
-)
+from task_builder.build.generators.harmless.snippets import Snippet
+from task_builder.source.splicing import Edit
+from task_builder.source.syntax import Function, last_line, parsed
 
 _SECTION = re.compile(r"^\s*((Keyword )?(Args|Arguments)|Returns|Yields):\s*$", re.MULTILINE)
 _LEAST_NEW_WORDS = 3
@@ -162,7 +158,7 @@ def _with_signature_joined(s: Snippet, line_length: int) -> Snippet:
     """Nobody spreads a short signature over several lines."""
     first, body = s.function.lineno, s.function.body[0].lineno
     last = next((n for n in range(first, body) if s.line(n).endswith("):")), first)
-    text = re.sub(r",?\n\s*(?=\):)|(?<=\()\n\s*", "", s.lines(first, last))
+    text = re.sub(r",?\n\s*(?=\):)|(?<=\()\n\s*", "", s.of_lines(first, last))
     line = re.sub(r"\n\s*", " ", text)
     if "#" in line or len(line) > line_length:
         return s

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import ast
 import re
-import warnings
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeGuard
 
 from task_builder.build.preparation.project import Project
+from task_builder.source.splicing import SourceText, spliced
+from task_builder.source.syntax import Function, first_line, last_line, parsed_or_empty
 from whetstone.trees import Tree
 
 _WORD = re.compile(rb"\w+")
@@ -82,25 +83,21 @@ class Hider:
         return path
 
     def _without(self, path: str, names: Collection[str]) -> bytes:
-        lines = (self._files.read(path) or b"").splitlines(keepends=True)
+        # Latin-1 gives each byte back as it was, whatever the file's own encoding.
+        file = SourceText((self._files.read(path) or b"").decode("latin-1"))
         places = [self._places[path][name] for name in names]
+        edits = [file.replacing_lines(p.lines.start + 1, p.lines.stop, "") for p in places]
         for owner, count in Counter(place.owner for place in places).items():
             if owner and count == len(owner.body):
-                first = min(place.lines.start for place in places if place.owner is owner)
-                header = lines[first - 1]
-                ending = header[len(header.rstrip(b"\r\n")) :]
-                lines[first - 1] += lines[owner.body[0].lineno - 1][: owner.body[0].col_offset]
-                lines[first - 1] += b"pass" + ending
-        gone = {number for place in places for number in place.lines}
-        return b"".join(line for number, line in enumerate(lines) if number not in gone)
+                above = min(place.lines.start for place in places if place.owner is owner)
+                header = file.text[file.line_start(above) : file.line_start(above + 1)]
+                filler = file.margin(owner.body[0]) + "pass" + header[len(header.rstrip("\r\n")) :]
+                edits.append(file.replacing_lines(above + 1, above, filler))
+        return spliced(file.text, edits).encode("latin-1")
 
     def _movable_in(self, path: str) -> Iterator[tuple[str, _Place]]:
         source = self._files.read(path) or b""
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                module = ast.parse(source)
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
-            return
+        module = parsed_or_empty(source)
         lines, own_name = source.splitlines(), path.rpartition("/")[2].encode(errors="replace")
         used = {getattr(node, "id", getattr(node, "attr", "")) for node in ast.walk(module)}
         used |= self._borrowed
@@ -110,7 +107,7 @@ class Hider:
             defined = Counter(getattr(node, "name", "") for node in body)
             for index, node in enumerate(body):
                 if _is_test(node) and defined[node.name] == 1 and node.name not in used:
-                    floor = (body[index - 1].end_lineno or 0) if index else 0
+                    floor = last_line(body[index - 1]) if index else 0
                     name = f"{owner.name}::{node.name}" if owner else node.name
                     span = _extent(node, lines, floor)
                     # One that expects its file's name, as in a traceback, would fail in another.
@@ -118,14 +115,14 @@ class Hider:
                         yield name, _Place(span, owner)
 
 
-def _is_test(node: ast.stmt) -> TypeGuard[ast.FunctionDef | ast.AsyncFunctionDef]:
-    return isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef) and node.name.startswith("test")
+def _is_test(node: ast.stmt) -> TypeGuard[Function]:
+    return isinstance(node, Function) and node.name.startswith("test")
 
 
-def _extent(node: ast.FunctionDef | ast.AsyncFunctionDef, lines: list[bytes], floor: int) -> range:
-    first = min(part.lineno for part in (node, *node.decorator_list)) - 1
+def _extent(node: Function, lines: list[bytes], floor: int) -> range:
+    first = first_line(node) - 1
     while first > floor and lines[first - 1].lstrip().startswith(b"#"):
         first -= 1
     while first > floor and not lines[first - 1].strip():
         first -= 1
-    return range(first, node.end_lineno or 0)
+    return range(first, last_line(node))

@@ -12,7 +12,13 @@ from itertools import combinations
 from operator import or_
 from typing import Any, TypeAlias
 
-from task_builder.build.generators.base import Attempt, Candidate, Generator, RejectedError
+from task_builder.build.generators.base import (
+    MAX_STEPS,
+    Attempt,
+    Candidate,
+    Generator,
+    RejectedError,
+)
 from task_builder.build.generators.repair.hiding import Hider
 from task_builder.build.generators.repair.texts import report, snippets
 from task_builder.build.mutations.sites import Mutation, mutated, shuffled, tested_mutations
@@ -28,7 +34,6 @@ _BUGS_WANTED = (1, 1, 1, 1, 1, 1, 2, 2, 2, 3)
 _TRIES_FOR_A_BUG = 2
 _TRIES_FOR_A_SPLIT = 30
 _LEAST_TESTS = 4
-_MAX_STEPS = {"easy": 20, "medium": 30, "hard": 40}
 
 
 @dataclass
@@ -166,7 +171,7 @@ class RepairGenerator(Generator):
             "kind": "repair",
             "name": f"Repair {project.name}",
             "description": report(project, trial.runs[trial.bugs], visible),
-            "max_steps": _MAX_STEPS[difficulty],
+            "max_steps": MAX_STEPS[difficulty],
             "every_test_must_pass": True,
             **self.suite_settings(visible, [*split.renamed.values()]),
         }

@@ -1,0 +1,1 @@
+"""Reads and edits Python source. It is for a task's code, never an agent's."""
