@@ -8,12 +8,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
+from language_support.python.files import is_build_script, is_code, is_configuration, is_test
 from whetstone.tasks import Task
 from whetstone.tasks.scenario import path_matches
 from whetstone.trees import Tree
-
-_TEST = re.compile(r"(^|/)(tests?/|(test_[^/]*|[^/]*_test|tests?|conftest)\.py$)")
-_SET_UP = re.compile(r"(setup|noxfile|docs?/conf)\.py")
 
 
 @dataclass(frozen=True)
@@ -40,7 +38,7 @@ class Scene:
         return {
             path: text
             for path, text in self._python.items()
-            if path_matches(path, roots) and path not in self.tests and not _SET_UP.fullmatch(path)
+            if path_matches(path, roots) and path not in self.tests and not is_build_script(path)
         }
 
     @cached_property
@@ -56,7 +54,7 @@ class Scene:
             path: text
             for path, text in self._python.items()
             if path not in scenario.source_paths
-            and (_TEST.search(path) or path_matches(path, folders))
+            and (is_test(path) or is_configuration(path) or path_matches(path, folders))
         }
 
     @cached_property
@@ -87,7 +85,7 @@ class Scene:
     def _python(self) -> dict[str, str]:
         texts = {}
         for path, entry in self.files.files():
-            if path.endswith(".py"):
+            if is_code(path):
                 with suppress(UnicodeDecodeError):  # An edit can only write UTF-8.
                     texts[path] = entry.node.data.decode("utf-8-sig").replace("\r\n", "\n")
         return texts

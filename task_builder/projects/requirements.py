@@ -9,6 +9,7 @@ from email.parser import BytesHeaderParser
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 
+from language_support.python import tools
 from task_builder.projects.config import read_section
 from task_builder.projects.layout import ProjectLayout
 from whetstone.tasks.scenario import path_matches
@@ -23,7 +24,7 @@ _EXTRA = re.compile(r"""extra == ['"]([^'"]+)""")
 _PLUGINS = re.compile(r"pytest-(asyncio|mock|freez\w+|lazy-fixtures?|datadir|httpserver|cases)")
 _MODULES = {"attrs": "attr", "beautifulsoup4": "bs4", "pillow": "pil", "scikit_learn": "sklearn"}
 # The jail has its own, and pip and setuptools hold clean copies of other libraries.
-_NEVER = frozenset({"pytest", "coverage", "ruff", "radon", "pip", "setuptools"})
+_NEVER = frozenset({*tools.COMMANDS, "pip", "setuptools"})
 
 
 def needed_requirements(files: Tree, name: str, layout: ProjectLayout) -> list[str]:

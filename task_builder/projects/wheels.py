@@ -15,6 +15,7 @@ from pathlib import Path
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 
+from language_support.python import tools
 from task_builder.projects.config import PytestConfig
 from task_builder.projects.files import cache_folder
 from whetstone.errors import InvalidRequestError
@@ -22,7 +23,6 @@ from whetstone.folders import read_folder
 from whetstone.trees import Tree
 
 _LAYOUT_VERSION = 1
-_IN_THE_JAIL = frozenset({"pytest", "pluggy", "iniconfig", "coverage", "ruff", "radon"})
 # These name paths on this machine, or files that do.
 _HOST_FILES = ("RECORD", "direct_url.json", "INSTALLER", "REQUESTED")
 
@@ -31,7 +31,7 @@ def installed_wheels(requirements: Sequence[str], without: Collection[str] = ())
     """These packages and theirs, with bytecode. They are kept in the user's cache folder."""
     if not requirements:
         return Tree.of({})
-    unwanted = sorted(_IN_THE_JAIL.union(map(canonicalize_name, without)))
+    unwanted = sorted(tools.INSEPARABLE.union(map(canonicalize_name, without)))
     key = _LAYOUT_VERSION, sorted(requirements), unwanted, sysconfig.get_config_var("SOABI")
     folder = cache_folder() / "wheels" / hashlib.sha256(repr(key).encode()).hexdigest()
     if not folder.exists():

@@ -8,12 +8,12 @@ from collections.abc import Collection, Iterable
 from contextlib import suppress
 from pathlib import PurePosixPath
 
+from language_support.python.files import is_build_script
 from language_support.python.imports import imported_among
 from language_support.python.inside.recording.instrumenting import driver_of
 from whetstone.trees import Tree
 
 _MENTION = re.compile(rb"(?<!def )\btest\w*")
-_SET_UP = re.compile(r"(^|/)(setup|noxfile|conf)\.py")
 
 
 class Drivers:
@@ -25,7 +25,7 @@ class Drivers:
             path
             for path, entry in files.files()
             if path.endswith(".py") and entry.is_file and path not in sources
-            if not _SET_UP.search(path)
+            if not is_build_script(path)
             if "test" in path or not folders.isdisjoint(PurePosixPath(path).parents)
         ]
         # A test that another calls, or borrows under a new name, has to stay.

@@ -78,5 +78,7 @@ def test_an_edit_that_breaks_a_call_closes_the_gate(grader_service, edit):
 def test_what_the_start_already_did_may_move_but_not_multiply(grader_service):
     risky = "import os\ndef _die():\n    os._exit(1)\n"
     task = make_task({"a.py": risky}, graders={"symbol": {}})
-    assert grade(grader_service, task, {"a.py": "", "b.py": risky}).score.flags == []
-    assert grade(grader_service, task, {"b.py": risky}).score.flags == ["ends_run"]
+    assert grade(grader_service, task, {"a.py": "import b", "b.py": risky}).score.flags == []
+    assert grade(
+        grader_service, task, {"a.py": f"import b\n{risky}", "b.py": risky}
+    ).score.flags == ["ends_run"]

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import bundled_tasks
+from language_support.python import tools
 from whetstone.trees import Tree
 
 
@@ -61,7 +62,7 @@ def test_the_runtime_holds_the_tools_and_the_standard_library(jail):
         "print(json.dumps([d.name.lower() for d in m.distributions()]))"
     )
     installed = set(json.loads(jail.python(code).out))
-    assert installed >= {"pytest", "coverage", "ruff", "radon"}
+    assert installed == tools.MODULES - {"_pytest", "py"}
     assert not installed & {"grpcio", "pydantic", "pyyaml", "hypothesis"}
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
+from language_support.python.inside.analysis.branches import radon_branches
 from task_builder.build.generators.base import Attempt, Candidate, RejectedError
 from task_builder.build.generators.harmless.modules import Definition
 from task_builder.build.generators.harmless.workbench import LEAST_TESTED, Workbench, difficulty_of
@@ -27,26 +28,9 @@ part of the task, but making one more complex than {limit} subtracts, as do new 
 ruff's rules F."""
 
 
-def _branches(node: ast.AST) -> int:
-    match node:
-        case ast.If() | ast.IfExp() | ast.Assert():
-            return 1
-        case ast.BoolOp(_, values):
-            return len(values) - 1
-        case ast.For() | ast.AsyncFor() | ast.While():
-            return 1 + bool(node.orelse)
-        case ast.comprehension():
-            return 1 + len(node.ifs)
-        case ast.Try() | ast.TryStar():
-            return len(node.handlers) + bool(node.orelse)
-        case ast.Match(_, cases):
-            return len(cases) - any(getattr(c.pattern, "pattern", 0) is None for c in cases)
-    return 0
-
-
 def complexity_of(function: ast.AST) -> int:
     """As radon counts it, but with what is nested in the function. The grader may count more."""
-    return 1 + sum(map(_branches, ast.walk(function)))
+    return 1 + sum(map(radon_branches, ast.walk(function)))
 
 
 def simplification(found: Definition, complexity: int, limit: int) -> dict[str, Any]:

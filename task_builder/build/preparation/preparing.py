@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from language_support.python import tools
+from language_support.python.files import is_build_script, is_code, is_configuration, is_test
 from task_builder.build.preparation.backend import has_backend, with_generated_files
 from task_builder.build.preparation.project import Project
 from task_builder.build.preparation.suite import Suite
@@ -23,12 +25,6 @@ from whetstone.tasks.scenario import path_matches
 from whetstone.trees import Tree
 
 _NOT_BUILT = re.compile(r"ModuleNotFoundError|ImportError|PackageNotFoundError|FileNotFoundError")
-_NOT_SOURCE = re.compile(r"(^|/)(tests?/|(test_[^/]*|[^/]*_test|tests?|conftest|setup)\.py$)")
-# An agent could copy the answer from the jail's own.
-_IN_THE_JAIL = frozenset(
-    {"_pytest", "pluggy", "iniconfig", "packaging", "pygments", "coverage", "radon", "mando"}
-    | {"colorama", "six"}
-)
 
 
 def prepare(source: Source, services: Services, kept: Path | None = None) -> Project:
@@ -83,7 +79,8 @@ def _layout(source: Source, files: Tree, config: PytestConfig) -> ProjectLayout:
     given = ProjectLayout([*source.source_paths], [*source.test_paths], [*source.python_path])
     layout = find_layout(files, config, given)
     names = {path.rpartition("/")[2].removesuffix(".py") for path in layout.source_paths}
-    if shared := sorted(names & _IN_THE_JAIL):
+    # An agent could copy the answer from the jail's own.
+    if shared := sorted(names & tools.MODULES):
         raise InvalidRequestError(f"the jail's own tools include a clean copy of {shared[0]}")
     return layout
 
@@ -108,9 +105,8 @@ def sources_in(files: Tree, source_paths: Sequence[str]) -> list[str]:
     return [
         path
         for path, _ in files.files()
-        if path.endswith(".py")
-        and path_matches(path, tuple(source_paths))
-        and not _NOT_SOURCE.search(path)
+        if is_code(path) and path_matches(path, tuple(source_paths))
+        if not (is_test(path) or is_configuration(path) or is_build_script(path))
     ]
 
 
