@@ -107,7 +107,7 @@ def manifests(installation):
 
 @pytest.fixture(scope="module")
 def namespace(cluster, installation):
-    """Installed by the commands in docs/deploy.md."""
+    """Installed by the commands in docs/guides/running-a-cluster.md."""
     name, folder = installation
     cluster.kubectl("create", "namespace", name)
     subprocess.run(ROOT / "deploy/make-secrets", cwd=cluster.folder, check=True)
