@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel
 
+from env_service.classic.bughunt import operation_score
 from env_service.functions.outline import outline_of
 from env_service.functions.replacing import replace_function
 from env_service.functions.reports import describe, fenced, visible_results
@@ -15,9 +16,6 @@ from whetstone.v1.actions_pb2 import Action, ProposeFix
 from whetstone.v1.episode_pb2 import Observation
 from whetstone.v1.functions_pb2 import BughuntObservation, CaseResult, TestResult
 from whetstone.v1.grader_pb2 import GradeReport
-from whetstone.v1.score_pb2 import Score
-
-CLASSIC_PENALTY = -0.05
 
 SYSTEM_PROMPT = """\
 You are hunting bugs in a Python module, with a limited number of operations. inspect_function shows
@@ -140,8 +138,7 @@ async def _after(
     state = at.state.model_copy(update={"log": (*at.state.log, entry)})
     report = await turn.services.grade(at.files, final=done)
     seen = _observation(turn, state, report)
-    classic: dict[str, float] = {}
-    detail = ""
+    detail, tests_gained = "", 0
     if name == "inspect_function":
         seen.message, detail = f"Inspected {subject}.", fenced(seen.inspected_functions[subject])
     elif name == "run_test":
@@ -150,18 +147,16 @@ async def _after(
     elif name == "propose_fix":
         earlier = await turn.services.grade(before.files, final=False)
         passed = sum(result.passed for result in visible_results(turn.task.scenario, earlier))
-        gain = (seen.tests_passed - passed) / seen.tests_total
-        classic["fix"] = gain if gain > 0 else CLASSIC_PENALTY
+        tests_gained = seen.tests_passed - passed
         seen.message = (
             f"Replaced {subject}. Tests passing: {passed} before, {seen.tests_passed} now."
         )
     elif name == "invalid":
-        seen.message, classic["invalid"] = f"Invalid action: {subject}", CLASSIC_PENALTY
+        seen.message = f"Invalid action: {subject}"
     else:
         seen.message = "Submitted."
     ending = _standing(seen)
     if done:
-        classic["submit"] = seen.current_score
         ending = (
             f"{seen.tests_passed} of {seen.tests_total} tests pass. The episode is over."
             f" Score: {report.score.value:.2f}. {report.score.reason}"
@@ -171,7 +166,7 @@ async def _after(
         Observation(bughunt=seen),
         "\n".join(filter(None, [seen.message, detail, ending])),
         report.score,
-        Score(value=sum(classic.values()), components=classic, reason=seen.message),
+        operation_score(name, seen, tests_gained, done=done),
         done=done,
         concluded=name == "submit",
     )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from pydantic import BaseModel
 
+from env_service.classic.debug import attempt_score, finish_score, invalid_score
 from env_service.functions.reports import cases_result, describe, fenced, visible_results
 from env_service.functions.submitted import MAX_CODE_CHARS, TOO_LONG, as_text, extract_code
 from env_service.kinds.base import Kind, Position, Transition, Turn
@@ -53,8 +54,8 @@ class Debug(Kind[DebugState]):
         if action.HasField("invalid") or len(fix.fixed_code) > MAX_CODE_CHARS:
             reason = action.invalid.reason if action.HasField("invalid") else TOO_LONG
             report = await turn.services.grade(at.files, final=last)
-            unpaid = Score(reason="An invalid action earns nothing.")
-            return _after(turn, at, at.files, report, unpaid, last, f"Invalid action: {reason}")
+            refusal = f"Invalid action: {reason}"
+            return _after(turn, at, at.files, report, invalid_score(), last, refusal)
 
         scenario = turn.task.scenario
         code = extract_code(fix.fixed_code, scenario.function or scenario.cases[0].function)
@@ -64,12 +65,11 @@ class Debug(Kind[DebugState]):
         solved = all(result.passed for result in visible_results(scenario, report))
         if solved and not last:
             report = await turn.services.grade(files, final=True, explanation=explanation)
-        return _after(turn, at, files, report, _classic(report), solved or last)
+        return _after(turn, at, files, report, attempt_score(cases_result(report)), solved or last)
 
     async def finish(self, turn: Turn, at: Position[DebugState]) -> Transition[DebugState]:
         report = await turn.services.grade(at.files, final=True)
-        unpaid = Score(reason="Each attempt has been paid already.")
-        return _after(turn, at, at.files, report, unpaid, done=True)
+        return _after(turn, at, at.files, report, finish_score(), done=True)
 
 
 def _observation(turn: Turn) -> DebugObservation:
@@ -85,16 +85,6 @@ def _observation(turn: Turn) -> DebugObservation:
         ),
         total_tests=len(scenario.cases),
     )
-
-
-def _classic(report: GradeReport) -> Score:
-    result = cases_result(report)
-    parts = {
-        name.removeprefix("classic_"): value
-        for name, value in result.components.items()
-        if name.startswith("classic_")
-    }
-    return Score(value=result.score, components=parts, reason=" ".join(result.feedback))
 
 
 def _after(

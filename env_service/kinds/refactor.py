@@ -10,10 +10,10 @@ from dataclasses import dataclass, replace
 from google.protobuf.message import Message
 from pydantic import BaseModel, ConfigDict
 
+from env_service.classic.workspace import step_score
 from env_service.kinds.base import Kind, Position, Transition, Turn
 from env_service.workspace import prompts
 from env_service.workspace.checkout import GIT, git_status, starting_repository, without_git
-from env_service.workspace.classic import step_score
 from env_service.workspace.editing import edit_files
 from env_service.workspace.effect import Effect, RefusedError
 from env_service.workspace.export import git_diff

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from pydantic import BaseModel, ConfigDict
 
+from env_service.classic.review import action_score, final_score, finish_score
 from env_service.kinds.base import Kind, Position, Transition, Turn
 from env_service.pulls.diffs import Pull
 from env_service.pulls.pages import Pages, lay_out
@@ -15,7 +16,6 @@ from whetstone.v1.review_pb2 import Review, ReviewObservation
 from whetstone.v1.score_pb2 import Score
 
 KEPT_CHARS = 2000
-CLASSIC_EFFICIENCY_WEIGHT = 0.1
 _VERDICTS = {"approve": "Approved.", "request_changes": "Changes requested.", "skip": "Skipped."}
 
 SYSTEM_PROMPT = """\
@@ -73,7 +73,7 @@ class ReviewKind(Kind[ReviewState]):
         report, classic = GradeReport(), None
         if done or turn.mode != "terminal":
             report = await _grade(turn, state, done)
-            classic = _review_result(report).last_action
+            classic = action_score(_review_result(report))
             state.classic_total += classic.value
         if classic and turn.mode == "classic":
             message += f" {classic.reason}"
@@ -92,8 +92,7 @@ class ReviewKind(Kind[ReviewState]):
 
     async def finish(self, turn: Turn, at: Position[ReviewState]) -> Transition[ReviewState]:
         report = await _grade(turn, at.state, final=True)
-        unpaid = Score(reason="Each action has been paid already.")
-        return _ending(turn, at.state, "Stopped.", report, unpaid)
+        return _ending(turn, at.state, "Stopped.", report, finish_score())
 
 
 def _pages(turn: Turn, state: ReviewState) -> Pages:
@@ -178,23 +177,9 @@ def _ending(
         f"{message} The review is over. Score: {score.value:.2f}. {score.reason}",
         score,
         classic,
-        _classic_final(turn, result),
+        final_score(result, turn.step, turn.max_steps),
         done=True,
         concluded=not seen.prs_remaining,
-    )
-
-
-def _classic_final(turn: Turn, result: GraderResult) -> Score:
-    shares = {
-        name.removeprefix("classic_"): share
-        for name, share in result.components.items()
-        if name.startswith("classic_")
-    }
-    bonus = CLASSIC_EFFICIENCY_WEIGHT * (turn.max_steps - turn.step) / turn.max_steps
-    return Score(
-        value=min(1.0, result.score + bonus),
-        components={**shares, "efficiency_bonus": bonus},
-        reason=f"{result.score:.3f} from the weighted shares, and {bonus:.3f} for the steps left.",
     )
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import bundled_tasks
-from env_service.workspace.classic import step_score
+from env_service.classic.workspace import step_score
 from whetstone.tasks import load_task
 
 TASK = load_task(Path(bundled_tasks.__file__).parent / "refactor/lint-cleanup")

@@ -1,4 +1,4 @@
-"""The classic step score, kept for comparison with earlier environments."""
+"""Refactor and repair pay every step a blend of quality, coverage and the steps left."""
 
 from __future__ import annotations
 
