@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import hashlib
+import math
 import stat
-from collections import OrderedDict
 from collections.abc import Iterable
+
+from cachetools import LRUCache
 
 from whetstone import limits
 from whetstone.errors import InvalidRequestError
@@ -20,13 +22,13 @@ class ContentCache:
 
     def __init__(self, max_bytes: int) -> None:
         self._max_bytes = max_bytes
-        self._recent: OrderedDict[bytes, Tree] = OrderedDict()
+        # Trees share content, so no tree has a size of its own for the cache to add up.
+        self._recent = LRUCache[bytes, Tree](math.inf)
 
     def keep(self, tree: Tree) -> Tree:
         self._recent[tree.digest] = tree
-        self._recent.move_to_end(tree.digest)
         while Content.live_bytes > self._max_bytes and len(self._recent) > 1:
-            self._recent.popitem(last=False)
+            self._recent.popitem()
         return tree
 
 

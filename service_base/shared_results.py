@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import asyncio
-from collections import OrderedDict
 from collections.abc import Awaitable, Callable, Hashable
 from typing import Generic, TypeVar
 
+from cachetools import LRUCache
+
+from service_base.caching import put
 from service_base.telemetry import metrics
 
 Value = TypeVar("Value")
@@ -26,31 +28,27 @@ class SharedResults(Generic[Value]):
         weigh: Callable[[Value], int] = lambda value: 1,
         worth_keeping: Callable[[Value], bool] = lambda value: True,
     ) -> None:
-        self._capacity = capacity
-        self._weigh = weigh
         self._worth_keeping = worth_keeping
-        self._kept: OrderedDict[Hashable, tuple[Value, int]] = OrderedDict()
-        self._weight = 0
+        self._kept = LRUCache[Hashable, Value](capacity, weigh)
         self._era = 0
         self._running: dict[Hashable, asyncio.Task[Value]] = {}
         self._name = name
         if name:
-            metrics.CACHE_BYTES.labels(name).set_function(lambda: self._weight)
+            metrics.CACHE_BYTES.labels(name).set_function(lambda: self._kept.currsize)
 
     async def get(
         self, key: Hashable, compute: Callable[[], Awaitable[Value]], era: int = 0
     ) -> Value:
         """A new `era` drops all that earlier ones kept."""
         if era != self._era:
-            self._era, self._weight = era, 0
+            self._era = era
             self._kept.clear()
         key = era, key
         if self._name:
             result = "hit" if key in self._kept else "shared" if key in self._running else "miss"
             metrics.CACHE_REQUESTS.labels(self._name, result).inc()
         if key in self._kept:
-            self._kept.move_to_end(key)
-            return self._kept[key][0]
+            return self._kept[key]
         if key not in self._running:
             task = self._running[key] = asyncio.create_task(self._compute(key, compute))
             # Reading the error keeps asyncio from logging it when every waiter has left.
@@ -64,8 +62,5 @@ class SharedResults(Generic[Value]):
         finally:
             del self._running[key]
         if self._worth_keeping(value):
-            self._kept[key] = value, self._weigh(value)
-            self._weight += self._kept[key][1]
-            while self._weight > self._capacity:
-                self._weight -= self._kept.popitem(last=False)[1][1]
+            put(self._kept, key, value)
         return value

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections import OrderedDict
 from typing import NamedTuple
 
+from cachetools import FIFOCache
+
 from env_service.store.records import OPEN, Episode, Step
+from service_base.caching import put
 from whetstone import limits
 
 _CACHE_BYTES = 32 * limits.MIB
@@ -26,20 +28,18 @@ class Heads:
     """Only a guess, since another replica may have moved on. The store has the last word."""
 
     def __init__(self) -> None:
-        self._recent: OrderedDict[str, Head] = OrderedDict()
-        self._bytes = 0
+        self._recent = FIFOCache[str, Head](
+            _CACHE_BYTES, lambda head: _HEAD_OVERHEAD + len(head.state)
+        )
 
     def guess(self, episode_id: str) -> Head | None:
         return self._recent.get(episode_id)
 
     def remember(self, episode: Episode, step: Step) -> None:
-        self.forget(episode.id)
         if episode.status == OPEN:
-            self._recent[episode.id] = Head.of(episode, step)
-            self._bytes += _HEAD_OVERHEAD + len(step.state)
-        while self._bytes > _CACHE_BYTES:
-            self.forget(next(iter(self._recent)))
+            put(self._recent, episode.id, Head.of(episode, step))
+        else:
+            self.forget(episode.id)
 
     def forget(self, episode_id: str) -> None:
-        if head := self._recent.pop(episode_id, None):
-            self._bytes -= _HEAD_OVERHEAD + len(head.state)
+        self._recent.pop(episode_id, None)

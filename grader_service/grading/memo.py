@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import sys
 import threading
-from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import TypeVar, cast
 
+from cachetools import LRUCache
+
+from service_base.caching import put
 from whetstone.errors import InfrastructureError
 from whetstone.grading import ToolError
 
@@ -50,16 +52,13 @@ class Memo:
     """Keeps the most recently used values, up to about `max_bytes`. Errors are never kept."""
 
     def __init__(self, max_bytes: int) -> None:
-        self._max_bytes = max_bytes
-        self._bytes = 0
         self._lock = threading.Lock()
-        self._kept: OrderedDict[Hashable, tuple[object, int]] = OrderedDict()
+        self._kept = LRUCache[Hashable, tuple[object, int]](max_bytes, lambda sized: sized[1])
         self._flights: dict[Hashable, _Flight] = {}
 
     def get(self, key: Hashable, compute: Callable[[], Value], activity: Activity) -> Value:
         with self._lock:
             if key in self._kept:
-                self._kept.move_to_end(key)
                 return cast(Value, self._kept[key][0])
             mine = _Flight(activity)
             flight = self._flights.setdefault(key, mine)
@@ -77,18 +76,12 @@ class Memo:
 
     def recall(self, key: Hashable) -> object | None:
         with self._lock:
-            if key not in self._kept:
-                return None
-            self._kept.move_to_end(key)
-            return self._kept[key][0]
+            return self._kept[key][0] if key in self._kept else None
 
     def remember(self, key: Hashable, value: object) -> None:
         size = _ENTRY_BYTES + _estimated_bytes(key) + _estimated_bytes(value)
         with self._lock:
-            self._bytes += size - self._kept.pop(key, (None, 0))[1]
-            self._kept[key] = value, size
-            while self._bytes > self._max_bytes:
-                self._bytes -= self._kept.popitem(last=False)[1][1]
+            put(self._kept, key, (value, size))
 
     def abandon(self, activity: Activity) -> None:
         """Frees whoever waits for a grader that has hung."""

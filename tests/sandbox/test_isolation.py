@@ -49,6 +49,7 @@ def test_the_hosts_files_are_out_of_reach(jail, tmp_path):
 
 def test_no_solution_hidden_test_or_vendored_library_is_anywhere_in_the_jail(jail):
     names = ["scenario.yaml", "truth.yaml", "whetstone*", "pip", "setuptools", "idna", "*.whl"]
+    names.append("cachetools*")  # The server uses it, and tasks are built from it.
     wanted = " -o ".join(f"-name '{name}'" for name in names)
     ran = jail.bash(
         f"find / -path /proc -prune -o \\( {wanted} \\) ! -path /usr/bin/pip -print; echo searched"
