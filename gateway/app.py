@@ -6,8 +6,8 @@ from fastapi import FastAPI
 from fastapi.responses import RedirectResponse
 
 from gateway import mcp, web
-from gateway.compatible import bughunt, code_debug, code_review, refactoring
-from gateway.dialects import Dialect
+from gateway.compatible.prefixes import compatible_routes
+from gateway.dialect import Dialect
 from gateway.errors import ErrorReply, report_errors
 from gateway.guard import AlwaysJson, BoundedBody, KnownToken, SameOrigin
 from gateway.plain import Json
@@ -49,10 +49,7 @@ def create_app(settings: GatewaySettings, upstream: Upstream, access: Access) ->
     for router in (
         openenv_routes(Dialect()),
         mcp.router,
-        refactoring.routes(),
-        code_review.routes(),
-        code_debug.routes(settings.code_debug_seconds),
-        bughunt.routes(),
+        *compatible_routes(settings),
         rpc_routes(),
     ):
         app.include_router(router)

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import asyncio
+from collections.abc import Callable
 from typing import Any, NamedTuple, cast
 
 import grpc
+from google.protobuf.message import Message
 
-from whetstone.async_client import DEFAULT_TIMEOUT
 from whetstone.credentials import Metadata
 from whetstone.errors import InfrastructureError, WhetstoneError, from_rpc_error, from_status
 from whetstone.v1.env_pb2 import StepManyRequest, StepOutcome, StepRequest, StepResponse
-from whetstone.v1.env_pb2_grpc import EnvServiceStub
 
 _BATCH_STEPS = 64
 _STEP_BYTES = 64 * 1024
@@ -30,8 +30,8 @@ class _Waiting(NamedTuple):
 class StepBatches:
     """A step waits a moment for company only while others are under way."""
 
-    def __init__(self, stub: EnvServiceStub) -> None:
-        self._stub = stub
+    def __init__(self, start_call: Callable[[Metadata, str, Message], Any]) -> None:
+        self._start_call = start_call
         self._open: dict[Metadata, list[_Waiting]] = {}
         self._sending: set[asyncio.Task[None]] = set()
         self._under_way = 0
@@ -42,8 +42,7 @@ class StepBatches:
         try:
             if reply := await self._in_company(metadata, request):
                 return reply
-            call: Any = self._stub.Step(request, timeout=DEFAULT_TIMEOUT, metadata=metadata)
-            return cast(StepResponse, await call)
+            return cast(StepResponse, await self._start_call(metadata, "Step", request))
         finally:
             self._under_way -= 1
 
@@ -72,8 +71,7 @@ class StepBatches:
         failure: WhetstoneError = InfrastructureError("the env service gave a step no outcome")
         request = StepManyRequest(steps=[waiting.request for waiting in batch])
         try:
-            call: Any = self._stub.StepMany(request, timeout=DEFAULT_TIMEOUT, metadata=metadata)
-            async for reply in call:
+            async for reply in self._start_call(metadata, "StepMany", request):
                 for outcome in reply.outcomes:
                     batch[outcome.index].settle(_answer(outcome))
         except grpc.RpcError as error:

@@ -1,10 +1,9 @@
-"""Who is calling, and which episode a call that names none is about."""
+"""Who is calling."""
 
 from __future__ import annotations
 
 import hashlib
 import re
-from collections import OrderedDict
 from typing import Annotated
 
 from fastapi import Depends
@@ -17,7 +16,6 @@ from whetstone.credentials import bearer
 from whetstone.errors import UnauthenticatedError
 
 _TRACE_PARENT = re.compile(r"[0-9a-f-]{55}")
-_REMEMBERED_CALLERS = 100_000
 
 
 def known_token(access: Access, headers: Headers) -> str:
@@ -43,19 +41,3 @@ async def caller_of(connection: HTTPConnection) -> Caller:
 
 
 Calling = Annotated[Caller, Depends(caller_of)]
-
-
-class LatestResets:
-    """Each caller's latest episode under one prefix. It is the only state that a gateway keeps."""
-
-    def __init__(self) -> None:
-        self._episodes: OrderedDict[bytes, str] = OrderedDict()
-
-    def remember(self, caller: Caller, episode_id: str) -> None:
-        self._episodes[caller.identity] = episode_id
-        self._episodes.move_to_end(caller.identity)
-        if len(self._episodes) > _REMEMBERED_CALLERS:
-            self._episodes.popitem(last=False)
-
-    def of(self, caller: Caller) -> str | None:
-        return self._episodes.get(caller.identity)

@@ -13,7 +13,7 @@ from pydantic import BaseModel, Field, StrictInt, ValidationError
 
 from gateway import playing
 from gateway.callers import Calling
-from gateway.dialects import KINDS, Dialect, tools_of
+from gateway.dialect import KINDS, Dialect, tools_of
 from gateway.errors import described, invalid_fields
 from gateway.plain import Json
 from gateway.playing import ResetOptions

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from gateway import playing
 from gateway.callers import Calling
-from gateway.dialects import NO_STATE, Dialect
+from gateway.dialect import NO_STATE, Dialect
 from gateway.plain import Json
 from gateway.playing import ResetOptions
 from gateway.sockets import Conversation

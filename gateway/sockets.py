@@ -12,7 +12,7 @@ from pydantic_core import to_json
 from starlette.websockets import WebSocket, WebSocketDisconnect, WebSocketState
 
 from gateway import mcp, playing
-from gateway.dialects import NO_STATE, Dialect
+from gateway.dialect import NO_STATE, Dialect
 from gateway.errors import described, invalid_fields
 from gateway.plain import Json
 from gateway.playing import ResetOptions

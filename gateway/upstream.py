@@ -49,7 +49,7 @@ class Upstream:
 
     def __init__(self, channel: grpc.aio.Channel, retry_seconds: float) -> None:
         self._stub = EnvServiceStub(channel)
-        self._steps = StepBatches(self._stub)
+        self._steps = StepBatches(self._start_call)
         self._channel = channel
         self._retry_seconds = retry_seconds
         self.started = self.last_outage = time.time()
@@ -88,10 +88,13 @@ class Upstream:
         try:
             if isinstance(request, StepRequest):
                 return await self._steps.take(metadata, request)
-            call = getattr(self._stub, method)(request, timeout=DEFAULT_TIMEOUT, metadata=metadata)
+            call = self._start_call(metadata, method, request)
             return [item async for item in call] if hasattr(call, "__aiter__") else await call
         except grpc.RpcError as error:
             raise from_rpc_error(error) from None
+
+    def _start_call(self, metadata: Metadata, method: str, request: Message) -> Any:
+        return getattr(self._stub, method)(request, timeout=DEFAULT_TIMEOUT, metadata=metadata)
 
     async def is_healthy(self) -> bool:
         return await is_healthy(self._channel)

@@ -11,7 +11,7 @@ from pydantic import BaseModel
 
 from gateway.callers import Calling
 from gateway.compatible.common import tasks_of
-from gateway.dialects import CompatibleDialect
+from gateway.compatible.dialect import CompatibleDialect
 from gateway.plain import Json, plain
 from gateway.routes import openenv_routes
 from gateway.upstream import Caller

@@ -10,7 +10,7 @@ from fastapi import APIRouter, Body
 from gateway import playing
 from gateway.callers import Calling
 from gateway.compatible.common import BareAction, read_bare_action, tasks_of
-from gateway.dialects import CompatibleDialect
+from gateway.compatible.dialect import CompatibleDialect
 from gateway.plain import Json
 from gateway.playing import ResetOptions
 from gateway.routes import Outcome, common_routes

@@ -10,7 +10,8 @@ from fastapi import APIRouter, Body
 from gateway import playing
 from gateway.callers import Calling
 from gateway.compatible.common import BareAction, read_bare_action, tasks_of
-from gateway.dialects import CompatibleDialect, tools_of
+from gateway.compatible.dialect import CompatibleDialect
+from gateway.dialect import tools_of
 from gateway.plain import Json
 from gateway.playing import ResetOptions
 from gateway.routes import common_routes

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from fastapi import Body
 
-from gateway.dialects import Dialect
+from gateway.dialect import Dialect
 from gateway.upstream import Caller
 from whetstone.actions import to_action
 from whetstone.v1 import env_pb2

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from fastapi import APIRouter
 
-from gateway.dialects import CompatibleDialect
+from gateway.compatible.dialect import CompatibleDialect
 from gateway.plain import Json
 from gateway.routes import openenv_routes
 from service_base.workspace_rules import WORKSPACE

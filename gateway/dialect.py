@@ -1,9 +1,8 @@
-"""What differs between the root and the compatible prefixes: defaults, and the replies' shapes."""
+"""The root's defaults and the shapes of its replies, which a compatible prefix may override."""
 
 from __future__ import annotations
 
 from gateway import playing
-from gateway.callers import LatestResets
 from gateway.plain import Json, plain, schema
 from gateway.playing import ResetOptions
 from gateway.upstream import Caller
@@ -13,7 +12,6 @@ from whetstone.tools import tool_schemas
 from whetstone.v1 import options_pb2
 from whetstone.v1.actions_pb2 import Action
 from whetstone.v1.episode_pb2 import (
-    EPISODE_STATUS_FINISHED,
     EPISODE_STATUS_OPEN,
     EpisodeHandle,
     EpisodeState,
@@ -69,7 +67,7 @@ class Dialect:
         )
 
     def observation(self, result: StepResult) -> Json:
-        return {**_kinds_own(result), "text": result.text}
+        return {**kinds_own(result), "text": result.text}
 
     def metadata(self, episode_id: str, result: StepResult) -> Json:
         """For the trainer. The score may reflect hidden truth, so a model should not see it."""
@@ -114,66 +112,7 @@ class Dialect:
         }
 
 
-class CompatibleDialect(Dialect):
-    """A prefix for the clients of an earlier environment. Its tasks' ids lack their `folder`."""
-
-    folder = ""
-    default_task: str | None = None
-
-    def __init__(self) -> None:
-        self._latest = LatestResets()
-
-    @property
-    def run(self) -> str:
-        return self.prefix.removeprefix("/")
-
-    def full_id(self, task_id: str) -> str:
-        return task_id if "/" in task_id else self.folder + task_id
-
-    def short_id(self, task_id: str) -> str:
-        return task_id.removeprefix(self.folder)
-
-    def with_defaults(self, options: ResetOptions) -> ResetOptions:
-        if options.resumes:
-            return options
-        picks = options.kind or options.difficulty or options.split or options.curriculum
-        task_id = options.task_id or (None if picks else self.default_task)
-        defaults = {
-            "episode_id": None,
-            "task_id": task_id and self.full_id(task_id),
-            "kind": options.kind or self.kinds[0],
-            "reward_mode": options.reward_mode or "classic",
-            "run": self.run if options.run is None else options.run,
-        }
-        return options.model_copy(update=defaults)
-
-    async def reset(self, caller: Caller, options: ResetOptions) -> EpisodeHandle:
-        episode = await super().reset(caller, options)
-        self._latest.remember(caller, episode.state.episode_id)
-        return episode
-
-    def latest(self, caller: Caller) -> str | None:
-        return self._latest.of(caller)
-
-    def observation(self, result: StepResult) -> Json:
-        seen = _kinds_own(result)
-        for key in seen.keys() & {"task_id", "task"}:
-            seen[key] = self.short_id(seen[key])
-        return seen
-
-    def metadata(self, episode_id: str, result: StepResult) -> Json:
-        # Some of these clients reject an observation that has a field of ours.
-        return {**super().metadata(episode_id, result), "text": result.text}
-
-    def state(self, state: EpisodeState) -> Json:
-        return {
-            **super().state(state),
-            "task_id": self.short_id(state.task_id),
-            "is_submitted": state.status == EPISODE_STATUS_FINISHED,
-        }
-
-
-def _kinds_own(result: StepResult) -> Json:
+def kinds_own(result: StepResult) -> Json:
     return plain(getattr(result.observation, str(result.observation.WhichOneof("kind"))))
 
 
