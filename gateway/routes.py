@@ -89,15 +89,18 @@ def common_routes(dialect: Dialect) -> APIRouter:
     return router
 
 
-def openenv_routes(dialect: Dialect) -> APIRouter:
-    router = common_routes(dialect)
-
+def add_reset_route(router: APIRouter, dialect: Dialect) -> None:
     @router.post("/reset", response_model=Outcome)
     async def reset(
         caller: Calling, options: Annotated[ResetOptions, Body(default_factory=ResetOptions)]
     ) -> Json:
         """Starts an episode, whose id is in `metadata`, or with `episode_id` resumes one."""
         return dialect.started(await dialect.reset(caller, options))
+
+
+def openenv_routes(dialect: Dialect) -> APIRouter:
+    router = common_routes(dialect)
+    add_reset_route(router, dialect)
 
     @router.post("/step", response_model=Outcome)
     async def step(caller: Calling, body: StepBody, episode_id: str | None = None) -> Json:

@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 import time
-from typing import Annotated
 
-from fastapi import APIRouter, Body
+from fastapi import APIRouter
 
 from gateway import playing
 from gateway.callers import Calling
 from gateway.compatible.common import BareAction, read_bare_action, tasks_of
 from gateway.compatible.dialect import CompatibleDialect
 from gateway.plain import Json
-from gateway.playing import ResetOptions
-from gateway.routes import Outcome, common_routes
+from gateway.routes import Outcome, add_reset_route, common_routes
 from gateway.upstream import Caller
 from whetstone.v1.episode_pb2 import EPISODE_STATUS_OPEN
 
@@ -28,13 +26,7 @@ class CodeDebug(CompatibleDialect):
 def routes(episode_seconds: float) -> APIRouter:
     dialect = CodeDebug()
     router = common_routes(dialect)
-
-    @router.post("/reset", response_model=Outcome)
-    async def reset(
-        caller: Calling, options: Annotated[ResetOptions, Body(default_factory=ResetOptions)]
-    ) -> Json:
-        """Starts a task of the given `difficulty`, or of any."""
-        return dialect.started(await dialect.reset(caller, options))
+    add_reset_route(router, dialect)
 
     @router.post("/step", response_model=Outcome)
     async def step(
