@@ -24,13 +24,15 @@ class Head(NamedTuple):
         return Head(episode, step.files, step.state)
 
 
+def _weigh(head: Head) -> int:
+    return _HEAD_OVERHEAD + len(head.state)
+
+
 class Heads:
     """Only a guess, since another replica may have moved on. The store has the last word."""
 
     def __init__(self) -> None:
-        self._recent = FIFOCache[str, Head](
-            _CACHE_BYTES, lambda head: _HEAD_OVERHEAD + len(head.state)
-        )
+        self._recent = FIFOCache[str, Head](_CACHE_BYTES, _weigh)
 
     def guess(self, episode_id: str) -> Head | None:
         return self._recent.get(episode_id)
