@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -59,6 +60,13 @@ def wheel(repository, tmp_path_factory):
     built = tmp_path_factory.mktemp("wheel")
     run(sys.executable, "-m", "build", "--outdir", built, cwd=repository)
     return next(built.glob("*.whl"))
+
+
+def test_the_wheel_has_the_web_page_without_its_build_files(wheel):
+    with zipfile.ZipFile(wheel) as archive:
+        names = archive.namelist()
+    assert "gateway/web/static/vendor/vendor.js" in names
+    assert not [name for name in names if name.startswith("gateway/web/tooling/")]
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
