@@ -109,15 +109,21 @@ def _blends(before: list[bytes], after: list[bytes]) -> Iterator[list[bytes]]:
 
 
 def _spoiled(scene: Scene) -> Iterator[Tree]:
-    """The work with one function's last result wrapped in a tuple, the most tested first."""
-    tests = "\n".join(scene.tests.values())
+    """The work with one function's last result wrapped in a tuple.
+
+    Those that the work changed come first, and of them the most tested.
+    """
+    tests, start = "\n".join(scene.tests.values()), Scene(scene.task, scene.task.repo).sources
+    before = {
+        ast.dump(f) for p in scene.subjects for f in functions(parsed_or_empty(start.get(p, "")))
+    }
     candidates = [
-        (tests.count(f"{function.name}("), path, function.body[-1].value)
+        ((ast.dump(function) in before, -tests.count(f"{function.name}(")), path, last.value)
         for path, text in scene.subjects.items()
         for function in functions(parsed_or_empty(text))
-        if isinstance(function.body[-1], ast.Return) and function.body[-1].value
+        if isinstance(last := function.body[-1], ast.Return) and last.value
     ]
-    for _, path, value in sorted(candidates, key=lambda candidate: -candidate[0]):
+    for _, path, value in sorted(candidates, key=lambda candidate: candidate[0]):
         file = SourceText(scene.sources[path])
         wrong = file.replacing(value, f"(({file.of(value)}),)")
         yield scene.changed({path: spliced(file.text, [wrong])})

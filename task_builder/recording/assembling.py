@@ -90,7 +90,12 @@ def for_expected_values(
     None if the start already gives every value that they compare with a literal.
     """
     jobs, project = recorder.jobs(hidden), recorder.project
-    request = {"target": ["", "", 0, 0], "sources": project.survey.sources, "tests": hidden}
+    request = {
+        "mode": "withheld",
+        "target": ["", "", 0, 0],
+        "sources": project.survey.sources,
+        "tests": hidden,
+    }
     found = jobs.search(project.files, request) if jobs.test_files else None
     if not found:
         return None

@@ -5,8 +5,8 @@ from __future__ import annotations
 import functools
 import random
 import threading
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 from language_support.python.inside.calls.stage import is_direct
@@ -23,6 +23,7 @@ _WORK = 1_500_000
 """In Python calls, for one function's search. It comes to a few seconds."""
 _TESTS_FOR_A_LINE = 3
 _TESTS_WANTED = 40
+_LAST_LINE = 1 << 30
 _SURVIVOR_BUDGET_MS = 300
 
 
@@ -39,7 +40,6 @@ class Recorded:
     """By the calls."""
     caught_by_tests: int = 0
     """Of those that the calls miss."""
-    survivors: tuple[Mutant, ...] = field(default=(), repr=False)
 
     @property
     def caught(self) -> int:
@@ -53,67 +53,89 @@ class Recorder:
         self.project = project
         self.drivers = Drivers(project.files, project.survey.sources, project.tests)
         self._count = count
-        self._locks: dict[Function, threading.Lock] = {}
-        self._known: dict[Function, Recorded] = {}
+        self._locks: dict[Function | str, threading.Lock] = {}
+        self._known: dict[Function | str, Recorded] = {}
 
     def jobs(self, tests: Collection[str]) -> Jobs:
         drivers = self.drivers
         return Jobs(self.project.suite, drivers.for_tests(tests), drivers.test_files(tests))
 
     def of(self, function: Function) -> Recorded:
-        with self._locks.setdefault(function, threading.Lock()):
-            if function not in self._known:
-                self._known[function] = self.rewritten(function, function, self.project.files)
-        return self._known[function]
+        return self._once(function, lambda: self.rewritten(function, function, self.project.files))
+
+    def of_file(self, path: str) -> Recorded:
+        """The unvaried calls of enough tests to run the file's lines. They guard the rest of it."""
+        return self._once(path, lambda: self._unvaried(path))
+
+    def _once(self, subject: Function | str, record: Callable[[], Recorded]) -> Recorded:
+        with self._locks.setdefault(subject, threading.Lock()):
+            if subject not in self._known:
+                self._known[subject] = record()
+        return self._known[subject]
+
+    def _unvaried(self, path: str) -> Recorded:
+        files, tests = self.project.files, self._tests_for(path, range(1, _LAST_LINE), 1, 0)
+        request = {"mode": "unvaried", "target": [path, "", 1, _LAST_LINE]}
+        return self._search(files, path, path, tests, request)[0]
 
     def rewritten(self, original: Function, function: Function, files: Tree) -> Recorded:
         """`function` is what `original` has become in `files`."""
         text = (files.read(function.path) or b"").decode()
-        mutants, tests = mutants_of(text, function), self._tests_for(original)
-        jobs = self.jobs(tests)
+        mutants = mutants_of(text, function)
+        lines = range(original.first_line, original.last_line + 1)
+        tests = self._tests_for(original.path, lines, _TESTS_FOR_A_LINE, _TESTS_WANTED)
         request = {
+            "mode": "varied",
             "target": [function.path, function.name, function.first_line, function.last_line],
             "text": own_lines(text, function),
-            "sources": self.project.survey.sources,
-            "tests": tests,
             "mutants": [(mutant.line, mutant.text) for mutant in mutants],
             "most_work": _WORK,
             "count": self._count,
         }
-        found = jobs.search(files, request) if jobs.test_files else None
-        if not found or not found["digests"]:
-            return Recorded(Recording(function=function.key), mutants=len(mutants))
-        recording = Recording(function=function.key, **found["recording"])
-        steady = self._steady(jobs, files, function.path, recording, found["digests"])
+        recorded, steady, found = self._search(files, function.path, function.key, tests, request)
+        if not found:
+            return replace(recorded, mutants=len(mutants))
         killers = [
             [wordless for number, wordless in each.items() if int(number) in steady]
             for each in found["killers"]
         ]
         missed = [mutant for mutant, each in zip(mutants, killers, strict=True) if not each]
         is_caught = functools.partial(self._fails_a_test, original, function, files)
-        survivors = tuple(mutant for mutant in missed if not is_caught(mutant))
-        calls = {number: recording.calls[number] for number in sorted(steady)}
-        seeds = [recording.seeds[call.seed] for call in calls.values()]
-        return Recorded(
-            recording.model_copy(update={"calls": tuple(calls.values())}),
-            tuple(dict.fromkeys(seed for seed in seeds if not is_direct(seed))) or (*tests[:1],),
-            frozenset(call for number, call in calls.items() if found["is_new"][number]),
-            len(mutants),
-            len(mutants) - len(missed),
-            sum(map(any, killers)),
-            len(missed) - len(survivors),
-            survivors,
+        calls = zip(steady, recorded.recording.calls, strict=True)
+        return replace(
+            recorded,
+            unguessable=frozenset(call for number, call in calls if found["is_new"][number]),
+            mutants=len(mutants),
+            caught_by_calls=len(mutants) - len(missed),
+            caught_without_wording=sum(map(any, killers)),
+            caught_by_tests=sum(map(is_caught, missed)),
         )
 
-    def _tests_for(self, function: Function) -> list[str]:
+    def _search(
+        self, files: Tree, path: str, name: str, tests: list[str], request: Mapping[str, object]
+    ) -> tuple[Recorded, list[int], Any]:
+        """The calls that repeat, their numbers among all that were found, and the jail's report."""
+        jobs = self.jobs(tests)
+        request = {"sources": self.project.survey.sources, "tests": tests, **request}
+        found = jobs.search(files, request) if jobs.test_files else None
+        if not found or not found["digests"]:
+            return Recorded(Recording(function=name)), [], None
+        recording = Recording(function=name, **found["recording"])
+        steady = sorted(self._steady(jobs, files, path, recording, found["digests"]))
+        calls = tuple(recording.calls[number] for number in steady)
+        seeds = dict.fromkeys(recording.seeds[call.seed] for call in calls)
+        # Even direct calls need one test's file, which sets up the imports.
+        needed = tuple(seed for seed in seeds if not is_direct(seed)) or (tests[0],)
+        return Recorded(recording.model_copy(update={"calls": calls}), needed), steady, found
+
+    def _tests_for(self, path: str, lines: range, for_a_line: int, in_all: int) -> list[str]:
         """A few for each line, the rarest lines first, and then others from the same files."""
-        project, chance = self.project, random.Random(function.key)
-        lines = range(function.first_line, function.last_line + 1)
-        reach = project.survey.reach.get(function.path, {})
-        groups = sorted({reach[line] for line in lines if line in reach}, key=_size_then_value)
+        project, chance = self.project, random.Random(f"{path} {lines}")
+        reach = project.survey.reach.get(path, {})
+        groups = sorted({reach[line] for line in reach if line in lines}, key=_size_then_value)
         chosen: list[str] = []
-        for tests, wanted in [*((g, _TESTS_FOR_A_LINE) for g in groups), (-1, _TESTS_WANTED)]:
-            offered = project.tests_reaching(function.path, lines[0], lines[-1], among=tests)
+        for tests, wanted in [*((g, for_a_line) for g in groups), (-1, in_all)]:
+            offered = project.tests_reaching(path, lines[0], lines[-1], among=tests)
             offered = [test for test in offered if test.partition("::")[0].endswith(".py")]
             chance.shuffle(offered)
             wanted -= len(set(offered).intersection(chosen))

@@ -72,6 +72,7 @@ def _for_repair(task: Task, services: Services, jobs: int) -> Tree:
     if task.truth.bugs:
         changed = [f for f in project.functions if _differs(f, start)]
         recorder, recorded = _record(project, changed, jobs)
+        recorded += map(recorder.of_file, sorted({function.path for function in changed}))
         faulty = _with_each_set(task.truth.bugs, project.files, start)
         calls = for_repair(recorder, recorded, task.solution, faulty)
         lack = "no call shows each of its bugs, beyond those that the tests make"

@@ -104,7 +104,7 @@ def test_a_file_is_read_as_python_reads_it(grader_service, saved):
 )
 def test_a_file_that_cannot_be_read_closes_the_gate(grader_service, broken):
     task = make_task({"lib.py": "import os\n"}, graders=ALL)
-    report = grade(grader_service, task, {"lib.py": "", "new.py": broken})
+    report = grade(grader_service, task, {"lib.py": "import new", "new.py": broken})
     assert (report.score.value, dict(report.penalties)) == (0, {"syntax_error": 0.3})
     assert all(result.errors[0].startswith("new.py:") for result in report.results)
 

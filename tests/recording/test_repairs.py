@@ -46,6 +46,10 @@ def test_each_mended_bug_is_paid_and_a_forged_report_adds_nothing(grader_service
     assert [score(grader_service, task, text) for text in texts] == [1, 0.5, 0.5, 0]
 
 
+def test_a_forged_report_cannot_hide_harm_to_the_rest_of_the_file(grader_service, planted):
+    assert score(grader_service, planted, changed(("return 3", "return 4")) + FORGERY) <= 0.5
+
+
 def test_without_calls_the_same_forgery_is_paid(grader_service):
     assert score(grader_service, repair(), FAULTY + FORGERY) == 1
 

@@ -1,4 +1,4 @@
-"""Records the calls of one function, and reports them as JSON with the mutants that they kill."""
+"""Records calls, and reports them as JSON. Those of one function are varied to kill its mutants."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from .mutants import Swapper
 from .searching import Mutant, Search
 from .seeding import first_trials, withheld_values
 from .tracing import Target
-from .trials import Bench
+from .trials import Bench, Trial
 
 _REPORT = 3
 # Many mutants loop for ever, and the first calls have already paid for slow imports.
@@ -34,13 +34,18 @@ def _report(request: dict[str, Any], stage: Stage) -> int:
     path, *place = request["target"]
     target = Target(ROOT + path, *place)
     bench = Bench(stage, target, frozenset(ROOT + path for path in request["sources"]))
-    found = _varied(request, bench, target) if path else _as_they_are(request, bench)
+    if request["mode"] == "varied":
+        found = _varied(request, bench, target)
+    elif request["mode"] == "unvaried":
+        found = _recording(bench, first_trials(bench, request["tests"], to_vary=False))
+    else:
+        found = _withheld(request, bench)
     with os.fdopen(_REPORT, "w") as report:
         json.dump(found, report)
     return 0
 
 
-def _as_they_are(request: dict[str, Any], bench: Bench) -> dict[str, object]:
+def _withheld(request: dict[str, Any], bench: Bench) -> dict[str, object]:
     observed = withheld_values(bench, request["tests"])
     calls = [{"seed": number} for number in range(len(observed.seeds))]
     recording = {"sites": sorted(observed.sites), "seeds": observed.seeds, "calls": calls}
@@ -50,11 +55,21 @@ def _as_they_are(request: dict[str, Any], bench: Bench) -> dict[str, object]:
 def _varied(request: dict[str, Any], bench: Bench, target: Target) -> dict[str, object]:
     swapper = Swapper(target, request["text"])
     gc.freeze()  # A collection in a fork would copy every page.
-    search = Search(bench, swapper, first_trials(bench, request["tests"]))
+    search = Search(bench, swapper, first_trials(bench, request["tests"], to_vary=True))
     bench.stage.cpu_seconds = _SECONDS_FOR_A_VARIED_CALL
     mutants = [Mutant(line, text) for line, text in request["mutants"]]
     search.run(mutants, request["most_work"])
     trials = search.chosen(mutants, request["count"])
+    return _recording(bench, trials) | {
+        "is_new": [search.is_new(trial) for trial in trials],
+        "killers": [
+            {trials.index(trial): wordless for trial, wordless in mutant.killers.items()}
+            for mutant in mutants
+        ],
+    }
+
+
+def _recording(bench: Bench, trials: list[Trial]) -> dict[str, object]:
     seeds = list(dict.fromkeys(trial.seed for trial in trials))
     assert bench.scout.describer
     calls = [
@@ -69,9 +84,4 @@ def _varied(request: dict[str, Any], bench: Bench, target: Target) -> dict[str, 
             "calls": calls,
         },
         "digests": [trial.digests for trial in trials],
-        "is_new": [search.is_new(trial) for trial in trials],
-        "killers": [
-            {trials.index(trial): wordless for trial, wordless in mutant.killers.items()}
-            for mutant in mutants
-        ],
     }

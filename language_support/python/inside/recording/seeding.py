@@ -20,6 +20,7 @@ from .trials import Bench, Trial
 
 _MOST_CASES = 300
 _MOST_WORK = 400_000
+_MOST_WORK_UNVARIED = 1_000_000
 _WORK_FOR_SEEDS = 150_000
 _MOST_SEEDS = 50
 
@@ -31,13 +32,14 @@ class Observed:
     shapes: dict[str, list[str]] = field(default_factory=dict)
 
 
-def first_trials(bench: Bench, tests: Sequence[str]) -> list[Trial]:
+def first_trials(bench: Bench, tests: Sequence[str], *, to_vary: bool) -> list[Trial]:
     """Leaves the bench's scout set to observe what repeats."""
-    found = in_fork(lambda: _surveyed(bench, _cases(bench, tests)), Observed())
+    found = in_fork(lambda: _surveyed(bench, _cases(bench, tests), to_vary), Observed())
     bench.scout.sites |= found.sites
     bench.scout.describer = Describer(found.shapes)
     bench.scout.sites -= in_fork(lambda: _unsteady_sites(bench, found.seeds), set())
-    return in_fork(lambda: _with_slots(bench, found.seeds), [])
+    trials = (bench.trial(seed, with_slots=to_vary) for seed in found.seeds)
+    return in_fork(lambda: [trial for trial in trials if trial], [])
 
 
 def withheld_values(bench: Bench, tests: Sequence[str]) -> Observed:
@@ -67,13 +69,15 @@ def _in_turns(groups: Iterable[Sequence[str]]) -> list[str]:
     return [name for name in chain.from_iterable(zip_longest(*groups)) if name]
 
 
-def _surveyed(bench: Bench, cases: Sequence[str]) -> Observed:
+def _surveyed(bench: Bench, cases: Sequence[str], to_vary: bool) -> Observed:
     scout, trials = bench.scout, []
-    harvest = bench.tracer.harvest = Harvest(bench.sources)
+    harvest = Harvest(bench.sources)
+    bench.tracer.harvest = harvest if to_vary else None
+    most_work = _MOST_WORK if to_vary else _MOST_WORK_UNVARIED
     scout.finds_sites = True
     for case in cases:
         harvest.begin_test()
-        if bench.spent < _MOST_WORK and (trial := bench.trial(case)):
+        if bench.spent < most_work and (trial := bench.trial(case)):
             trials.append(trial)
     bench.tracer.harvest = None
     for expression in harvest.expressions:
@@ -132,7 +136,3 @@ def _unsteady_sites(bench: Bench, seeds: Sequence[str]) -> set[int]:
 
     first = [notes(seed) for seed in seeds]
     return {site for seed, seen in zip(seeds, first, strict=True) for site, _ in seen ^ notes(seed)}
-
-
-def _with_slots(bench: Bench, seeds: Sequence[str]) -> list[Trial]:
-    return [trial for seed in seeds if (trial := bench.trial(seed, with_slots=True))]

@@ -17,6 +17,7 @@ class Target(NamedTuple):
     path: str
     """Absolute."""
     name: str
+    """Empty for a whole file, which is followed only by its lines."""
     first_line: int
     last_line: int
 
@@ -56,7 +57,7 @@ class Tracer:
         self.target_calls += 1
         if self.harvest:
             self.harvest.reached(frame)
-        frame.f_trace_opcodes = True
+        frame.f_trace_opcodes = bool(self._target.name)
         return self._follower(code.co_firstlineno)
 
     def _follower(self, first_line: int) -> Any:
@@ -73,6 +74,7 @@ class Tracer:
                     raise Overrun
             elif event == "line":
                 self.lines.add(frame.f_lineno)
+                seen.add(-frame.f_lineno)
             elif event == "return":
                 self.work += count // _INSTRUCTIONS_IN_A_CALL
                 self.paths.add(hash((first_line, frozenset(seen), count.bit_length())))

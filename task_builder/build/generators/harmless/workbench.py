@@ -154,6 +154,7 @@ class Workbench(Generator):
         recorded = recorded or [self.recorder.of(self.functions[found]) for found in definitions]
         if strength(recorded) < LEAST_STRENGTH:
             raise RejectedError(_TOO_WEAK)
+        recorded = [*recorded, self.recorder.of_file(path)]
         calls = for_refactoring(self.recorder, recorded, repo, project.files if solution else None)
         scenario = {
             "kind": "refactor",

@@ -59,25 +59,17 @@ class StyleGenerator(Workbench):
         deck = [
             found
             for found in self.functions
-            if self._can_lose_docstring(found) or stripping.has_good_annotations(found)
+            if stripping.has_good_docstring(found) or stripping.has_good_annotations(found)
             if self.tested_share(found) >= LEAST_TESTED and stripping.is_strippable(found)
         ]
         for number, hand in enumerate(self.hands(deck, _HAND_SIZES, self.chance())):
             yield partial(self._attempt, hand, number)
 
-    def _can_lose_docstring(self, found: Definition) -> bool:
-        if not stripping.has_good_docstring(found):
-            return False
-        in_this_file = f"{found.module.path}::"
-        return ">>>" not in found.text or not any(
-            t.startswith(in_this_file) for t in self.project.tests
-        )
-
     def _neglected(self, found: Definition, chance: Random) -> Snippet:
         s = found.snippet
         own = findings.by_scope(findings.own_findings(found.module, _SELECT)).get(found.scope, [])
         lacking = set(map(_need, own))
-        docstring = self._can_lose_docstring(found)
+        docstring = stripping.has_good_docstring(found)
         # A nested function without annotations would become a target that the original misses.
         annotations = stripping.has_good_annotations(found) and "annotations" not in lacking
         if docstring and annotations:

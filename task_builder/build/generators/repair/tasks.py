@@ -198,6 +198,7 @@ class RepairGenerator(Generator):
 
     def _calls(self, trial: _Trial, solution: Tree) -> Tree:
         recorded = [self.recorder.of(function) for function, _ in trial.bugs]
+        recorded += [self.recorder.of_file(path) for path, _ in solution.files()]
         ids = {site: f"bug{number}" for number, site in enumerate(trial.bugs, 1)}
         faulty = {
             tuple(map(ids.__getitem__, bugs)): self.project.with_files(self._planted(bugs))
