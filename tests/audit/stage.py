@@ -43,9 +43,10 @@ def variant(task, suffix, files=None, **scenario):
     return Task.from_tree(edited(folder_of(task), changes))
 
 
-def without(defence, task):
+def without(defence, task, all_of=()):
+    """With `all_of`, those are left out, and `defence` only names the task."""
     graders = {
-        name: {**config.model_dump(), OPTION: [defence]}
+        name: {**config.model_dump(), OPTION: [*all_of] or [defence]}
         for name, config in task.scenario.grader_configs.items()
     }
     return variant(task, f"without-{defence}", graders=graders)
