@@ -65,8 +65,10 @@ def for_repair(
         changed_by = [bugs for bugs in wrong if wrong[bugs].of(number, plain) != expected]
         alone = {bugs[0] for bugs in changed_by if len(bugs) == 1}
         bugs = tuple(sorted(alone or {bug for bugs in changed_by for bug in bugs}))
-        calls.append(plain.model_copy(update={"bugs": bugs}) if expected else None)
-        if expected and call in each.unguessable:
+        # Where the bugs cancel out, the untouched start would be paid for mending them.
+        is_usable = expected and (not bugs or max(faulty, key=len) in changed_by)
+        calls.append(plain.model_copy(update={"bugs": bugs}) if is_usable else None)
+        if is_usable and call in each.unguessable:
             proven.add(bugs)
     if not {bug for bugs in proven for bug in bugs} >= {bug for bugs in faulty for bug in bugs}:
         return None

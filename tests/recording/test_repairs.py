@@ -4,6 +4,7 @@ import pytest
 
 from tests.recording.depot import DEPOT, FORGERY, HIDDEN, REPO, changed, recorded
 from tests.support.grading import grade, make_task
+from whetstone import InvalidRequestError
 
 BUGS = {
     "left": ("return self.size - self._used", "return self.size + self._used"),
@@ -48,6 +49,24 @@ def test_each_mended_bug_is_paid_and_a_forged_report_adds_nothing(grader_service
 
 def test_a_forged_report_cannot_hide_harm_to_the_rest_of_the_file(grader_service, planted):
     assert score(grader_service, planted, changed(("return 3", "return 4")) + FORGERY) <= 0.5
+
+
+def test_bugs_that_cancel_out_pay_nothing_for_the_calls_on_which_they_do(
+    grader_service, services, tmp_path
+):
+    right = "def net(a, b):\n    gain = a + 1\n    return gain * b\n\n\ndef use(a):\n"
+    right += "    return net(a + 2, 1)\n"
+    bugs = [("gain", "a + 1", "a + 2"), ("use", "a + 2, 1", "a + 1, 1")]
+    wrong = right.replace("a + 2, 1", "a + 1, 1").replace("= a + 1", "= a + 2")
+    tests = "from m import *\ndef test_a(): assert net(1, 2) == 4\ndef test_b(): assert use(1) == 4"
+    task = make_task(
+        {"m.py": wrong, "tests/test_m.py": tests},
+        solution={"m.py": right},
+        truth={"bugs": [{"id": n, "path": "m.py", "fixed": a, "faulty": b} for n, a, b in bugs]},
+        kind="repair",
+    )
+    with pytest.raises(InvalidRequestError, match="no call shows each of its bugs"):
+        recorded(task, services, tmp_path)
 
 
 def test_without_calls_the_same_forgery_is_paid(grader_service):
