@@ -83,5 +83,6 @@ SCHOOL = {
     + "".join(
         f"\n\ndef test_{name}():\n    assert [sums.{name}(*a) for a in {CALLS[name]}] == {wanted}\n"
         for name, wanted in results(CODE).items()
-    ),
+    )
+    + "\n\ndef test_that_has_always_failed():\n    assert sums.postage(1, 1) == 99\n",
 }

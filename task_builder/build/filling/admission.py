@@ -18,7 +18,8 @@ def admit(task: Task, project: Project) -> None:
     if leak := next(find_leaks(task, task.scenario.description), None):
         raise RejectedError("something visible gives the answer away", leak)
     if task.scenario.kind == "refactor":
-        run = project.run_tests(task.repo, task.scenario.test_paths)
+        # `test_paths` names whole files, which may hold tests that the task ignores.
+        run = project.run_tests(task.repo, task.scenario.step_tests)
         if not run.all_passed:
             raise RejectedError("a test fails before any edit", str(run.failed or run.unloaded))
     try:
