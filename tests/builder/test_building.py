@@ -51,6 +51,10 @@ def tasks_in(out, name="shop"):
         return [pack.load(label.id) for label in pack.labels()]
 
 
+def before_hiding(test):
+    return test.replace("_more.py", ".py")
+
+
 @pytest.mark.parametrize(
     "borrowing",
     [
@@ -81,7 +85,7 @@ def test_hiding_a_test_takes_no_other_test_with_it(tmp_path, services, borrowing
         task = attempt().task
         solved = task.repo.overlaid(task.hidden).overlaid(task.solution)
         run = project.run_tests(solved, task.scenario.test_paths)
-        assert sorted(run.passed) == sorted(task.scenario.test_paths)
+        assert sorted(map(before_hiding, run.passed)) == sorted(project.tests)
         assert any(test.startswith("test_b.py") for test in run.passed)
 
 
@@ -100,6 +104,33 @@ def test_a_task_has_its_bugs_its_licence_and_tests_that_it_does_not_show(tasks):
         assert hidden
         assert not any(test.rpartition("::")[2] in shown for test in hidden)
         assert "prices.py" not in task.scenario.description.replace("test_prices.py", "")
+
+
+def test_a_repair_has_calls_that_show_each_bug_and_a_strength(tasks):
+    for task in tasks:
+        shown = {bug for call in task.calls.calls for bug in call.bugs}
+        assert shown == {bug.id for bug in task.truth.bugs}
+        assert 0.5 < task.calls.strength <= 1
+
+
+def test_the_final_grade_of_a_repair_runs_tests_that_a_step_does_not(project, services):
+    generator = RepairGenerator(replace(project, test_budget_ms=0), 0)
+    task = next(made for attempt in generator.attempts() if (made := tried(attempt))).task
+    solved = task.repo.overlaid(task.solution)
+    whole = project.run_tests(solved.overlaid(task.hidden), task.scenario.test_paths)
+    assert sorted(map(before_hiding, whole.passed)) == sorted(project.tests)
+
+    steps = set(task.scenario.step_tests)
+    reach = {
+        f: project.tests_reaching(f.path, f.first_line, f.last_line) for f in project.functions
+    }
+    other = next(function for function in reach if steps.isdisjoint(reach[function]))
+    text = f"{PRICES}\n\ndef {other.name}(*arguments):\n    return 0\n"
+    broken = solved.changed({SOURCE: text.encode()})
+    assert services.grade(task, broken, final=False).score.value == 1
+    final = services.grade(task, broken)
+    assert final.score.value < 1
+    assert f"{reach[other][0]} broken." in final.results[0].errors
 
 
 def test_the_reference_scores_before_the_final_grade_too(tasks, services):
@@ -189,7 +220,8 @@ def test_a_masked_bug_is_recorded_and_makes_its_task_hard(project):
         text = PRICES
         for bug in bugs:
             text = text.replace(bug.fixed, bug.faulty)
-        tests = [test.replace("_more.py", ".py") for test in task.scenario.test_paths]
+        hidden = [before_hiding(test) for test in task.scenario.test_paths if "::" in test]
+        tests = [*task.scenario.step_tests, *hidden]
         return project.run_tests(project.with_files({SOURCE: text.encode()}), tests).failed
 
     for one, other in combinations(task.truth.bugs, 2):

@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+from functools import cache
 from itertools import islice
 
 import pytest
@@ -16,7 +17,7 @@ from task_builder.build.generators.planted import findings
 from task_builder.build.generators.registry import generator_for
 from task_builder.build.preparation.preparing import prepare
 from tests.builder.school import CODE, SCHOOL, results
-from tests.builder.shop import source_of
+from tests.builder.shop import prepared, source_of
 
 pytestmark = pytest.mark.slow
 
@@ -29,9 +30,12 @@ def project(tmp_path_factory, services):
     return prepare(source, services)
 
 
-def made(project, row, count, seed=0):
+@cache
+def made(project, row, count):
+    """Tests share these, since an inlined function is recorded again for each task."""
+
     def tasks():
-        for attempt in generator_for(row)(project, seed).attempts():
+        for attempt in generator_for(row)(project, 0).attempts():
             try:
                 yield attempt().task
             except RejectedError:
@@ -61,15 +65,44 @@ def after(task, pull, folder):
 def test_a_row_gives_a_task_that_is_admitted_and_the_same_one_again(project, row):
     [task] = made(project, row, 1)
     admit(task, project)
-    assert made(project, row, 1)[0].tree.digest == task.tree.digest
+    assert made.__wrapped__(project, row, 1)[0].tree.digest == task.tree.digest
     assert task.repo.read("LICENSE") == SCHOOL["LICENSE"].encode()
 
 
 @pytest.mark.parametrize("row", ["lint", "style", "inlined"])
 def test_the_start_behaves_as_the_original_which_is_the_reference(project, row):
-    for task in made(project, row, 2):
-        assert task.solution.read(SOURCE) == CODE.encode() != task.repo.read(SOURCE)
-        assert results(task.repo.read(SOURCE)) == results(CODE)
+    [task] = made(project, row, 1)
+    assert task.solution.read(SOURCE) == CODE.encode() != task.repo.read(SOURCE)
+    assert results(task.repo.read(SOURCE)) == results(CODE)
+
+
+@pytest.mark.parametrize("row", ["lint", "style", "complexity", "inlined"])
+def test_a_refactoring_has_calls_that_catch_its_mutants(project, row):
+    [task] = made(project, row, 1)
+    assert task.calls.calls
+    assert task.calls.strength >= 0.95
+    assert task.scenario.test_paths == ("tests/test_sums.py",)
+    assert task.scenario.ignored_tests == ("tests/test_sums.py::test_that_has_always_failed",)
+
+
+def test_a_refactoring_whose_grade_catches_under_95_percent_of_its_mutants_is_rejected(
+    tmp_path, services
+):
+    # No call can tell whether the last two branches were taken.
+    counted = "".join(f"    if a == {n}:\n        return {n + 20}\n" for n in range(8))
+    idle = "    if a > 8:\n        spare = a\n    if a > 9:\n        spare = -a\n"
+    files = {
+        "rates.py": f"def rate(a):\n{counted}{idle}    return a\n",
+        "test_rates.py": "from rates import rate\n\ndef test_rate():\n"
+        f"    assert [rate(a) for a in range(11)] == {[*range(20, 28), 8, 9, 10]}\n",
+    }
+    weak = prepared(tmp_path, services, files)
+    for row in ("complexity", "lint"):
+        generator = generator_for(row)(weak, 0)
+        with pytest.raises(RejectedError, match="catches under 95% of the mutants"):
+            next(generator.attempts())()
+    recorded = generator.recorder.of(weak.functions[0])
+    assert 0.6 < recorded.caught / recorded.mutants < 0.95
 
 
 @pytest.mark.parametrize("row", ["lint", "style"])
