@@ -20,7 +20,7 @@ test: install
 	$(BIN)/pytest -q -n 2 --dist loadfile -m 'not slow'
 
 test-slow: install
-	$(BIN)/pytest -q -m slow
+	$(BIN)/pytest -q -n 2 --dist loadfile -m slow
 
 bench: install
 	$(BIN)/python -m benchmarks $(ONLY)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import zlib
+from collections.abc import Iterator
 from types import FrameType
 from typing import Any, NamedTuple
 
@@ -11,6 +13,7 @@ from .harvesting import Harvest
 # Work is counted in Python calls, which unlike time is the same on every machine.
 _MOST_WORK = 120_000
 _INSTRUCTIONS_IN_A_CALL = 4
+_PLAIN = frozenset({type(None), bool, int, float, str, bytes, list, tuple, dict, set})
 
 
 class Target(NamedTuple):
@@ -35,7 +38,10 @@ class Tracer:
         self.target_calls = 0
         self.lines: set[int] = set()
         self.paths: set[int] = set()
-        """One for each way through the target: its instructions, and roughly how many ran."""
+        """One for each way through the target: its instructions, and roughly how many ran.
+
+        Each sort of value that a variable was left with counts as one too.
+        """
 
     @property
     def overran(self) -> bool:
@@ -78,6 +84,16 @@ class Tracer:
             elif event == "return":
                 self.work += count // _INSTRUCTIONS_IN_A_CALL
                 self.paths.add(hash((first_line, frozenset(seen), count.bit_length())))
+                if self._target.name:
+                    self.paths.update(_states(first_line, frame))
             return follow
 
         return follow
+
+
+def _states(first_line: int, frame: FrameType) -> Iterator[int]:
+    """None, an empty value and a full one may take one branch here, and two in a rewrite."""
+    for name, value in frame.f_locals.items():
+        kind = type(value)
+        state = f"{name} {kind.__name__} {bool(value)}" if kind in _PLAIN else name
+        yield hash((first_line, zlib.crc32(state.encode())))

@@ -19,6 +19,7 @@ _LITERAL_CHOICES = re.compile(r"Literal\[([^\]]*)\]")
 _EXAMPLES: dict[str, object] = {"bool": False, "int": 1, "float": 1.5, "str": "a"}
 # None repeats a member: code may well assume that its objects are distinct.
 _RESHAPINGS = ("old[1:]", "old[:-1]", "old[::-1]", "old[:0]", "old[:1]")
+_EMPTY = {"int": "0", "float": "0.0", "str": "''", "list": "[]", "tuple": "()", "dict": "{}"}
 _STEPS = [datetime.timedelta(**{unit: 1}) for unit in ("microseconds", "seconds", "hours", "days")]
 _MOST_SEEN = 200
 _PLAIN = Writer()
@@ -53,6 +54,8 @@ class Variations:
         known = [*self._seen[slot.name], *filter(None, [slot.default])]
         others = [value for value in known if value != slot.value]
         if slot.value not in (None, "None"):
+            if slot.sort in _EMPTY and chance.random() < 0.1:
+                return _EMPTY[slot.sort]
             others += _suggested(slot.annotation) if slot.sort != "bool" else []
             if others and chance.random() < 0.25:
                 return chance.choice(others)
