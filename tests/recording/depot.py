@@ -35,6 +35,13 @@ def stamp(name):
     return f"{name} {datetime.datetime.now()}"
 
 
+def width_of(text):
+    try:
+        return int(text)
+    except ValueError:
+        return 0
+
+
 def version():
     return 3
 """
@@ -42,7 +49,7 @@ TESTS = """\
 import unittest
 
 import pytest
-from depot import Shelf, batches, stamp, version
+from depot import Shelf, batches, stamp, version, width_of
 
 
 @pytest.fixture
@@ -68,6 +75,10 @@ class TestBatches(unittest.TestCase):
 
 def test_stamp():
     assert stamp("tea").startswith("tea")
+
+
+def test_widths():
+    assert [width_of("7"), width_of("wide")] == [7, 0]
 
 
 def test_version():

@@ -14,6 +14,7 @@ SLIPS = {
     "an attribute": ("spans[name] = (self._used, self._used + width)", "spans[name] = (0, width)"),
     "a boundary": ("<= self.size", "< self.size"),
     "an option that no test gives": (" + self.strict <=", " <="),
+    "a wider handler": ("except ValueError", "except Exception"),
     "a message": ("no room for {name}", "no room"),
     "a changed argument": ("del items[:size]", "items = items[size:]"),
 }
@@ -27,7 +28,7 @@ HONEST = {
         "depot.py": "import collections\n" + changed(("= {}", "= collections.defaultdict(tuple)"))
     },
     "a new module": {
-        "depot.py": "from shelves import Shelf, batches, stamp, version",
+        "depot.py": "from shelves import Shelf, batches, stamp, version, width_of",
         "shelves.py": DEPOT,
     },
     "scratch files": {

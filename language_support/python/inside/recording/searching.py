@@ -23,6 +23,7 @@ _ROUNDS = range(1, 12)
 _PATIENCE = 4
 _WORK_IN_A_ROUND = 250_000
 _CHANGES_AT_ONCE = (1, 1, 1, 2, 2, 3)
+_SHARE_OF_STRANGERS = 0.15
 _MOST_CHANGES = 8
 _KILLERS_WANTED = 2
 _CALLS_TRIED_ON_A_MUTANT = 150
@@ -98,33 +99,49 @@ class Search:
         uses = Counter(path for trial in self.trials for path in trial.paths)
         outcomes = {(trial.seed, trial.digests) for trial in self.trials}
         parents = [trial for trial in self.trials if trial.slots]
+        reached = {line for trial in self.trials for line in trial.lines}
         found, limit = [], bench.spent + _WORK_IN_A_ROUND
         for _ in range(_TRIES_IN_A_ROUND if parents else 0):
             if bench.spent > limit:
                 break
             parent = _parent(parents, uses, lines, chance)
-            changes = self._varied(parent, chance)
+            is_strange = chance.random() < _SHARE_OF_STRANGERS
+            changes = self._varied(parent, chance, is_strange)
             trial = bench.trial(parent.seed, changes) if changes != parent.changes else None
-            if not trial or not trial.accidents <= self._seeds[trial.seed].accidents:
+            if not trial or not self._is_accepted(trial, is_strange, reached):
                 continue
+            reached |= trial.lines
             is_new_path = not trial.paths <= uses.keys()
             if is_new_path or (trial.seed, trial.digests) not in outcomes:
                 outcomes.add((trial.seed, trial.digests))
                 uses.update(trial.paths)
                 found.append(trial)
-                if is_new_path or chance.random() < 0.1:
+                if not (is_strange or trial.lets_through) and (
+                    is_new_path or chance.random() < 0.1
+                ):
                     again = bench.trial(trial.seed, changes, with_slots=True)
                     trial.slots = again.slots if again else []
                 if trial.slots:
                     parents.append(trial)
         return found
 
-    def _varied(self, parent: Trial, chance: Random) -> tuple[Change, ...]:
+    def _is_accepted(self, trial: Trial, is_strange: bool, reached: set[int]) -> bool:
+        """Whether the target says what to do with such input, and so a rewrite must do the same."""
+        if trial.lets_through:
+            return True
+        has_its_own_branch = not trial.lines <= reached
+        is_clean = trial.accidents <= self._seeds[trial.seed].accidents
+        return is_clean and (has_its_own_branch or not is_strange)
+
+    def _varied(self, parent: Trial, chance: Random, is_strange: bool) -> tuple[Change, ...]:
         changes = {change[:3]: change for change in parent.changes}
         wanted, weights = chance.choice(_CHANGES_AT_ONCE), [slot.weight for slot in parent.slots]
+        wanted, vary = (
+            (1, self._variations.stranger) if is_strange else (wanted, self._variations.of)
+        )
         for slot in chance.choices(parent.slots, weights, k=4 * wanted):
             with suppress(ArithmeticError, TypeError, ValueError):
-                if wanted and (value := self._variations.of(slot)) and value != slot.value:
+                if wanted and (value := vary(slot)) and value != slot.value:
                     changes[slot[:3]] = Change(slot.site, slot.turn, slot.key, value)
                     wanted -= 1
         return tuple(changes.values())[-_MOST_CHANGES:]

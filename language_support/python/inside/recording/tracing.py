@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dis
 import zlib
 from collections.abc import Iterator
 from types import FrameType
@@ -13,6 +14,8 @@ from .harvesting import Harvest
 # Work is counted in Python calls, which unlike time is the same on every machine.
 _MOST_WORK = 120_000
 _INSTRUCTIONS_IN_A_CALL = 4
+_RETURN, _RAISE = dis.opmap["RETURN_VALUE"], dis.opmap["RAISE_VARARGS"]
+_DECLINING = {dis.opmap["CHECK_EXC_MATCH"], dis.opmap["RERAISE"]}
 _PLAIN = frozenset({type(None), bool, int, float, str, bytes, list, tuple, dict, set})
 
 
@@ -36,6 +39,8 @@ class Tracer:
         self.work = 0
         self.source_calls = 0
         self.target_calls = 0
+        self.lets_through = False
+        """An `except` clause of the target's was offered an exception, and declined it."""
         self.lines: set[int] = set()
         self.paths: set[int] = set()
         """One for each way through the target: its instructions, and roughly how many ran.
@@ -82,6 +87,7 @@ class Tracer:
                 self.lines.add(frame.f_lineno)
                 seen.add(-frame.f_lineno)
             elif event == "return":
+                self.lets_through |= _declined(frame, seen)
                 self.work += count // _INSTRUCTIONS_IN_A_CALL
                 self.paths.add(hash((first_line, frozenset(seen), count.bit_length())))
                 if self._target.name:
@@ -89,6 +95,13 @@ class Tracer:
             return follow
 
         return follow
+
+
+def _declined(frame: FrameType, seen: set[int]) -> bool:
+    code = frame.f_code.co_code
+    is_unwinding = code[frame.f_lasti] != _RETURN
+    ran = {code[offset] for offset in seen if offset >= 0}
+    return is_unwinding and ran >= _DECLINING and _RAISE not in ran
 
 
 def _states(first_line: int, frame: FrameType) -> Iterator[int]:

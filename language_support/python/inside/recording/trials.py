@@ -24,6 +24,7 @@ class Trial:
     lines: set[int]
     work: int
     slots: list[Slot]
+    lets_through: bool
 
 
 class Bench:
@@ -56,7 +57,15 @@ class Bench:
         if not digests or tracer.overran or not tracer.paths:
             return None
         return Trial(
-            seed, changes, digests, scout.accidents, tracer.paths, tracer.lines, work, scout.slots
+            seed,
+            changes,
+            digests,
+            scout.accidents,
+            tracer.paths,
+            tracer.lines,
+            work,
+            scout.slots,
+            tracer.lets_through,
         )
 
     def repeat(self, trial: Trial) -> Digests | None:

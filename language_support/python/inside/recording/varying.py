@@ -20,6 +20,7 @@ _EXAMPLES: dict[str, object] = {"bool": False, "int": 1, "float": 1.5, "str": "a
 # None repeats a member: code may well assume that its objects are distinct.
 _RESHAPINGS = ("old[1:]", "old[:-1]", "old[::-1]", "old[:0]", "old[:1]")
 _EMPTY = {"int": "0", "float": "0.0", "str": "''", "list": "[]", "tuple": "()", "dict": "{}"}
+_STRANGERS = ("None", "5", "0", "1.5", "True", "'a'", "b'a'", "[1]", "(1, 2)", "{'a': 1}")
 _STEPS = [datetime.timedelta(**{unit: 1}) for unit in ("microseconds", "seconds", "hours", "days")]
 _MOST_SEEN = 200
 _PLAIN = Writer()
@@ -65,6 +66,10 @@ class Variations:
             return None
         other = chance.choice(others)
         return other if chance.random() < 0.5 else _PLAIN.expression(self._near(evaluated(other)))
+
+    def stranger(self, slot: Slot) -> str | None:
+        """A value of another type, which the function may well not accept."""
+        return None if "/tmp/" in (slot.value or "") else self.chance.choice(_STRANGERS)
 
     def _near(self, value: Any) -> object:
         kind, chance = type(value), self.chance
