@@ -46,6 +46,8 @@ async def run_shell(turn: Turn, files: Tree, request: RunShell, room: int) -> Ef
         output_bytes=STREAM_CHARS,
         keep_changes=True,
     )
+    if runtime := turn.task.runtime:
+        job.runtime = runtime.digest
     if "\0" in request.command:
         raise RefusedError(r"A command cannot hold a NUL character. Write it as printf '\0'.")
     if len(script := request.command.encode()) <= _ARGUMENT_BYTES:

@@ -122,6 +122,8 @@ class Context:
             wall_seconds=wall_seconds or 2 * cpu_seconds + 5,
             output_bytes=output_bytes,
         )
+        if (runtime := self.task.runtime) and (not program or program.in_runtime):
+            job.runtime = runtime.digest
         if program:
             job.program.files = program.files.digest
             job.program.module = program.module

@@ -33,6 +33,8 @@ class Program:
 
     files: Tree
     module: str
+    in_runtime: bool = False
+    """Run on the Python of the task's runtime, if it names one, so as to import its code."""
 
 
 @dataclass(frozen=True)

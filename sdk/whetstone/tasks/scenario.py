@@ -10,6 +10,7 @@ from pydantic import AfterValidator, ConfigDict, Field, JsonValue, field_validat
 
 from whetstone import limits
 from whetstone.tasks.documents import AnyCase, Document, Word
+from whetstone.tasks.runtime import Recipe
 
 FORMAT = 1
 
@@ -136,6 +137,7 @@ class Scenario(Document):
     graders: dict[Word, GraderConfig] = Field(default_factory=dict)
 
     # refactor and repair
+    runtime: Recipe | None = None
     eff_config: Efficiency = Efficiency()
     penalties: Penalties = Penalties()
     invariants: tuple[Invariant, ...] = ()

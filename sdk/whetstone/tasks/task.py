@@ -15,6 +15,7 @@ from whetstone.errors import BrokenTaskError
 from whetstone.folders import LITTER, read_folder
 from whetstone.tasks.calls import CALLS, RecordedCalls, parse_calls
 from whetstone.tasks.documents import parse_document
+from whetstone.tasks.runtime import RUNTIME_LOCK, RuntimeLock
 from whetstone.tasks.scenario import Scenario
 from whetstone.tasks.truth import Truth
 from whetstone.trees import Tree
@@ -73,6 +74,23 @@ class Task:
         """Installed packages that the task's code may import."""
         return self.tree.subtree("dependencies")
 
+    @cached_property
+    def runtime(self) -> RuntimeLock | None:
+        """What the task's code runs on, if not the server's own Python.
+
+        Raises BrokenTaskError if the recipe has not been built as it now stands.
+        """
+        if not (recipe := self.scenario.runtime):
+            return None
+        data = self.tree.read(RUNTIME_LOCK)
+        lock = parse_document(RuntimeLock, data, f"{self.id}: {RUNTIME_LOCK}") if data else None
+        if not lock or lock.recipe != recipe.digest:
+            state = "has changed since it was built" if lock else "has not been built"
+            raise BrokenTaskError(
+                f"{self.id}: its runtime {state}. Run `whetstone runtimes build` on its folder."
+            )
+        return lock
+
     def _problems(self) -> Iterator[str]:
         scenario, repo = self.scenario, self.repo
         if not repo.entries:
@@ -121,6 +139,10 @@ def load_task(folder: Path) -> Task:
     try:
         parts = {part: read_folder(folder / part) for part in _PARTS if (folder / part).is_dir()}
         tree = Tree.from_files({SCENARIO: (folder / SCENARIO).read_bytes(), **parts})
+        if (folder / RUNTIME_LOCK).exists():
+            tree = tree.overlaid(
+                Tree.from_files({RUNTIME_LOCK: (folder / RUNTIME_LOCK).read_bytes()})
+            )
     except OSError as error:
         raise BrokenTaskError(f"{error.filename}: {error.strerror}") from None
     return Task.from_tree(tree, f"{folder}{os.sep}")

@@ -104,6 +104,7 @@ class Job(_message.Message):
     CPU_SECONDS_FIELD_NUMBER: _builtins.int
     OUTPUT_BYTES_FIELD_NUMBER: _builtins.int
     KEEP_CHANGES_FIELD_NUMBER: _builtins.int
+    RUNTIME_FIELD_NUMBER: _builtins.int
     files: _builtins.bytes
     """The tree at /workspace."""
     workdir: _builtins.str
@@ -119,6 +120,10 @@ class Job(_message.Message):
     """Of each of stdout and stderr, kept half from the head and half from the tail. Zero: 8,192."""
     keep_changes: _builtins.bool
     """Return the workspace as the job left it."""
+    runtime: _builtins.str
+    """The digest of an OCI manifest. The job runs in that runtime, with the workspace at the
+    runtime's working folder, and a program runs on the runtime's Python. Empty: the sandbox's own.
+    """
     @_builtins.property
     def argv(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The command, or the program's arguments."""
@@ -141,10 +146,11 @@ class Job(_message.Message):
         cpu_seconds: _builtins.float = ...,
         output_bytes: _builtins.int = ...,
         keep_changes: _builtins.bool = ...,
+        runtime: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["program", b"program"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["argv", b"argv", "cpu_seconds", b"cpu_seconds", "dependencies", b"dependencies", "env", b"env", "files", b"files", "keep_changes", b"keep_changes", "output_bytes", b"output_bytes", "program", b"program", "stdin", b"stdin", "wall_seconds", b"wall_seconds", "workdir", b"workdir"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["argv", b"argv", "cpu_seconds", b"cpu_seconds", "dependencies", b"dependencies", "env", b"env", "files", b"files", "keep_changes", b"keep_changes", "output_bytes", b"output_bytes", "program", b"program", "runtime", b"runtime", "stdin", b"stdin", "wall_seconds", b"wall_seconds", "workdir", b"workdir"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

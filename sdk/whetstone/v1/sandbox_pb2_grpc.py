@@ -63,7 +63,8 @@ class SandboxServiceServicer(object):
         signalled from outside the jail starts afresh, and only its last run is reported.
         INVALID_ARGUMENT: a malformed job; do not retry.
         RESOURCE_EXHAUSTED: the queue is full; retry.
-        UNAVAILABLE: the jail could not start, was starved of CPU, or kept being signalled; retry.
+        UNAVAILABLE: the jail could not start, lacks its runtime, was starved of CPU, or kept being
+        signalled; retry.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -40,7 +40,8 @@ class SandboxServiceStub:
     signalled from outside the jail starts afresh, and only its last run is reported.
     INVALID_ARGUMENT: a malformed job; do not retry.
     RESOURCE_EXHAUSTED: the queue is full; retry.
-    UNAVAILABLE: the jail could not start, was starved of CPU, or kept being signalled; retry.
+    UNAVAILABLE: the jail could not start, lacks its runtime, was starved of CPU, or kept being
+    signalled; retry.
     """
     ApplyPatches: _grpc.StreamStreamMultiCallable[_sandbox_pb2.ApplyPatchesRequest, _sandbox_pb2.ApplyPatchesResponse]
     """Applies edits, all or none. An edit that does not apply is a result, never an error.
@@ -61,7 +62,8 @@ class SandboxServiceAsyncStub(SandboxServiceStub):
     signalled from outside the jail starts afresh, and only its last run is reported.
     INVALID_ARGUMENT: a malformed job; do not retry.
     RESOURCE_EXHAUSTED: the queue is full; retry.
-    UNAVAILABLE: the jail could not start, was starved of CPU, or kept being signalled; retry.
+    UNAVAILABLE: the jail could not start, lacks its runtime, was starved of CPU, or kept being
+    signalled; retry.
     """
     ApplyPatches: _aio.StreamStreamMultiCallable[_sandbox_pb2.ApplyPatchesRequest, _sandbox_pb2.ApplyPatchesResponse]  # type: ignore[assignment]
     """Applies edits, all or none. An edit that does not apply is a result, never an error.
@@ -85,7 +87,8 @@ class SandboxServiceServicer(metaclass=_abc_1.ABCMeta):
         signalled from outside the jail starts afresh, and only its last run is reported.
         INVALID_ARGUMENT: a malformed job; do not retry.
         RESOURCE_EXHAUSTED: the queue is full; retry.
-        UNAVAILABLE: the jail could not start, was starved of CPU, or kept being signalled; retry.
+        UNAVAILABLE: the jail could not start, lacks its runtime, was starved of CPU, or kept being
+        signalled; retry.
         """
 
     @_abc_1.abstractmethod
