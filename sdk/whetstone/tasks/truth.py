@@ -58,8 +58,22 @@ class PullRequestTruth(Document):
     findings: tuple[Finding, ...] = ()
 
 
+class Origin(Document):
+    """Where a task that was made from a real change comes from."""
+
+    repo: str
+    """As `owner/name`, where the owner is known."""
+    base_commit: str = ""
+    commit: str = ""
+    created_at: str = ""
+    fail_to_pass: tuple[str, ...] = ()
+    statement_model: str = ""
+    """The model that wrote the description, if one did."""
+
+
 class Truth(Document):
     labelled_by: str = ""
+    origin: Origin | None = None
     cases: tuple[Case, ...] = ()
     bugs: tuple[Bug, ...] = ()
     concepts: tuple[tuple[Word, ...], ...] = ()
