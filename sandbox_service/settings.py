@@ -1,9 +1,11 @@
 from __future__ import annotations
 
 import os
+from pathlib import Path
 
 from pydantic import Field
 
+from runtimes.store import cache_home, default_folder
 from service_base.settings import ServiceSettings
 
 
@@ -19,3 +21,8 @@ class SandboxSettings(ServiceSettings):
     job_memory_mb: int = Field(default=1024, ge=64)
     job_processes: int = Field(default=256, ge=16)
     use_cgroups: bool = True
+    runtimes: Path = Field(default_factory=default_folder)
+    runtime_registry: str = Field(default="", repr=False)
+    """It may hold a password."""
+    runtime_cache: Path = Field(default_factory=lambda: cache_home() / "unpacked")
+    runtime_cache_mb: int = Field(default=20_480, ge=1)

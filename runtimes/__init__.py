@@ -1,0 +1,1 @@
+"""Runtimes as OCI images: kept in a folder or a registry, and unpacked for the jail."""
