@@ -18,7 +18,7 @@ from whetstone.v1.content_pb2 import Chunk, ContentBatch, ContentWanted
 
 _BATCH_BYTES = limits.MIB
 _OFFER_BYTES = 256 * 1024
-_MAX_RECEIVED_BYTES = 1024 * limits.MIB
+_MAX_RECEIVED_BYTES = 2048 * limits.MIB
 
 
 def _batches(contents: Iterable[Content]) -> Iterator[ContentBatch]:
@@ -52,7 +52,7 @@ class _Inbox:
                 self.pieces.append(b"".join(self._parts))
                 self._parts.clear()
         if self._received > _MAX_RECEIVED_BYTES:
-            raise InvalidRequestError("a call may carry up to 1 GiB of content")
+            raise InvalidRequestError("a call may carry up to 2 GiB of content")
 
     def empty_into(self, assembly: Assembly) -> None:
         while self.pieces:

@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from whetstone import limits
 from whetstone.trees import Tree, decode_path, encode_path, printable
 
 WORKSPACE = "/workspace"
 DEPENDENCIES = "/dependencies"
-
-SIZE_LIMITS = (
-    f"{limits.WORKSPACE_BYTES // limits.MIB} MiB, {limits.WORKSPACE_ENTRIES:,} files"
-    f" and {limits.WORKSPACE_DEPTH} levels of folders"
-)
 
 _MAX_LINKS = 40
 _MAX_PATH_BYTES = 4000
@@ -22,11 +19,36 @@ class BadPathError(Exception):
     """The message tells the agent what is wrong with its path."""
 
 
+class SizeLimit(NamedTuple):
+    size: int
+    entries: int
+
+    def admits(self, tree: Tree) -> bool:
+        return (
+            tree.size <= self.size
+            and tree.count <= self.entries
+            and tree.depth <= limits.WORKSPACE_DEPTH
+        )
+
+    def __str__(self) -> str:
+        return (
+            f"{self.size // limits.MIB:,} MiB, {self.entries:,} files"
+            f" and {limits.WORKSPACE_DEPTH} levels of folders"
+        )
+
+
+SIZE_LIMITS = SizeLimit(limits.WORKSPACE_BYTES, limits.WORKSPACE_ENTRIES)
+
+
 def fits_workspace(tree: Tree) -> bool:
-    return (
-        tree.size <= limits.WORKSPACE_BYTES
-        and tree.count <= limits.WORKSPACE_ENTRIES
-        and tree.depth <= limits.WORKSPACE_DEPTH
+    return SIZE_LIMITS.admits(tree)
+
+
+def workspace_limit(start: Tree) -> SizeLimit:
+    """What a workspace that began as `start` may grow to."""
+    return SizeLimit(
+        min(2 * start.size + limits.WORK_BYTES, SIZE_LIMITS.size),
+        min(start.count + limits.WORK_ENTRIES, SIZE_LIMITS.entries),
     )
 
 

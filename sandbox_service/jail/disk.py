@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from service_base.workspace_rules import SizeLimit
 from whetstone import limits
 from whetstone.trees import LINK, Entry, Tree, decode_path, encode_path
 
@@ -92,7 +93,8 @@ def changed_after(folder: int, time_ns: int) -> bool:
 class TreeReader:
     """Counts before it reads, so sparse files and hard links cost no more than the limits."""
 
-    def __init__(self) -> None:
+    def __init__(self, limit: SizeLimit) -> None:
+        self._limit = limit
         self.special_files = 0
         self._entries = 0
         self._bytes = 0
@@ -111,7 +113,7 @@ class TreeReader:
         kind = stat.S_IFMT(status.st_mode)
         self._entries += 1
         self._bytes += 0 if kind == stat.S_IFDIR else status.st_size
-        if self._entries > limits.WORKSPACE_ENTRIES or self._bytes > limits.WORKSPACE_BYTES:
+        if self._entries > self._limit.entries or self._bytes > self._limit.size:
             raise TooLargeError
         mode = kind | status.st_mode & 0o777
         if kind == stat.S_IFDIR:

@@ -12,13 +12,10 @@ from contextlib import contextmanager, suppress
 from sandbox_service.inside import linux
 from sandbox_service.jail import disk
 from sandbox_service.jail.stage import Stage
-from service_base.workspace_rules import SIZE_LIMITS
+from service_base.workspace_rules import workspace_limit
 from whetstone import limits
 from whetstone.trees import Tree, encode_path
 
-# Room for any tree within the limits, though tmpfs rounds each file up to a page.
-_CAPACITY = limits.WORKSPACE_BYTES + limits.WORKSPACE_ENTRIES * os.sysconf("SC_PAGE_SIZE")
-_INODES = limits.WORKSPACE_ENTRIES + 1000
 _FLAGS = linux.MS_NOSUID | linux.MS_NODEV | linux.MS_NOATIME
 _IDLE_BYTES = 256 * limits.MIB
 
@@ -35,12 +32,16 @@ class Workspace:
         self._events: int | None = None
         self._touched = False
         self._loaded_ns = 0
-        options = f"size={_CAPACITY},nr_inodes={_INODES},mode=755,uid={stage.uid},gid={stage.gid}"
+        options = f"size=1m,nr_inodes=1k,mode=755,uid={stage.uid},gid={stage.gid}"
         linux.mount("tmpfs", self.path, "tmpfs", _FLAGS, options)
 
     def load(self, tree: Tree) -> None:
         if tree is self.tree:
             return
+        # Room for any tree within the limit, though tmpfs rounds each file up to a page.
+        size, entries = workspace_limit(tree)
+        room = f"size={size + entries * os.sysconf('SC_PAGE_SIZE')},nr_inodes={entries + 1000}"
+        linux.mount("", self.path, flags=linux.MS_REMOUNT | _FLAGS, options=room)
         with disk.open_folder(self.path) as root, _creating_files_for(self._stage):
             disk.write_tree(tree, root, self.tree)
         self._loaded_ns = time.time_ns()
@@ -55,13 +56,14 @@ class Workspace:
         assert self.tree
         if not self._is_touched():
             return self.tree, ""
-        reader = disk.TreeReader()
+        limit = workspace_limit(self.tree)
+        reader = disk.TreeReader(limit)
         try:
             with disk.open_folder(self.path) as root:
                 tree = reader.read(root)
         except disk.TooLargeError:
             return self.tree, (
-                f"The workspace may hold up to {SIZE_LIMITS}. This command left more, so its"
+                f"The workspace may hold up to {limit}. This command left more, so its"
                 " changes were undone. Use /tmp for scratch files."
             )
         note = "Pipes and sockets in the workspace are not kept." if reader.special_files else ""
@@ -147,7 +149,8 @@ class Workspaces:
     def _take_idle(self, tree: Tree) -> Workspace | None:
         with self._lock:
             for workspace in sorted(self._idle, key=lambda idle: idle.tree is not tree):
-                if workspace.tree and disk.same_shape(workspace.tree, tree):
+                held = workspace.tree
+                if held and workspace_limit(tree).admits(held) and disk.same_shape(held, tree):
                     self._idle.remove(workspace)
                     return workspace
         return None

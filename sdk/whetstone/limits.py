@@ -5,15 +5,18 @@ MIB = 1 << 20
 ACTION_BYTES = 8 * MIB
 MESSAGE_BYTES = 32 * MIB
 
-WORKSPACE_BYTES = 128 * MIB
-WORKSPACE_ENTRIES = 20_000
-WORKSPACE_DEPTH = 64
-
-# A task leaves room in the workspace for its git history and the agent's work.
-TASK_BYTES = 48 * MIB
-TASK_ENTRIES = 15_000
+TASK_BYTES = 512 * MIB
+TASK_ENTRIES = 80_000
+"""Files and folders together: room for 50,000 files, even with a folder for every two."""
 TASK_FILE_BYTES = 4 * MIB
 CALLS_BYTES = 16 * MIB
+
+# A workspace holds its task's files, as much again for git, and this much of the agent's work.
+WORK_BYTES = 128 * MIB
+WORK_ENTRIES = 20_000
+WORKSPACE_BYTES = 2 * TASK_BYTES + WORK_BYTES
+WORKSPACE_ENTRIES = TASK_ENTRIES + WORK_ENTRIES
+WORKSPACE_DEPTH = 64
 
 MAX_STEPS = 1000
 STEPS_PER_CALL = 256

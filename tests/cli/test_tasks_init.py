@@ -86,7 +86,7 @@ def test_an_unsuitable_project_is_refused_and_nothing_is_written(tmp_path, files
 def test_an_oversized_project_is_refused_by_the_file_at_fault(tmp_path):
     with (write_files(tmp_path / "project", MINIMAL) / "weights.bin").open("wb") as file:
         file.truncate(limits.TASK_BYTES + 1)
-    with pytest.raises(InvalidRequestError, match=r"over 48 MiB.*weights\.bin"):
+    with pytest.raises(InvalidRequestError, match=r"over 512 MiB.*weights\.bin"):
         init(tmp_path, {})
 
 

@@ -119,7 +119,7 @@ class Agreements:
             needed = 512 + settings.content_cache_mb + getattr(settings, "result_cache_mb", 0)
             if container["name"] == "sandbox":
                 assert "slots" in settings.model_fields_set, "the default follows the node's cores"
-                workspace = 2 * limits.WORKSPACE_BYTES // limits.MIB
+                workspace = 2 * limits.WORK_BYTES // limits.MIB
                 needed += settings.slots * (settings.job_memory_mb + SCRATCH_MB + workspace)
             assert in_bytes(container["resources"]["limits"]["memory"]) >= needed * limits.MIB
 

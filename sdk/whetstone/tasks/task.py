@@ -99,7 +99,7 @@ class Task:
         if whole.size > limits.TASK_BYTES or whole.count > limits.TASK_ENTRIES:
             yield (
                 f"repo/: with hidden/, over {limits.TASK_BYTES // limits.MIB} MiB"
-                f" or {limits.TASK_ENTRIES:,} files"
+                f" or {limits.TASK_ENTRIES:,} files and folders"
             )
         if whole.depth > limits.WORKSPACE_DEPTH:
             yield f"repo/: folders nest deeper than {limits.WORKSPACE_DEPTH}"
