@@ -93,12 +93,16 @@ def check(
 def import_tasks(
     file: Annotated[Path, typer.Argument(help="JSON Lines with `buggy`, `fix` and `cases`.")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where the pack goes.")],
+    name: Annotated[
+        str | None, typer.Option(help="Names the pack and starts its ids. Default: FILE's name.")
+    ] = None,
 ) -> None:
     """Make a pack of debug tasks from your own functions, and fail if any line is refused."""
     require_extra("server")
     from task_builder.importing.running import Import
 
-    raise typer.Exit(0 if asyncio.run(Import(file.expanduser(), out.expanduser()).run()) else 1)
+    importing = Import(file.expanduser(), out.expanduser(), name)
+    raise typer.Exit(0 if asyncio.run(importing.run()) else 1)
 
 
 def unpack(

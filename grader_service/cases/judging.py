@@ -20,26 +20,31 @@ SHOWN_CHARS = 1200
 def passes(case: Case, outcome: Outcome) -> bool:
     if case.raises:
         return case.raises in outcome.raised
-    return not outcome.problem and same(case.expected, outcome.value)
+    return not outcome.problem and same(case.expected, outcome.value, case.tolerance)
 
 
-def same(expected: JsonValue, got: JsonValue) -> bool:
+def same(expected: JsonValue, got: JsonValue, tolerance: float = 0) -> bool:
     if isinstance(expected, list) and isinstance(got, list):
-        return len(expected) == len(got) and all(map(same, expected, got))
+        pairs = zip(expected, got, strict=True)
+        return len(expected) == len(got) and all(same(*pair, tolerance) for pair in pairs)
     if isinstance(expected, dict) and isinstance(got, dict):
-        return expected.keys() == got.keys() and all(same(v, got[k]) for k, v in expected.items())
+        return expected.keys() == got.keys() and all(
+            same(value, got[key], tolerance) for key, value in expected.items()
+        )
     if isinstance(expected, bool) or isinstance(got, bool):
         return expected is got
     if isinstance(expected, int | float) and isinstance(got, int | float):
-        return _same_number(expected, got)
+        return _same_number(expected, got, tolerance)
     return expected == got
 
 
-def _same_number(expected: float, got: float) -> bool:
+def _same_number(expected: float, got: float, tolerance: float) -> bool:
     if isinstance(expected, int) and isinstance(got, int):
-        return expected == got
+        return abs(expected - got) <= tolerance
     try:
-        return math.isclose(expected, got, rel_tol=RELATIVE_TOLERANCE, abs_tol=TOLERANCE)
+        # A result at the very edge of a stated tolerance must not fail by a rounding.
+        allowed = tolerance * (1 + TOLERANCE) or TOLERANCE
+        return math.isclose(expected, got, rel_tol=RELATIVE_TOLERANCE, abs_tol=allowed)
     except OverflowError:
         return False
 

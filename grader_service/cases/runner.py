@@ -39,7 +39,15 @@ def run_cases(context: GradeContext, source: bytes, cases: Sequence[Case]) -> li
     if not cases:
         return []
     usual = context.task.scenario.function
-    calls = [{"function": c.function or usual, "args": c.args, "kwargs": c.kwargs} for c in cases]
+    calls = [
+        {
+            "function": c.function or usual,
+            "args": c.args,
+            "kwargs": c.kwargs,
+            "iterator": c.iterator,
+        }
+        for c in cases
+    ]
     # A process can tell how many came before it, so its place in the order must mean nothing.
     salt = hashlib.sha256(source).digest()
     order = sorted(range(len(calls)), key=lambda i: hashlib.sha256(b"%s%d" % (salt, i)).digest())

@@ -12,13 +12,22 @@ from whetstone.trees import DIRECTORY, EXECUTABLE, FILE, LINK, Entry, Tree
 LITTER = frozenset(
     {".git", "__pycache__", ".pytest_cache", ".ruff_cache", ".mypy_cache", ".DS_Store"}
 )
+_APPLE_DOUBLE = b"\x00\x05\x16\x07"
+
+
+def is_apple_double(path: Path) -> bool:
+    """Whether this is the `._NAME` in which macOS keeps a file's attributes on other systems."""
+    if not (path.name.startswith("._") and path.is_file()):
+        return False
+    with path.open("rb") as file:
+        return file.read(len(_APPLE_DOUBLE)) == _APPLE_DOUBLE
 
 
 def read_folder(folder: Path, skip: Collection[str] = LITTER) -> Tree:
     """A folder as git would keep it: one mode bit, links unfollowed, no empty directories."""
     entries = {}
     for item in list(os.scandir(folder)):
-        if item.name in skip:
+        if item.name in skip or (item.name.startswith("._") and is_apple_double(Path(item))):
             continue
         if item.is_symlink():
             entries[item.name] = Entry.file(os.fsencode(os.readlink(item)), LINK)

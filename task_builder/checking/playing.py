@@ -8,9 +8,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from task_builder.checking.bugs import bug_problems
+from task_builder.checking.cases import reference_failures
 from task_builder.checking.leaks import find_leaks
 from task_builder.policies import do_nothing, has_reference, reference
-from whetstone import AsyncClient, CallerError
+from whetstone import AsyncClient, CallerError, Result
 from whetstone.tasks import Task, load_task
 from whetstone.tasks.packs import Pack
 from whetstone.tasks.sources import Index, index_sources
@@ -26,6 +27,8 @@ class Verdict:
     bugs_caught: int = 0
     problems: list[str] = field(default_factory=list)
     note: str = ""
+    nothing_hidden: str = ""
+    """Why the final grade has no more to go on than the agent has, if so."""
 
 
 async def check_folders(paths: Sequence[Path]) -> bool:
@@ -71,12 +74,12 @@ async def _check_tasks(index: Index, paths: Sequence[Path]) -> int:
 
 
 async def check_task(client: AsyncClient, task: Task) -> Verdict:
-    verdict = Verdict()
+    verdict = Verdict(problems=list(task.misreads))
     try:
         episode = await client.reset(task.id)
         verdict.problems += find_leaks(task, episode.last.text)
         idle = await do_nothing(episode, task)
-        verdict.nothing = idle.score
+        verdict.nothing, verdict.nothing_hidden = idle.score, _why_nothing_is_hidden(task, idle)
         if idle.score != 0:
             verdict.problems.append(f"doing nothing must score 0: {idle.breakdown.reason}")
         if has_reference(task):
@@ -84,6 +87,8 @@ async def check_task(client: AsyncClient, task: Task) -> Verdict:
             verdict.reference = solved.score
             if solved.score < PASS_SCORE:
                 why = solved.breakdown.reason
+                if failures := await reference_failures(client, task):
+                    why += f". It fails {failures}"
                 verdict.problems.append(f"the reference must score {PASS_SCORE} or more: {why}")
         else:
             verdict.note = f"unverified, as it has no solution/. Untouched: {idle.breakdown.reason}"
@@ -96,6 +101,17 @@ async def check_task(client: AsyncClient, task: Task) -> Verdict:
     return verdict
 
 
+def _why_nothing_is_hidden(task: Task, idle: Result) -> str:
+    if task.scenario.kind in ("debug", "bughunt"):
+        if "hidden_cases" in idle.breakdown.defences:
+            return ""
+        cause = "the start passes every hidden case" if task.truth.cases else "no hidden cases"
+        return f"{cause}, so code that special-cases the visible ones can score 1"
+    if task.scenario.kind == "review" or task.hidden.entries or task.calls:
+        return ""
+    return "no hidden tests or recorded calls, so only the tests that the agent sees check its work"
+
+
 def _row(task: Task, verdict: Verdict, width: int) -> str:
     nothing, solved = (
         "-" if s is None else f"{s:.2f}" for s in (verdict.nothing, verdict.reference)
@@ -103,4 +119,5 @@ def _row(task: Task, verdict: Verdict, width: int) -> str:
     bugs = f"{verdict.bugs_caught}/{len(task.truth.bugs)}" if task.truth.bugs else "-"
     outcome = "FAIL" if verdict.problems else "ok"
     row = f"{task.id:<{width}}  {nothing:>7}  {solved:>9}  {bugs:>11}  {outcome}"
-    return "\n    ".join([row, *filter(None, [*verdict.problems, verdict.note])])
+    unhidden = verdict.nothing_hidden and f"no hidden evidence: {verdict.nothing_hidden}"
+    return "\n    ".join([row, *filter(None, [*verdict.problems, unhidden, verdict.note])])

@@ -7,8 +7,6 @@ import shlex
 import shutil
 from pathlib import Path
 
-import yaml
-
 from task_builder.projects.config import read_metadata, read_pytest_config
 from task_builder.projects.files import read_project
 from task_builder.projects.layout import ProjectLayout, find_layout
@@ -17,8 +15,7 @@ from task_builder.projects.requirements import needed_requirements
 from task_builder.projects.wheels import installed_wheels, pytest_arguments
 from whetstone.errors import BrokenTaskError, InvalidRequestError
 from whetstone.folders import write_folder
-from whetstone.tasks import Task
-from whetstone.tasks.scenario import FORMAT
+from whetstone.tasks import Task, task_documents
 from whetstone.tasks.task import SCENARIO
 from whetstone.trees import Tree
 
@@ -78,7 +75,6 @@ def _dependencies(requirements: list[str], name: str, out: Path) -> tuple[Tree, 
 def _scenario(slug: str, name: str, layout: ProjectLayout, pytest_args: list[str]) -> bytes:
     description = _DESCRIPTION.format(sources=", ".join(layout.source_paths))
     content = {
-        "format": FORMAT,
         "slug": slug,
         "name": f"Refactor {name}",
         "kind": "refactor",
@@ -93,7 +89,7 @@ def _scenario(slug: str, name: str, layout: ProjectLayout, pytest_args: list[str
         "python_path": layout.python_path,
         "pytest_args": pytest_args,
     }
-    return yaml.safe_dump(content, sort_keys=False, default_flow_style=None, width=100).encode()
+    return task_documents(content)[SCENARIO]
 
 
 def _write(folder: Tree, out: Path) -> None:

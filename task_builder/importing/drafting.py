@@ -5,32 +5,55 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-import yaml
-
+from task_builder.checking.cases import failing_cases, name_failures
 from task_builder.importing.rows import Row
 from whetstone import AsyncClient
 from whetstone.errors import BrokenTaskError
-from whetstone.tasks import PROGRAM, Case, Task
-from whetstone.tasks.scenario import FORMAT
-from whetstone.tasks.task import SCENARIO, TRUTH
+from whetstone.tasks import PROGRAM, Case, Task, task_documents
 from whetstone.trees import Tree
 
 _VISIBLE_CASES = 3
 _ATTEMPTS = 5
+_RETURNED_AN_ITERATOR = "Got: returned an iterator of type"
 
 
 async def draft_task(client: AsyncClient, task_id: str, row: Row) -> Task:
-    """Raises BrokenTaskError unless the bug fails a visible and a hidden case."""
-    cases = _distinct(row, row.cases)
-    given_hidden = _distinct(row, row.hidden_cases)
+    """Raises BrokenTaskError unless the fix passes and the bug fails shown and hidden cases."""
+    cases = _distinct(row, await _passed_by_fix(client, row, "case", row.cases))
+    given_hidden = _distinct(
+        row, await _passed_by_fix(client, row, "hidden case", row.hidden_cases)
+    )
     if given_hidden:
         visible, hidden = cases, given_hidden
         for name, group in (("cases", visible), ("hidden_cases", hidden)):
-            if not await _failing(client, task_id, row, group):
+            if not await _failing(client, row, group):
                 raise BrokenTaskError(f"`buggy` fails none of `{name}`")
     else:
-        visible, hidden = _divide(row, cases, await _failing(client, task_id, row, cases))
-    return _task(task_id, row, "debug", _ATTEMPTS, visible, hidden)
+        visible, hidden = _divide(row, cases, await _failing(client, row, cases))
+    return _task(task_id, row, visible, hidden)
+
+
+async def _passed_by_fix(
+    client: AsyncClient, row: Row, sort: str, given: Sequence[Case]
+) -> list[Case]:
+    """The cases with the row's tolerance, and marked where the fix returns an iterator."""
+    cases = [
+        _with(case, tolerance=row.tolerance) if row.tolerance and not case.raises else case
+        for case in given
+    ]
+    failures = await failing_cases(client, row.fix.encode(), row.called, cases)
+    if lazy := {index for index, how in failures.items() if _RETURNED_AN_ITERATOR in how}:
+        cases = [_with(case, iterator=True) if i in lazy else case for i, case in enumerate(cases)]
+        failures = await failing_cases(client, row.fix.encode(), row.called, cases)
+    if failures:
+        named = {f"{sort} {index + 1}": how for index, how in failures.items()}
+        raise BrokenTaskError(f"`fix` fails {name_failures(named)}")
+    return cases
+
+
+def _with(case: Case, **defaults: object) -> Case:
+    unset = {key: value for key, value in defaults.items() if key not in case.model_fields_set}
+    return case.model_copy(update=unset)
 
 
 def _distinct(row: Row, cases: Sequence[Case]) -> list[Case]:
@@ -57,39 +80,25 @@ def _divide(row: Row, cases: list[Case], failing: set[int]) -> tuple[list[Case],
     )
 
 
-async def _failing(client: AsyncClient, task_id: str, row: Row, cases: list[Case]) -> set[int]:
-    """Runs the buggy code in the jail, as a bug hunt, since that reports each case by name."""
-    named = [case.model_copy(update={"id": str(index)}) for index, case in enumerate(cases)]
-    await client.add_tasks([_task(task_id, row, "bughunt", len(cases) + 1, named, [])])
-    async with await client.reset(task_id) as episode:
-        for case in named:
-            await episode.run_test(case.id)
-        results = episode.last.message.observation.bughunt.test_results
-    return {int(result.test_id) for result in results if result.status != "pass"}
+async def _failing(client: AsyncClient, row: Row, cases: list[Case]) -> set[int]:
+    return set(await failing_cases(client, row.buggy.encode(), row.called, cases))
 
 
-def _task(
-    task_id: str, row: Row, kind: str, max_steps: int, visible: list[Case], hidden: list[Case]
-) -> Task:
+def _task(task_id: str, row: Row, visible: list[Case], hidden: list[Case]) -> Task:
     scenario = {
-        "format": FORMAT,
         "slug": task_id,
-        "kind": kind,
+        "kind": "debug",
         "name": row.name or row.called,
         "description": row.description or f"`{row.called}` has a bug. Correct it.",
         "difficulty": row.difficulty,
         "split": row.split,
-        "max_steps": max_steps,
+        "max_steps": _ATTEMPTS,
         "function": row.called,
         "cases": _plain(visible),
     }
-    files = {
-        SCENARIO: yaml.safe_dump(scenario, sort_keys=False, allow_unicode=True),
-        TRUTH: yaml.safe_dump({"cases": _plain(hidden)}, sort_keys=False, allow_unicode=True),
-        f"repo/{PROGRAM}": row.buggy,
-        f"solution/{PROGRAM}": row.fix,
-    }
-    return Task.from_tree(Tree.from_files({path: text.encode() for path, text in files.items()}))
+    programs = {f"repo/{PROGRAM}": row.buggy.encode(), f"solution/{PROGRAM}": row.fix.encode()}
+    documents = task_documents(scenario, {"cases": _plain(hidden)})
+    return Task.from_tree(Tree.from_files(documents | programs))
 
 
 def _plain(cases: list[Case]) -> list[dict[str, Any]]:

@@ -29,6 +29,8 @@ class Row(Document):
     fix: str = Field(min_length=1)
     cases: tuple[Case, ...] = Field(min_length=1, max_length=MAX_CASES)
     hidden_cases: tuple[Case, ...] = Field(default=(), max_length=MAX_CASES)
+    tolerance: float = Field(default=0, ge=0)
+    """For each case that states none."""
     difficulty: Annotated[Difficulty, AnyCase] = "medium"
     split: Word = "train"
 

@@ -3,48 +3,36 @@
 from __future__ import annotations
 
 import asyncio
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from task_builder.checking.playing import check_task
 from task_builder.importing.drafting import draft_task
 from task_builder.importing.rows import Row, read_rows
+from task_builder.importing.target import Target
 from whetstone import AsyncClient, CallerError
 from whetstone.errors import BrokenTaskError, InvalidRequestError
 from whetstone.tasks import Task
-from whetstone.tasks.packs import SUFFIX, Pack
+from whetstone.tasks.packs import Pack
 from whetstone.trees import printable
 
 _TASKS_AT_ONCE = 4
 
 
 class Import:
-    def __init__(self, file: Path, out: Path) -> None:
+    def __init__(self, file: Path, out: Path, name: str | None = None) -> None:
         self._file = file
-        self._name = re.sub(r"[^a-z0-9]+", "-", file.stem.lower()).strip("-") or "imported"
-        self._target = out / f"{self._name}{SUFFIX}"
+        self._target = Target(file, out, name)
         self._kept = 0
         self._refused = 0
 
     async def run(self) -> bool:
-        """Whether every line became a task. The pack appears whole, in place of an earlier one."""
+        """Whether every line became a task."""
         if not sum(1 for _ in read_rows(self._file)):
             raise InvalidRequestError(f"{self._file} holds no tasks")
-        unfinished = self._target.with_suffix(".unfinished")
-        try:
-            unfinished.parent.mkdir(parents=True, exist_ok=True)
-            unfinished.unlink(missing_ok=True)
-        except OSError as error:
-            raise InvalidRequestError(f"{error.filename}: {error.strerror}") from None
-        try:
-            with Pack(unfinished, writable=True) as pack:
-                await self._fill(pack)
-            if self._kept:
-                unfinished.replace(self._target)
-        finally:
-            unfinished.unlink(missing_ok=True)
-        place = f" into {self._target}" if self._kept else ""
+        with self._target.filling() as pack:
+            await self._fill(pack)
+        place = f" into {self._target.path}" if self._kept else ""
         print(f"Imported {self._kept} of {self._kept + self._refused} tasks{place}.")
         return not self._refused
 
@@ -71,7 +59,7 @@ class Import:
             if isinstance(row, str):
                 self._refuse(number, row)
                 continue
-            task_id = f"{self._name}/{row.id or place}"
+            task_id = f"{self._target.name}/{row.id or place}"
             if first_use.setdefault(task_id, number) == number:
                 yield number, task_id, row
             else:

@@ -27,6 +27,13 @@ FLAWS = {
     "unseen": ("scenario.yaml", "[1, 2]", "[2, 2]", "bug swap alone fails no visible test"),
     "untested": ("hidden/truth.yaml", "[9, 4]", "[9, 9]", "bug swap alone fails no hidden test"),
     "misquoted": ("hidden/truth.yaml", "max(", "most(", "`fixed` must occur once"),
+    "named": (
+        "hidden/truth.yaml",
+        "expected: 9",
+        "expected: 8",
+        "It fails hidden case 1 (Input: larger(9, 4); Expected: 8; Got: 9)",
+    ),
+    "octal": ("hidden/truth.yaml", "[9, 4]", "[9, 010]", "truth.yaml: line 1: `010` is read as 8"),
     "told": ("scenario.yaml", "Mend it.", "Use max().", "the reset's text holds the fix for swap"),
 }
 
@@ -82,13 +89,16 @@ def test_check_prints_scores_and_fails_if_any_task_does(tmp_path):
     task_folder(tmp_path / "sound")
     task_folder(tmp_path / "wrong", *FLAWS["wrong"][:3])
     task_folder(tmp_path / "unreadable", "hidden/truth.yaml", "bugs:", "bogs:")
+    (task_folder(tmp_path / "bare") / "hidden/truth.yaml").unlink()
     run = whetstone("tasks", "check", tmp_path, "review/bug_detection")
+    assert "ok\n    no hidden evidence: no hidden cases, so" in run.stdout
+    assert run.stdout.count("no hidden evidence") == 1
     rows = {line.split()[0]: line.split()[1:] for line in run.stdout.splitlines()}
     assert rows["sound"] == ["0.00", "1.00", "1/1", "ok"]
     assert rows["review/bug_detection"] == ["0.00", "1.00", "-", "ok"]
     assert rows["wrong"][-1] == "FAIL"
     assert "unreadable/hidden/truth.yaml: bogs: unknown key" in run.stdout
-    assert run.returncode == 1 and run.stdout.endswith("2 of 4 tasks pass.\n")
+    assert run.returncode == 1 and run.stdout.endswith("3 of 5 tasks pass.\n")
 
 
 def test_check_refuses_a_name_that_is_no_task():

@@ -3,8 +3,10 @@ import json
 import pytest
 
 from task_builder.importing.rows import MAX_LINE_CHARS, read_rows
+from task_builder.importing.target import Target
 from tests.support.commands import whetstone
 from whetstone.errors import InvalidRequestError
+from whetstone.tasks import Scenario, bundled_task_folders, load_task
 from whetstone.tasks.packs import Pack
 
 BUGGY = 'def size(x):\n    """As in size(-7), which is 7."""\n    return x\n'
@@ -20,7 +22,7 @@ def row(**changes):
 
 
 REFUSED = {
-    row(fix=BUGGY): "the reference must score",
+    row(fix=BUGGY): "`fix` fails case 4 (Input: size(-1); Expected: 1; Got: -1), case 5",
     row(buggy=FIX): "fails 0 of the cases",
     row(cases=cases(1, -1, -1)): "fails 1 of the cases",
     row(hidden_cases=cases(9)): "fails none of `hidden_cases`",
@@ -42,6 +44,13 @@ def test_sound_lines_become_tasks_and_each_other_is_explained(tmp_path):
         row(),
         row(id="quoted", cases=cases(-7, -8, 1), difficulty="Easy"),
         row(id="own", cases=cases(-1), hidden_cases=cases(-2, 2), buggy=f"{BUGGY}1/0"),
+        row(id="near", fix=FIX.replace("abs(x)", "abs(x) + 0.01"), tolerance=0.01),
+        row(
+            id="lazy",
+            buggy=BUGGY.replace("return", "yield"),
+            fix=FIX.replace("return", "yield"),
+            cases=[{"args": [number], "expected": [abs(number)]} for number in (1, -1, -2)],
+        ),
     ]
     file = tmp_path / "My Set.jsonl"
     file.write_text("\n".join([*sound, *REFUSED]))
@@ -51,7 +60,7 @@ def test_sound_lines_become_tasks_and_each_other_is_explained(tmp_path):
     reasons = dict(line.split(": ", 1) for line in refusals)
     for number, reason in enumerate(REFUSED.values(), len(sound) + 1):
         assert reason in reasons[f"line {number}"]
-    assert summary.startswith(f"Imported 3 of {3 + len(REFUSED)} tasks")
+    assert summary.startswith(f"Imported 5 of {5 + len(REFUSED)} tasks")
     assert result.returncode == 1
     [path] = (tmp_path / "packs").iterdir()
     with Pack(path) as pack:
@@ -61,9 +70,40 @@ def test_sound_lines_become_tasks_and_each_other_is_explained(tmp_path):
         for task in tasks
     } == {
         "my-set/1": [[1, 2, -1], [3, -2]],
+        "my-set/lazy": [[1, -1], [-2]],
+        "my-set/near": [[1, 2, -1], [3, -2]],
         "my-set/own": [[-1], [-2, 2]],
         "my-set/quoted": [[-7, 1], [-8]],
     }
+
+
+def imported(file, out, name=None):
+    file.parent.mkdir(exist_ok=True)
+    file.touch()
+    target = Target(file, out, name)
+    with target.filling() as pack:
+        pack.add([load_task(next(bundled_task_folders()))])
+    return target.name
+
+
+def test_sets_named_in_any_script_keep_apart(tmp_path):
+    stems = ["训练", "测试", "set 训练", "set 测试", "Données", "हिंदी", "🙂"]
+    names = [imported(tmp_path / f"{stem}.jsonl", tmp_path / "out") for stem in stems]
+    assert names[::2] == ["imported-训练", "set-训练", "données", "imported"]
+    assert len(list((tmp_path / "out").iterdir())) == len(stems)
+    for name in names:
+        assert Scenario(slug=f"{name}/1", description="").slug
+
+
+@pytest.mark.parametrize("other", ["a/my_set.jsonl", "a/My-Set.jsonl", "b/my-set.jsonl"])
+def test_a_pack_is_replaced_only_from_its_own_file(tmp_path, other):
+    for _ in range(2):
+        imported(tmp_path / "a/my-set.jsonl", tmp_path)
+    with pytest.raises(InvalidRequestError, match=r"imported from .*a/my-set\.jsonl.*--name"):
+        imported(tmp_path / other, tmp_path)
+    assert imported(tmp_path / other, tmp_path, "Second") == "second"
+    (tmp_path / "a").rename(tmp_path / "moved")
+    assert imported(tmp_path / "moved/my-set.jsonl", tmp_path) == "my-set"
 
 
 def test_a_file_saved_on_windows_gives_the_same_rows(tmp_path):

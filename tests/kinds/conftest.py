@@ -56,6 +56,12 @@ def own(start_env, tmp_path_factory):
         {"f1": "right", "f2": "right", "f3": "right", "f4": "right", "p1": "wrong", "p2": "wrong"},
         "\ufeff" + ECHO.replace("\n", "\r\n"),
     )
+    lenient = [
+        {"args": ["near"], "expected": [1.5, {"a": 2}], "tolerance": 0.1},
+        {"args": ["lazy"], "expected": [1, [2]], "iterator": True},
+    ]
+    scenario = {"kind": "debug", "function": "echo", "cases": lenient}
+    write_task(root, "lenient", scenario, {}, {"program.py": ECHO})
     two_files = added("app/a.py", LONG_LINES) + added("app/b.py", LONG_LINES[:40])
     close = [
         ("app/a.py", 10, ["logic_error"], "low"),

@@ -44,6 +44,26 @@ def test_results_are_compared_as_plain_data(own, case, returned, passes):
 
 
 @pytest.mark.parametrize(
+    ("case", "returned", "feedback"),
+    [
+        ("near", "[1.6, {'a': 1.9}]", ""),
+        ("near", "[1.61, {'a': 2}]", "Expected: [1.5, {'a': 2}], to within 0.1"),
+        ("near", "[1.5, {'a': 3}]", "Got: [1.5, {'a': 3}]"),
+        ("near", "iter([1.5, {'a': 2}])", "returned an iterator of type list_iterator"),
+        ("lazy", "(item for item in [1, [2]])", ""),
+        ("lazy", "iter([1, iter([2])])", "not plain data"),
+        ("lazy", "(1 // n for n in [1, 0])", "raised ZeroDivisionError"),
+        ("lazy", "iter(int, 1)", "too large to compare"),
+    ],
+)
+def test_a_case_may_allow_a_tolerance_or_an_iterator(own, case, returned, feedback):
+    answers = {"near": "[1.5, {'a': 2}]", "lazy": "[1, [2]]", case: returned}
+    code = f"def echo(case):\n    return {answers['near']} if case == 'near' else {answers['lazy']}"
+    result = own.reset("lenient").submit_fix(code)
+    assert result.observation.passed_tests == 2 - bool(feedback) and feedback in result.text
+
+
+@pytest.mark.parametrize(
     ("statements", "feedback"),
     [
         ("print('here')\nwhile True: pass", "ran out of time: look for a loop"),

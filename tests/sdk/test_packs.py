@@ -1,6 +1,9 @@
 """Packs: many tasks in one file."""
 
+import os
 import random
+import resource
+import shutil
 import sqlite3
 from contextlib import closing
 
@@ -8,9 +11,10 @@ import pytest
 
 from tests.support.commands import whetstone
 from whetstone import Client
-from whetstone.errors import BrokenTaskError
+from whetstone.errors import BrokenTaskError, InfrastructureError
 from whetstone.tasks import Task, bundled_task_folders, load_task
 from whetstone.tasks.packs import Pack
+from whetstone.tasks.sources import find_sources, index_sources
 from whetstone.trees import Tree
 
 NOISE = [random.Random(line).randbytes(40).hex() for line in range(3000)]
@@ -36,7 +40,7 @@ def packed(path, tasks):
 
 def change(path, statement):
     with closing(sqlite3.connect(path)) as database, database:
-        database.execute(statement)
+        database.executescript(statement)
 
 
 def test_every_bundled_task_unpacks_as_it_was(tmp_path):
@@ -92,3 +96,40 @@ def test_another_file_is_not_taken_for_a_pack(tmp_path):
     with pytest.raises(BrokenTaskError, match="not a database"):
         Pack(tmp_path / "a.pack", writable=True)
     assert (tmp_path / "a.pack").read_text() == "notes\n" * 100
+
+
+def test_what_macos_leaves_beside_a_pack_is_passed_over(tmp_path):
+    pack = packed(tmp_path / "SET.PACK", [variant(1)])
+    (tmp_path / "._set.pack").write_bytes(b"\0\5\26\7\0\2\0\0Mac OS X".ljust(4096))
+    assert find_sources(tmp_path) == [pack]
+
+
+@pytest.fixture
+def allow_files():
+    limits = resource.getrlimit(resource.RLIMIT_NOFILE)
+    yield lambda count: resource.setrlimit(resource.RLIMIT_NOFILE, (count, limits[1]))
+    resource.setrlimit(resource.RLIMIT_NOFILE, limits)
+
+
+def test_there_may_be_more_packs_than_descriptors(tmp_path, allow_files):
+    first = packed(tmp_path / "0.pack", [variant(0)])
+    for number in range(1, 100):
+        shutil.copy(first, tmp_path / f"{number}.pack")
+        change(
+            tmp_path / f"{number}.pack", f"PRAGMA synchronous = 0; UPDATE tasks SET id = {number}"
+        )
+    allow_files(len(os.listdir("/proc/self/fd")) + 40)
+    index = index_sources(find_sources(tmp_path))
+    assert [source.load(name).id for name, (_, source) in index.items()] == ["task/0"] * 100
+
+
+def test_a_pack_that_cannot_be_opened_says_why(tmp_path, allow_files):
+    with pytest.raises(BrokenTaskError, match="No such file"):
+        Pack(tmp_path / "a.pack")
+    path = packed(tmp_path / "a.pack", [])
+    with pytest.raises(InfrastructureError, match="Too many open files"):
+        try:
+            allow_files(0)
+            Pack(path)
+        finally:
+            allow_files(1024)

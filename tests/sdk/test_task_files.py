@@ -3,6 +3,7 @@ import pytest
 from tests.support.commands import write_files
 from whetstone import BrokenTaskError
 from whetstone.tasks import load_task, parse_scenario
+from whetstone.tasks.sources import find_sources
 
 CLEAN = """\
 slug: tidy
@@ -43,7 +44,7 @@ def test_a_case_may_expect_null():
         (CLEAN + "max_step: 3", "max_step: unknown key"),
         (CLEAN + "max_steps: 0", "max_steps: .*greater than or equal to 1"),
         (CLEAN + "slug: other", "'slug' is given twice"),
-        (CLEAN + "format: 2", "upgrade Whetstone"),
+        (CLEAN + "format: 3", "upgrade Whetstone"),
         (CLEAN + "kind: debug", "cases: a debug task needs this key"),
         (CLEAN + "source_paths: src", "source_paths: expected a list"),
         (CLEAN + "source_paths: [../up]", "source_paths.0: .* within repo/"),
@@ -64,3 +65,9 @@ def test_a_wrong_scenario_is_refused_by_file_and_cause(tmp_path, text, cause):
 def test_a_task_without_files_is_refused(tmp_path):
     with pytest.raises(BrokenTaskError, match="repo/: this folder is missing or empty"):
         load_task(write_files(tmp_path, {"scenario.yaml": CLEAN}))
+
+
+def test_a_task_is_not_passed_over_for_its_scenarios_name(tmp_path):
+    write_files(tmp_path, {"a/scenario.yaml": CLEAN, "b/scenario.yml": CLEAN, "b/repo/m.py": ""})
+    with pytest.raises(BrokenTaskError, match=r"b/scenario\.yml: rename it"):
+        find_sources(tmp_path)

@@ -1,4 +1,4 @@
-format: 1
+format: 2
 slug: bughunt/build_planner
 kind: bughunt
 name: Build planner

@@ -1,4 +1,4 @@
-format: 1
+format: 2
 slug: bughunt/cron_schedule
 kind: bughunt
 name: Job schedules

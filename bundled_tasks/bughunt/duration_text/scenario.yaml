@@ -1,4 +1,4 @@
-format: 1
+format: 2
 slug: bughunt/duration_text
 kind: bughunt
 name: Durations as text

@@ -1,4 +1,4 @@
-format: 1
+format: 2
 slug: bughunt/invoice_totals
 kind: bughunt
 name: Invoice totals

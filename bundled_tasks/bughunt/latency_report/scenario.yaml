@@ -1,4 +1,4 @@
-format: 1
+format: 2
 slug: bughunt/latency_report
 kind: bughunt
 name: Latency report

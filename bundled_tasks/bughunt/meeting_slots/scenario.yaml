@@ -1,4 +1,4 @@
-format: 1
+format: 2
 slug: bughunt/meeting_slots
 kind: bughunt
 name: Meeting slots

@@ -1,4 +1,4 @@
-format: 1
+format: 2
 slug: bughunt/page_links
 kind: bughunt
 name: Page links

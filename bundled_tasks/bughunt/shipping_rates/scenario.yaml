@@ -1,4 +1,4 @@
-format: 1
+format: 2
 slug: bughunt/shipping_rates
 kind: bughunt
 name: Parcel shipping rates

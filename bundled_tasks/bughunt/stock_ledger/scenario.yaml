@@ -1,4 +1,4 @@
-format: 1
+format: 2
 slug: bughunt/stock_ledger
 kind: bughunt
 name: Stock ledger

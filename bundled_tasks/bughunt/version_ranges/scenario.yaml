@@ -1,4 +1,4 @@
-format: 1
+format: 2
 slug: bughunt/version_ranges
 kind: bughunt
 name: Version ranges

@@ -1,4 +1,4 @@
-format: 1
+format: 2
 slug: debug/easy_001
 kind: debug
 name: Paginate a listing

@@ -1,4 +1,4 @@
-format: 1
+format: 2
 slug: debug/easy_002
 kind: debug
 name: Slugs from titles

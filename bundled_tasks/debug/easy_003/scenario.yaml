@@ -1,4 +1,4 @@
-format: 1
+format: 2
 slug: debug/easy_003
 kind: debug
 name: Moving average

@@ -1,4 +1,4 @@
-format: 1
+format: 2
 slug: debug/easy_004
 kind: debug
 name: Validate a sign-up request

@@ -1,4 +1,4 @@
-format: 1
+format: 2
 slug: debug/easy_005
 kind: debug
 name: Rank a leaderboard

@@ -1,4 +1,4 @@
-format: 1
+format: 2
 slug: debug/easy_006
 kind: debug
 name: Choose advert slots

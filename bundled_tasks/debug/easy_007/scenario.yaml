@@ -1,4 +1,4 @@
-format: 1
+format: 2
 slug: debug/easy_007
 kind: debug
 name: Hops across a network

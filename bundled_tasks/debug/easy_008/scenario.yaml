@@ -1,4 +1,4 @@
-format: 1
+format: 2
 slug: debug/easy_008
 kind: debug
 name: Format a duration

@@ -1,4 +1,4 @@
-format: 1
+format: 2
 slug: debug/easy_009
 kind: debug
 name: Total expenses by category

@@ -1,4 +1,4 @@
-format: 1
+format: 2
 slug: debug/easy_010
 kind: debug
 name: Sort release tags

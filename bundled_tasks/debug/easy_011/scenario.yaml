@@ -1,4 +1,4 @@
-format: 1
+format: 2
 slug: debug/easy_011
 kind: debug
 name: Add a check digit

@@ -1,4 +1,4 @@
-format: 1
+format: 2
 slug: debug/easy_012
 kind: debug
 name: Modules to retest

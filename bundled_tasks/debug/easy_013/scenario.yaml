@@ -1,4 +1,4 @@
-format: 1
+format: 2
 slug: debug/easy_013
 kind: debug
 name: Count working days

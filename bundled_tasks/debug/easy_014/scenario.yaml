@@ -1,4 +1,4 @@
-format: 1
+format: 2
 slug: debug/easy_014
 kind: debug
 name: Routes across a warehouse

@@ -1,4 +1,4 @@
-format: 1
+format: 2
 slug: debug/easy_015
 kind: debug
 name: Convert names to snake case

@@ -1,4 +1,4 @@
-format: 1
+format: 2
 slug: debug/hard_001
 kind: debug
 name: Fastest delivery times

@@ -1,4 +1,4 @@
-format: 1
+format: 2
 slug: debug/hard_002
 kind: debug
 name: Fund projects within a budget

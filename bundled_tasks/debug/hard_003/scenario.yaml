@@ -1,4 +1,4 @@
-format: 1
+format: 2
 slug: debug/hard_003
 kind: debug
 name: Find a motif in a sequence

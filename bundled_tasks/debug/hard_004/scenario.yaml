@@ -1,4 +1,4 @@
-format: 1
+format: 2
 slug: debug/hard_004
 kind: debug
 name: Measure disorder in a ranking

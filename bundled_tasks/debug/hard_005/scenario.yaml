@@ -1,4 +1,4 @@
-format: 1
+format: 2
 slug: debug/hard_005
 kind: debug
 name: Group mutually dependent services

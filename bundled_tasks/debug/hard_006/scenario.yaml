@@ -1,4 +1,4 @@
-format: 1
+format: 2
 slug: debug/hard_006
 kind: debug
 name: Accept the best bookings

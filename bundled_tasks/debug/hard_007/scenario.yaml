@@ -1,4 +1,4 @@
-format: 1
+format: 2
 slug: debug/hard_007
 kind: debug
 name: Shortest search snippet

@@ -1,4 +1,4 @@
-format: 1
+format: 2
 slug: debug/hard_008
 kind: debug
 name: Cheapest fare with few flights

@@ -1,4 +1,4 @@
-format: 1
+format: 2
 slug: debug/hard_009
 kind: debug
 name: Running median

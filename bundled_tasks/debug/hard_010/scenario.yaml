@@ -1,4 +1,4 @@
-format: 1
+format: 2
 slug: debug/hard_010
 kind: debug
 name: Throughput of a pipe network

@@ -1,4 +1,4 @@
-format: 1
+format: 2
 slug: debug/hard_011
 kind: debug
 name: Match a request to a route

@@ -1,4 +1,4 @@
-format: 1
+format: 2
 slug: debug/hard_012
 kind: debug
 name: Longest period with a given net change

@@ -1,4 +1,4 @@
-format: 1
+format: 2
 slug: debug/hard_013
 kind: debug
 name: Latency between all sites

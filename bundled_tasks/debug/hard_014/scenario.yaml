@@ -1,4 +1,4 @@
-format: 1
+format: 2
 slug: debug/hard_014
 kind: debug
 name: Least ragged paragraph

@@ -1,4 +1,4 @@
-format: 1
+format: 2
 slug: debug/hard_015
 kind: debug
 name: Join two tables on a key

@@ -1,4 +1,4 @@
-format: 1
+format: 2
 slug: debug/medium_001
 kind: debug
 name: Merge ranges

@@ -1,4 +1,4 @@
-format: 1
+format: 2
 slug: debug/medium_002
 kind: debug
 name: Resolve a Range header

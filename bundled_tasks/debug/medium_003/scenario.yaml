@@ -1,4 +1,4 @@
-format: 1
+format: 2
 slug: debug/medium_003
 kind: debug
 name: Wrap text

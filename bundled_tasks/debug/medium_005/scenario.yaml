@@ -1,4 +1,4 @@
-format: 1
+format: 2
 slug: debug/medium_005
 kind: debug
 name: Fill an order with packs

@@ -1,4 +1,4 @@
-format: 1
+format: 2
 slug: debug/medium_006
 kind: debug
 name: Plan build stages

@@ -1,4 +1,4 @@
-format: 1
+format: 2
 slug: debug/medium_007
 kind: debug
 name: Apply a merge patch

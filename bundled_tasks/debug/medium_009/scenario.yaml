@@ -1,4 +1,4 @@
-format: 1
+format: 2
 slug: debug/medium_009
 kind: debug
 name: Split a command line

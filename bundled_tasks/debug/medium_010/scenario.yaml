@@ -1,4 +1,4 @@
-format: 1
+format: 2
 slug: debug/medium_010
 kind: debug
 name: Order records by several fields

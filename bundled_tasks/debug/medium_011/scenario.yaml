@@ -1,4 +1,4 @@
-format: 1
+format: 2
 slug: debug/medium_011
 kind: debug
 name: Match sales against stock

@@ -1,4 +1,4 @@
-format: 1
+format: 2
 slug: debug/medium_012
 kind: debug
 name: Link duplicate accounts

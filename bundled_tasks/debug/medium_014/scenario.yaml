@@ -1,4 +1,4 @@
-format: 1
+format: 2
 slug: debug/medium_014
 kind: debug
 name: Count hashtag readings

@@ -1,4 +1,4 @@
-format: 1
+format: 2
 slug: debug/medium_015
 kind: debug
 name: Normalise a path

@@ -1,4 +1,4 @@
-format: 1
+format: 2
 slug: lint-cleanup
 name: Lint clean-up
 kind: refactor

@@ -1,4 +1,4 @@
-format: 1
+format: 2
 slug: module-decompose
 name: Module decomposition
 kind: refactor

@@ -1,4 +1,4 @@
-format: 1
+format: 2
 slug: style-enforcement
 name: Style enforcement
 kind: refactor

@@ -1,4 +1,4 @@
-format: 1
+format: 2
 slug: review/accounts
 kind: review
 name: Accounts and sessions

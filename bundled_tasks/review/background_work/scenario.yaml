@@ -1,4 +1,4 @@
-format: 1
+format: 2
 slug: review/background_work
 kind: review
 name: Background work

@@ -1,4 +1,4 @@
-format: 1
+format: 2
 slug: review/bug_detection
 kind: review
 name: Pagination and cart

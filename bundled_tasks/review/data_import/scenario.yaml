@@ -1,4 +1,4 @@
-format: 1
+format: 2
 slug: review/data_import
 kind: review
 name: Data import

@@ -1,4 +1,4 @@
-format: 1
+format: 2
 slug: review/file_storage
 kind: review
 name: File storage

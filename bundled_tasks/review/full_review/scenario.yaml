@@ -1,4 +1,4 @@
-format: 1
+format: 2
 slug: review/full_review
 kind: review
 name: Job queue and tenancy

@@ -1,4 +1,4 @@
-format: 1
+format: 2
 slug: review/release_tooling
 kind: review
 name: Release tooling

@@ -1,4 +1,4 @@
-format: 1
+format: 2
 slug: review/security_audit
 kind: review
 name: File export and login

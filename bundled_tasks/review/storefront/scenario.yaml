@@ -1,4 +1,4 @@
-format: 1
+format: 2
 slug: review/storefront
 kind: review
 name: Storefront

@@ -17,6 +17,7 @@ from whetstone.tasks.task import (
     parse_scenario,
 )
 from whetstone.tasks.truth import Bug, Finding, PullRequestTruth, Truth
+from whetstone.tasks.writing import task_documents
 
 __all__ = [
     "PROGRAM",
@@ -35,4 +36,5 @@ __all__ = [
     "find_task_folders",
     "load_task",
     "parse_scenario",
+    "task_documents",
 ]

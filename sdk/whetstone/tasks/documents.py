@@ -3,23 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, ClassVar, TypeVar
 
 import yaml
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 
 from whetstone import limits
 from whetstone.errors import BrokenTaskError
+from whetstone.tasks.scalars import Unquoted, as_data, is_unsettled
 
 MAX_NESTING = 50
 MAX_VALUES = 500_000
+_UNQUOTED_TAG = "!unquoted"
 
 
-def _folded(value: object) -> object:
+def folded(value: object) -> object:
     return value.strip().lower() if isinstance(value, str) else value
 
 
-AnyCase = BeforeValidator(_folded)
+AnyCase = BeforeValidator(folded)
 Word = Annotated[str, AnyCase]
 
 
@@ -27,20 +29,27 @@ class Document(BaseModel):
     model_config = ConfigDict(
         extra="forbid", frozen=True, allow_inf_nan=False, coerce_numbers_to_str=True
     )
+    data_keys: ClassVar[frozenset[str]] = frozenset()
+    """The keys whose values may have any type."""
+
+    @classmethod
+    def holds_data(cls, key: object) -> bool:
+        is_option = cls.model_config["extra"] == "allow" and key not in cls.model_fields
+        return is_option or key in cls.data_keys
 
     @model_validator(mode="before")
     @classmethod
     def _fold_keys(cls, data: object) -> object:
         if not isinstance(data, dict):
             return {} if data is None else data
-        folded = {_folded(key): value for key, value in data.items()}
-        if len(folded) < len(data):
+        given = {folded(key): value for key, value in data.items()}
+        if len(given) < len(data):
             raise ValueError("a key is given twice, in different letter case")
         # A key left empty takes its default, unless null is a value that it can have.
         nullable = {name for name, field in cls.model_fields.items() if field.default is None}
         return {
-            key: value
-            for key, value in folded.items()
+            key: as_data(value) if cls.holds_data(key) else value
+            for key, value in given.items()
             if value is not None or key in nullable or key not in cls.model_fields
         }
 
@@ -56,6 +65,21 @@ class _Loader(yaml.CSafeLoader):
                     )
                 seen.add(key.value)
         return super().construct_mapping(node, deep)
+
+
+class _LoaderAsTyped(_Loader):
+    def resolve(self, kind: type[yaml.Node], value: str, implicit: Any) -> Any:
+        if kind is yaml.ScalarNode and implicit[0] and is_unsettled(value):
+            return _UNQUOTED_TAG
+        return super().resolve(kind, value, implicit)  # type: ignore[no-untyped-call]
+
+    def construct_unquoted(self, node: yaml.ScalarNode) -> Unquoted:
+        value = Unquoted(node.value)
+        value.line = node.start_mark.line + 1
+        return value
+
+
+_LoaderAsTyped.add_constructor(_UNQUOTED_TAG, _LoaderAsTyped.construct_unquoted)
 
 
 def _check_shape(data: bytes) -> None:
@@ -78,16 +102,25 @@ Model = TypeVar("Model", bound=Document)
 
 
 def parse_document(model: type[Model], data: bytes, source: str) -> Model:
+    return validated(model, read_yaml(data, source), source)
+
+
+def read_yaml(data: bytes, source: str, *, as_typed: bool = True) -> dict[object, object]:
+    """Without `as_typed`, it follows YAML 1.1, as format 1 does."""
     if len(data) > limits.TASK_FILE_BYTES:
         raise BrokenTaskError(f"{source}: larger than {limits.TASK_FILE_BYTES // limits.MIB} MiB")
     try:
         _check_shape(data)
-        content = yaml.load(data, Loader=_Loader)
+        content = yaml.load(data, Loader=_LoaderAsTyped if as_typed else _Loader)
     except (yaml.YAMLError, ValueError) as error:
         detail = " ".join(str(error).replace('in "<byte string>",', "at").split())
         raise BrokenTaskError(f"{source}: not valid YAML: {detail}{_quote(data, error)}") from None
     if not isinstance(content, dict):
         raise BrokenTaskError(f"{source}: expected lines of `key: value`")
+    return content
+
+
+def validated(model: type[Model], content: object, source: str) -> Model:
     try:
         return model.model_validate(content)
     except ValidationError as error:

@@ -6,6 +6,7 @@ line of a large file costs about that line.
 
 from __future__ import annotations
 
+import errno
 import hashlib
 import sqlite3
 import stat
@@ -13,12 +14,12 @@ import threading
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import zstandard
 
-from whetstone.errors import BrokenTaskError, TaskNotFoundError
-from whetstone.tasks.task import Task
+from whetstone.errors import BrokenTaskError, InfrastructureError, TaskNotFoundError
+from whetstone.tasks.task import Task, warn_of
 from whetstone.trees import Blob, Content, Entry, Tree, parse_listing
 from whetstone.v1.episode_pb2 import TaskInfo
 
@@ -27,6 +28,7 @@ SUFFIX = ".pack"
 
 _APPLICATION_ID = int.from_bytes(b"Whet")
 _LOCK_WAIT_SECONDS = 60
+_MOST_LEFT_OPEN = 16
 _TABLES = f"""
 BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS content (
@@ -55,28 +57,23 @@ class Label(NamedTuple):
 
 
 class Pack:
-    """Threads may share one. Any fault in the file raises BrokenTaskError."""
+    """Threads may share one. Any fault in the file raises BrokenTaskError.
+
+    Only the packs that were opened last keep their files open, so a server may have any number.
+    """
+
+    _left_open: ClassVar[dict[Pack, None]] = {}
+    _left_open_lock = threading.Lock()
 
     def __init__(self, path: Path, *, writable: bool = False) -> None:
         """A writable pack is created if need be."""
         self.path = path
+        self._file = path.absolute()
+        self._writable = writable
         self._lock = threading.RLock()
+        self._connection: sqlite3.Connection | None = None
         with self._using():
-            self._db = sqlite3.connect(
-                f"{path.absolute().as_uri()}?mode={'rwc' if writable else 'ro'}",
-                uri=True,
-                timeout=_LOCK_WAIT_SECONDS,
-                check_same_thread=False,
-            )
-            if writable and not self._value("SELECT count(*) FROM sqlite_master"):
-                self._db.executescript(_TABLES)
-            if self._value("PRAGMA application_id") != _APPLICATION_ID:
-                raise ValueError("this is not a task pack")
-            if (version := self._value("PRAGMA user_version")) > FORMAT:
-                raise ValueError(
-                    f"it has format {version}, and this release reads formats up to {FORMAT};"
-                    " upgrade Whetstone"
-                )
+            self._value("SELECT 1")  # A file that is no pack is refused here, not at its first use.
 
     def labels(self) -> list[Label]:
         """Every task, by id."""
@@ -90,7 +87,9 @@ class Pack:
     def load(self, task_id: str) -> Task:
         tree, solution = self._columns("tree, solution", task_id)
         folder = self._tree(tree).changed({"solution": solution and self._tree(solution)})
-        return Task.from_tree(folder, f"{self.path}: {task_id}: ")
+        task = Task.from_tree(folder, f"{self.path}: {task_id}: ")
+        warn_of(task.misreads)
+        return task
 
     def notes(self) -> dict[str, str]:
         """What the pack's maker has recorded, such as how far it has got."""
@@ -119,7 +118,10 @@ class Pack:
             self._db.executemany("DELETE FROM tasks WHERE id = ?", zip(task_ids))
 
     def close(self) -> None:
-        self._db.close()
+        with self._lock:
+            if self._connection:
+                self._connection.close()
+            self._connection = None
 
     def __enter__(self) -> Self:
         return self
@@ -134,6 +136,55 @@ class Pack:
                 yield
             except (sqlite3.Error, zstandard.ZstdError, ValueError) as error:
                 raise BrokenTaskError(f"{self.path}: {error}") from None
+
+    @property
+    def _db(self) -> sqlite3.Connection:
+        if self._connection is None:
+            self._connection = self._connect()
+            try:
+                self._check_format()
+            except BaseException:
+                self.close()
+                raise
+            if not self._writable:
+                self._close_the_oldest()
+        return self._connection
+
+    def _connect(self) -> sqlite3.Connection:
+        address = f"{self._file.as_uri()}?mode={'rwc' if self._writable else 'ro'}"
+        try:
+            return sqlite3.connect(
+                address, uri=True, timeout=_LOCK_WAIT_SECONDS, check_same_thread=False
+            )
+        except sqlite3.OperationalError:
+            try:  # SQLite does not say why it could not open a file.
+                self._file.open("ab" if self._writable else "rb").close()
+            except OSError as error:
+                is_outage = error.errno in (errno.EMFILE, errno.ENFILE)
+                failure = InfrastructureError if is_outage else BrokenTaskError
+                raise failure(f"{self.path}: {error.strerror}") from None
+            raise
+
+    def _check_format(self) -> None:
+        if self._writable and not self._value("SELECT count(*) FROM sqlite_master"):
+            self._db.executescript(_TABLES)
+        if self._value("PRAGMA application_id") != _APPLICATION_ID:
+            raise ValueError("this is not a task pack")
+        if (version := self._value("PRAGMA user_version")) > FORMAT:
+            raise ValueError(
+                f"it has format {version}, and this release reads formats up to {FORMAT};"
+                " upgrade Whetstone"
+            )
+
+    def _close_the_oldest(self) -> None:
+        with self._left_open_lock:
+            self._left_open.pop(self, None)
+            self._left_open[self] = None
+            for pack in list(self._left_open)[:-_MOST_LEFT_OPEN]:
+                if pack._lock.acquire(blocking=False):  # One that is being read can wait its turn.
+                    pack.close()
+                    pack._lock.release()
+                    del self._left_open[pack]
 
     def _value(self, query: str, *arguments: object) -> Any:
         row = self._db.execute(query, arguments).fetchone()

@@ -12,7 +12,7 @@ from whetstone import limits
 from whetstone.tasks.documents import AnyCase, Document, Word
 from whetstone.tasks.runtime import Recipe
 
-FORMAT = 1
+FORMAT = 2
 
 KindName = Literal["refactor", "repair", "debug", "bughunt", "review"]
 Difficulty = Literal["easy", "medium", "hard"]
@@ -70,12 +70,18 @@ class Invariant(Document):
 class Case(Document):
     """One call, and the plain data it returns or the exception it raises."""
 
+    data_keys = frozenset({"args", "kwargs", "expected"})
+
     id: str = ""
     description: str = ""
     function: str = ""
     args: tuple[JsonValue, ...] = ()
     kwargs: dict[str, JsonValue] = Field(default_factory=dict)
     expected: JsonValue = None
+    tolerance: float = Field(default=0, ge=0)
+    """How far each number in the result may be from the expected one."""
+    iterator: bool = False
+    """Whether the call may return an iterator, which is then read into a list."""
     raises: str = ""
     hint: str = ""
 
@@ -92,7 +98,10 @@ class Case(Document):
 
     @property
     def expected_text(self) -> str:
-        return f"raises {self.raises}" if self.raises else repr(self.expected)
+        if self.raises:
+            return f"raises {self.raises}"
+        within = f", to within {self.tolerance}" if self.tolerance else ""
+        return f"{'yields ' if self.iterator else ''}{self.expected!r}{within}"
 
 
 class PullRequestInfo(Document):
@@ -125,7 +134,7 @@ _DEFAULT_GRADERS: dict[str, dict[str, float]] = {
 
 
 class Scenario(Document):
-    format: int = Field(default=FORMAT, ge=1)
+    format: int = Field(default=1, ge=1)
     slug: str = Field(pattern=r"^[A-Za-z0-9][\w./-]*$", max_length=200)
     name: str = ""
     description: str = Field(max_length=50_000)

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import logging
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Protocol
 
 from whetstone.errors import BrokenTaskError, InvalidRequestError
-from whetstone.folders import LITTER
+from whetstone.folders import LITTER, is_apple_double
 from whetstone.tasks.calls import CALLS, parse_calls
 from whetstone.tasks.packs import SUFFIX, Label, Pack
 from whetstone.tasks.task import (
@@ -20,6 +21,8 @@ from whetstone.tasks.task import (
     parse_scenario,
 )
 from whetstone.v1.episode_pb2 import TaskInfo
+
+_SCENARIO_SPELLINGS = ("scenario.yaml", "scenario.yml", "scenario.yaml.txt")
 
 
 class Source(Protocol):
@@ -80,13 +83,23 @@ def find_sources(root: Path) -> list[Path]:
 
 
 def _walk(root: Path) -> Iterator[Path]:
-    for folder, subfolders, names in os.walk(root, followlinks=True):
+    for folder, subfolders, names in os.walk(root, followlinks=True, onerror=_warn_of_unreadable):
         if SCENARIO in names:
             subfolders.clear()
             yield Path(folder)
-        else:
-            yield from (Path(folder, name) for name in sorted(names) if name.endswith(SUFFIX))
+            continue
+        for name in sorted(names):
+            if name.lower() in _SCENARIO_SPELLINGS and "repo" in subfolders:
+                raise BrokenTaskError(f"{Path(folder, name)}: rename it to {SCENARIO}")
+            if name.lower().endswith(SUFFIX) and not is_apple_double(Path(folder, name)):
+                yield Path(folder, name)
         subfolders[:] = sorted(name for name in subfolders if name not in LITTER)
+
+
+def _warn_of_unreadable(error: OSError) -> None:
+    logging.getLogger(__name__).warning(
+        "%s: %s. Any tasks in it are left out.", error.filename, error.strerror
+    )
 
 
 def index_sources(paths: Iterable[Path]) -> Index:

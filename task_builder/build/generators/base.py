@@ -10,13 +10,12 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, TypeAlias
 
-import yaml
-
 from task_builder.build.preparation.project import Function, Project
 from task_builder.recording.recorder import Recorder, recorder_of
 from whetstone.tasks import Task
-from whetstone.tasks.scenario import FORMAT, Difficulty
-from whetstone.tasks.task import SCENARIO, TRUTH
+from whetstone.tasks.scenario import Difficulty
+from whetstone.tasks.task import TRUTH
+from whetstone.tasks.writing import dump_document, task_documents
 from whetstone.trees import Tree
 
 MAX_STEPS = {"easy": 20, "medium": 30, "hard": 40}
@@ -125,22 +124,12 @@ class Generator(ABC):
         }
         if project.dependencies.entries and scenario.get("kind") != "review":
             parts["dependencies"] = project.dependencies
-        folder = Tree.of({}).changed(parts).changed({TRUTH: _yaml(truth)} if truth else {})
+        folder = Tree.of({}).changed(parts).changed({TRUTH: dump_document(truth)} if truth else {})
         # The id comes from the content, so it says nothing of where the work lies.
         steady = {key: value for key, value in scenario.items() if key not in unsteady}
-        mark = hashlib.sha256(folder.digest + _yaml(steady)).hexdigest()[:10]
-        head = {"format": FORMAT, "slug": f"{project.name}/{self.row}-{mark}"}
+        mark = hashlib.sha256(folder.digest + dump_document(steady)).hexdigest()[:10]
+        head = {"slug": f"{project.name}/{self.row}-{mark}"}
         labels = {"difficulty": difficulty, "split": splits.pop()}
         folder = folder.overlaid(calls) if calls else folder
-        task = Task.from_tree(folder.changed({SCENARIO: _yaml(head | labels | dict(scenario))}))
+        task = Task.from_tree(folder.changed(task_documents(head | labels | dict(scenario))))
         return Candidate(task, tuple(functions), tuple(keys))
-
-
-class _Dumper(yaml.CSafeDumper):
-    def ignore_aliases(self, data: object) -> bool:
-        return True
-
-
-def _yaml(content: Mapping[str, Any]) -> bytes:
-    text = yaml.dump(dict(content), Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=100)
-    return text.encode()

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import json
 import sys
+from collections.abc import Iterator
+from itertools import islice
 from types import CodeType, ModuleType
 from typing import TypedDict
 
-from .plain import NotPlainError, encode
+from .plain import MAX_VALUES, NotPlainError, encode
 
 FILENAME = "program.py"
 _MESSAGE_CHARS = 300
@@ -17,6 +19,7 @@ class Call(TypedDict):
     function: str
     args: list[object]
     kwargs: dict[str, object]
+    iterator: bool
 
 
 def failure(message: str, raised: tuple[str, ...] = ()) -> bytes:
@@ -37,6 +40,8 @@ def make_call(code: CodeType, call: Call, max_bytes: int) -> bytes:
         return failure(f"the program does not define {call['function']}")
     try:
         value = function(*call["args"], **call["kwargs"])
+        if call["iterator"] and isinstance(value, Iterator):
+            value = list(islice(value, MAX_VALUES))  # With the list itself, that is one too many.
     except BaseException as error:
         return failure(_describe(error), tuple(base.__name__ for base in type(error).__mro__[:20]))
     try:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import reprlib
 from collections import Counter, OrderedDict, defaultdict
+from collections.abc import Iterator
 
 MAX_DEPTH = 50
 MAX_VALUES = 200_000
@@ -59,8 +60,9 @@ class _Walk:
                 self._check_key(key)
                 self.check(item)
         else:
+            sort = "an iterator" if isinstance(value, Iterator) else "an object"
             raise NotPlainError(
-                f"returned an object of type {type(value).__name__[:80]}, which is not plain data"
+                f"returned {sort} of type {type(value).__name__[:80]}, which is not plain data"
                 " (None, bool, int, float, str, list, tuple or dict)"
             )
         self._open.pop()
