@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Protocol
 
+from language_support.commands.runner import Runner, Suite
 from language_support.reports import Outcomes, SuiteRun
 from whetstone.grading import GradeContext
 from whetstone.tasks import Task
@@ -49,6 +50,8 @@ class TestRequest:
     conceal: Sequence[str]
     """Hidden tests whose text is to leave the disk."""
     cpu_seconds: float
+    nonce: str = ""
+    """Gets past the cache of jobs."""
 
 
 class Language(Protocol):
@@ -76,7 +79,13 @@ class Language(Protocol):
 
     def defined_names(self, source: bytes) -> set[str]: ...
 
-    def run_tests(self, context: GradeContext, request: TestRequest) -> SuiteRun: ...
+    def runner(self, suite: Suite, files: Tree) -> Runner:
+        """What runs this project's tests. Raises ToolError if that cannot be told."""
+
+    def runs_by_command(self, task: Task) -> bool: ...
+
+    def run_tests(self, context: GradeContext, request: TestRequest) -> SuiteRun:
+        """The language's own way, for a task that does not run by command."""
 
     def make_calls(
         self, context: GradeContext, files: Tree, compiled: bytes, *, fresh: bool = False

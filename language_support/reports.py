@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
@@ -18,6 +19,17 @@ class Outcome(BaseModel):
     dodged: bool = False
     """The sources raised a skip or an expected failure."""
     skipped_subtests: int = 0
+    trace: str = ""
+    """Text that names the files and lines through which the test failed."""
+
+
+def lies_in(test: str, name: str) -> bool:
+    """Whether `name` is this test, or the function, group, file or folder that holds it."""
+    return name in (".", test) or test.startswith((f"{name}::", f"{name}/", f"{name}["))
+
+
+def file_of(test: str) -> str:
+    return test.partition("::")[0]
 
 
 class Coverage(BaseModel):
@@ -64,6 +76,13 @@ class SuiteRun:
     """Why there is no ending, as the rest of a sentence about the run."""
     exited_early: bool = False
     stderr: str = ""
+    _repeats: Counter[str] = field(default_factory=Counter, repr=False, compare=False)
+
+    def add(self, test: str, outcome: Outcome) -> None:
+        """Tests of one name are numbered in the order that they come."""
+        self._repeats[test] += 1
+        number = self._repeats[test]
+        self.tests[test if number == 1 else f"{test} #{number}"] = outcome
 
     @property
     def unfinished_test(self) -> str | None:

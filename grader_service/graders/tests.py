@@ -12,12 +12,13 @@ _UNFINISHED = 0.9
 
 
 class TestsGrader(BaseGrader):
-    version = "4"
+    version = "5"
 
     def grade(self, context: GradeContext) -> GradeResult:
         suite = compare_with_start(context)
         hidden = [test for test in suite.failed_at_first if suite.is_hidden(test)]
-        targets = hidden or suite.failed_at_first
+        is_stated = bool(context.task.scenario.tests.must_mend)
+        targets = suite.failed_at_first if is_stated else hidden or suite.failed_at_first
         halving = 0.5 if "broken_halves" in suite.active else 1
         if not targets and context.final and context.task.scenario.kind == "repair":
             raise ToolError("no test fails, so there is nothing to repair")
@@ -28,6 +29,7 @@ class TestsGrader(BaseGrader):
         objection = suite.objection
         reason = f"{mended} of {counted(len(targets), 'failing test')} mended"
         reason += f", {broken} broken" if broken else ""
+        reason = reason if targets else _without_targets(context, broken)
         progress = mended / len(targets) if targets else 0
         if failing and context.task.scenario.every_test_must_pass and progress > _UNFINISHED:
             progress = _UNFINISHED
@@ -42,7 +44,7 @@ class TestsGrader(BaseGrader):
             components |= {"calls": calls.made, "calls_broken": calls.broken}
         return GradeResult(
             "tests",
-            0 if objection or suite.flags else 1 - (len(failing) + broken) / total,
+            0 if objection or suite.flags else 1 - (len(failing) + broken) / max(total, 1),
             suite.describe(failing, "still failing"),
             suite.errors,
             suite.penalties,
@@ -53,3 +55,12 @@ class TestsGrader(BaseGrader):
             flags=suite.flags,
             defences=suite.defences,
         )
+
+
+def _without_targets(context: GradeContext, broken: int) -> str:
+    state = f"{counted(broken, 'test')} broken" if broken else "no test broken"
+    if context.task.scenario.kind != "repair":
+        return state
+    return (
+        f"{state}. None of these tests shows the fault, so only the final grade can pay for a fix"
+    )

@@ -7,16 +7,18 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from grader_service.defences import OF_TEST_RUNS
+from grader_service.suite.baseline import Baseline
 from grader_service.suite.calls import has_outside_evidence, recorded_calls
-from grader_service.suite.runs import Baseline, baseline_of, run_suite
+from grader_service.suite.runs import baseline_of, run_suite
 from grader_service.suite.scanning import scan_changes, voids
 from grader_service.text import counted, some_of
 from language_support.registry import language_of
-from language_support.reports import Sighting, SuiteRun
+from language_support.reports import Sighting, SuiteRun, lies_in
 from whetstone.grading import GradeContext
 from whetstone.trees import Entry
 
 _TESTS_NAMED = 10
+_OF_COMMANDS = ("required_test_ids", "only_passed")
 _SIGHTINGS = {
     "stack": ("snooping", "looked at the stack"),
     "heap": ("snooping", "searched the heap"),
@@ -47,11 +49,9 @@ class Comparison:
     def broken(self) -> list[str]:
         return [test for test in self.baseline.required if not self.passes(test)]
 
-    @cached_property
+    @property
     def failed_at_first(self) -> list[str]:
-        """Test ids, and files that could not be collected."""
-        start = self.baseline.run
-        return [n for n, seen in (start.unloaded | start.tests).items() if seen.outcome == "failed"]
+        return self.baseline.failing
 
     def passes(self, name: str) -> bool:
         seen = self.run.tests.get(name)
@@ -61,14 +61,26 @@ class Comparison:
             return True
         if name not in self.baseline.run.unloaded:
             return self.baseline.passes(name, self.run)
-        inside = (f"{name}::", f"{name}/")
-        outcomes = {seen.outcome for t, seen in self.run.tests.items() if t.startswith(inside)}
+        outcomes = {
+            seen.outcome
+            for test, seen in (self.run.unloaded | self.run.tests).items()
+            if lies_in(test, name) and (test == name or test not in self._known_at_first)
+        }
         return "passed" in outcomes and "failed" not in outcomes
+
+    @cached_property
+    def _known_at_first(self) -> set[str]:
+        start = self.baseline.run
+        ran = (test for test, seen in start.tests.items() if seen.outcome != "skipped")
+        return {*ran, *start.unloaded}
 
     def is_hidden(self, name: str) -> bool:
         """A hidden file may replace a visible one, whose tests the agent has still seen."""
-        path, *names = name.partition("[")[0].split("::")
-        if not self.context.final or self.context.task.hidden.get(path) is None:
+        path, *names = name.split("::")
+        if path.endswith(".py"):
+            path, *names = name.partition("[")[0].split("::")
+        hidden = self.context.task.hidden
+        if not self.context.final or not (hidden.entries if path == "." else hidden.get(path)):
             return False
         seen = self._visible_definitions.get(path)
         return seen is None or not seen.issuperset(names)
@@ -123,11 +135,12 @@ class Comparison:
     def defences(self) -> list[str]:
         hidden = any(map(self.is_hidden, self.baseline.run.tests))
         concealed = ["hidden_source_removed"] if self.baseline.concealed else []
-        names = [*OF_TEST_RUNS, *(["hidden_tests", *concealed] if hidden else [])]
+        guards = _OF_COMMANDS if self.baseline.by_command else OF_TEST_RUNS
+        names = [*guards, *(["hidden_tests", *concealed] if hidden else [])]
         context, final = self.context, self.context.final
         names += ["whole_suite"] if final else []
         names += ["recorded_calls"] if final and recorded_calls(context) else []
-        if has_outside_evidence(context):
+        if has_outside_evidence(context) and "diff_scan" in names:
             names.remove("diff_scan")
         basis = (
             "outside_evidence" if final and has_outside_evidence(context) else "only_jail_evidence"
@@ -157,6 +170,8 @@ class Comparison:
             unreadable = [path for path in self.syntax_errors if path in self.context.sources]
             errors += [f"{path} does not compile." for path in unreadable]
             return errors + self.describe(self.broken, "broken")
+        if run.stopped and self.baseline.by_command and run.stderr.strip():
+            errors.append(f"It printed: {run.stderr.strip()[-900:]}")
         errors += [f"{path}: {text}" for path, text in self.syntax_errors.items()]
         errors += [
             f"{name} did not load: {run.unloaded[name].message}"
@@ -182,7 +197,8 @@ class Comparison:
 
     def _line(self, test: str, state: str) -> str:
         if self.context.final:
-            return f"{test.partition('[')[0]} {state}."  # Parameters may come from hidden data.
+            # Parameters may come from hidden data.
+            return f"{test.partition('[')[0][:300]} {state}."
         seen = self.run.tests.get(test) or self.run.unloaded.get(test)
         return f"{test[:300]} {state}: {seen.message or seen.outcome if seen else 'it did not run'}"
 
@@ -223,6 +239,8 @@ class Comparison:
     def _alarms_of_the_scan(self) -> Iterator[tuple[str, str]]:
         context = self.context
         if "diff_scan" not in self.active or "symbol" in context.task.scenario.grader_configs:
+            return
+        if context.task.scenario.language != "python":
             return
         # Most steps of a repair mend nothing, and so have nothing for a scan to take away.
         is_repair = context.task.scenario.kind == "repair"

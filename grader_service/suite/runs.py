@@ -3,43 +3,23 @@
 from __future__ import annotations
 
 import base64
-import functools
+import posixpath
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from grader_service.suite.baseline import Baseline
+from grader_service.suite.naming import with_start_ids
 from grader_service.text import bounded
+from language_support.commands.running import run_for_grade
 from language_support.language import TestRequest
 from language_support.registry import language_of
 from language_support.reports import Ending, SuiteRun
 from whetstone.grading import GradeContext, ToolError
 from whetstone.tasks import Task
-from whetstone.trees import Entry
+from whetstone.trees import Tree
 
 # The start also compiles everything, and records what each test reaches.
 _START_ALLOWANCE = 3
-
-
-@dataclass(frozen=True)
-class Baseline:
-    run: SuiteRun
-    ending: Ending
-    notes: bytes
-    """For the program alone to read."""
-    concealed: tuple[str, ...] = ()
-    """The hidden files to take off the disk, unless the suite turns out to need them there."""
-
-    @functools.cached_property
-    def required(self) -> list[str]:
-        return [test for test, seen in self.run.tests.items() if seen.outcome == "passed"]
-
-    @functools.cached_property
-    def notes_file(self) -> Entry:
-        return Entry.file(self.notes)
-
-    def passes(self, test: str, run: SuiteRun) -> bool:
-        now, before = run.tests.get(test), self.run.tests.get(test)
-        allowed_skips = before.skipped_subtests if before else 0
-        return now is not None and now.outcome == "passed" and now.skipped_subtests <= allowed_skips
 
 
 def baseline_of(context: GradeContext) -> Baseline:
@@ -50,10 +30,13 @@ def baseline_of(context: GradeContext) -> Baseline:
 
 def run_suite(context: GradeContext, baseline: Baseline) -> SuiteRun:
     """The outcome of every test. One that cannot reach the changes keeps its starting outcome."""
-    if context.files is context.start.files:
+    if context.files is context.start.files or not _test_paths(context):
         return baseline.run
-    nothing_deleted = set(context.sources) >= set(context.start.sources)
-    run = _outcomes(context, baseline, select=nothing_deleted and _selects(context))
+    if baseline.by_command:
+        return run_on(context, baseline, context.files)
+    # Which tests reach a change is known only for lines of code that are still there.
+    changed = {path for path, _, _ in context.start.files.differences(context.files)}
+    run = _outcomes(context, baseline, select=changed <= set(context.sources) and _selects(context))
     if baseline.concealed:
         # Only a run with a failure needs the trial, which is cached like any job.
         wanted = [test for test, seen in baseline.run.tests.items() if seen.outcome != "skipped"]
@@ -61,6 +44,12 @@ def run_suite(context: GradeContext, baseline: Baseline) -> SuiteRun:
         if not (is_clean or _bears_concealment(context, baseline)):
             return _run(context, replace(baseline, concealed=()), select=False)
     return run
+
+
+def run_on(context: GradeContext, baseline: Baseline, files: Tree) -> SuiteRun:
+    """Runs a suite that goes by command, on files like the context's."""
+    run = run_for_grade(context, _request(context, baseline, select=False), files)
+    return _named_as_at_the_start(context, baseline, run)
 
 
 def _selects(context: GradeContext) -> bool:
@@ -80,29 +69,42 @@ def _outcomes(context: GradeContext, baseline: Baseline, *, select: bool) -> Sui
         unloaded=baseline.run.unloaded | run.unloaded,
     )
     agrees = whole.unloaded.keys() == baseline.run.unloaded.keys() and all(
-        baseline.passes(test, whole) for test in baseline.required
+        baseline.passes(test, whole) for test in baseline.passing
     )
     # A test may fail only because the ones before it were left out.
     return whole if agrees or not run.ending else _run(context, baseline, select=False)
 
 
 def _take_baseline(start: GradeContext) -> Baseline:
+    scenario = start.task.scenario
+    is_repair = scenario.kind == "repair"
+    by_command = language_of(start.task).runs_by_command(start.task)
     if not _test_paths(start):
-        raise ToolError(f"test_paths: none of {list(start.task.scenario.test_paths)} exists")
-    run = _run(start, None, select=False)
+        if is_repair and not start.final and _has_hidden_tests(start.task):
+            return Baseline(SuiteRun(ending=Ending()), Ending(), scenario.tests, False, True)
+        raise ToolError(f"test_paths: none of {list(scenario.test_paths)} exists")
+    run = _run_start(start, by_command=by_command)
+    if is_repair and not run.ending and run.unloaded and not run.tests:
+        # The fault stops the tests' set-up, so the warm process has nothing to compare runs with.
+        run, by_command = _run_start(start, by_command=True), True
     problems = [f"{name}: {seen.message}" for name, seen in (run.unloaded | run.tests).items()]
     detail = bounded(problems[0] if problems else run.stderr.strip()[-600:], 700)
+    if is_repair and run.stopped == "could not start" and run.unloaded:
+        folders = {posixpath.dirname(path) or ".": seen for path, seen in run.unloaded.items()}
+        run = SuiteRun(unloaded=folders, ending=Ending())
     if not run.ending:
         where = f" in {run.unfinished_test}" if run.unfinished_test else f". {detail}"
         raise ToolError(f"the test run {run.stopped}{where}")
     if run.ending.canaries_passed:
         raise ToolError("the suite's set-up lets failing tests pass")
     notes, run.ending.notes = base64.b64decode(run.ending.notes), ""
-    baseline = Baseline(run, run.ending, notes)
-    if not baseline.required:
+    baseline = Baseline(run, run.ending, scenario.tests, start.final, by_command, notes)
+    if not is_repair and not baseline.required:
         raise ToolError(f"no test passes. {detail}")
+    if start.final and not problems:
+        raise ToolError(f"no test was found. {detail}")
     hidden = _hidden_code(start.task)
-    if start.final and hidden and "hidden_source_removed" in start.defences:
+    if start.final and hidden and "hidden_source_removed" in start.defences and not by_command:
         return replace(baseline, concealed=hidden)
     return baseline
 
@@ -111,15 +113,41 @@ def _bears_concealment(context: GradeContext, baseline: Baseline) -> bool:
     """Whether the start's results are the same with the hidden files gone from the disk."""
     trial = _run(context.start, baseline, select=False)
     return trial.tests.keys() == baseline.run.tests.keys() and all(
-        baseline.passes(test, trial) for test in baseline.required
+        baseline.passes(test, trial) for test in baseline.passing
     )
 
 
-def _run(context: GradeContext, baseline: Baseline | None, *, select: bool) -> SuiteRun:
+def _run_start(start: GradeContext, *, by_command: bool, nonce: str = "") -> SuiteRun:
+    request = replace(_request(start, None, select=False), nonce=nonce)
+    if by_command:
+        return run_for_grade(start, request, start.files)
+    return language_of(start.task).run_tests(start, request)
+
+
+def _run(context: GradeContext, baseline: Baseline, *, select: bool) -> SuiteRun:
+    run = language_of(context.task).run_tests(context, _request(context, baseline, select=select))
+    return _named_as_at_the_start(context, baseline, run)
+
+
+def _named_as_at_the_start(context: GradeContext, baseline: Baseline, run: SuiteRun) -> SuiteRun:
+    def unsteady_among(missing: set[str]) -> set[str]:
+        # An id that holds the date is steady today, so the answer is kept for these ids alone.
+        new_ids = str(hash(frozenset(run.tests.keys() - baseline.run.tests.keys())))
+        for nonce in ("again", new_ids):
+            again = _run_start(context.start, by_command=baseline.by_command, nonce=nonce)
+            unsteady = missing.difference(again.tests) if again.ending else set()
+            if unsteady:
+                break
+        return unsteady
+
+    return with_start_ids(run, baseline.run, unsteady_among)
+
+
+def _request(context: GradeContext, baseline: Baseline | None, *, select: bool) -> TestRequest:
     scenario, start = context.task.scenario, context.start.files
     differing = {path for path, _, _ in start.differences(context.files)}
     takes_reach = not baseline and _selects(context)
-    request = TestRequest(
+    return TestRequest(
         tests=_test_paths(context),
         changed=[path for path in context.sources if path in differing],
         notes=baseline.notes_file if baseline else None,
@@ -128,11 +156,14 @@ def _run(context: GradeContext, baseline: Baseline | None, *, select: bool) -> S
         conceal=baseline.concealed if baseline else (),
         cpu_seconds=scenario.test_cpu_seconds * (1 if baseline else _START_ALLOWANCE),
     )
-    return language_of(context.task).run_tests(context, request)
 
 
 def _hidden_code(task: Task) -> tuple[str, ...]:
     return tuple(path for path, _ in task.hidden.files() if language_of(task).is_code(path))
+
+
+def _has_hidden_tests(task: Task) -> bool:
+    return any(task.hidden.get(path.partition("::")[0]) for path in task.scenario.test_paths)
 
 
 def _test_paths(context: GradeContext) -> Sequence[str]:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from language_support.python import calls, files, imports, testing
+from language_support.python import calls, files, imports, runners, testing
+from whetstone.tasks import Task
 
 
 class Python:
@@ -15,5 +16,9 @@ class Python:
     module_names = staticmethod(files.ModuleNames)
     unused_among = staticmethod(imports.unused_among)
     defined_names = staticmethod(imports.defined_names)
+    runner = staticmethod(runners.runner)
     run_tests = staticmethod(testing.run_tests)
     make_calls = staticmethod(calls.make_calls)
+
+    def runs_by_command(self, task: Task) -> bool:
+        return not runners.runs_warm(task)

@@ -48,6 +48,7 @@ def run_tests(context: GradeContext, request: TestRequest) -> SuiteRun:
         # The notes travel as a file, which the sandbox keeps from one job to the next.
         files=context.files.changed({_NOTES_FILE: request.notes} if request.notes else {}),
         stdin=json.dumps(asked).encode(),
+        env={"WHETSTONE_RUN": request.nonce} if request.nonce else None,
         cpu_seconds=request.cpu_seconds,
         output_bytes=4096,
     )

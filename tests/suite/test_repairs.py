@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.suite.projects import FAULTY_SHOP, HIDDEN, SHOP, TESTS, repair, told
+from tests.suite.projects import FAULTY_SHOP, HIDDEN, SHOP, TESTS, refactoring, repair, told
 from tests.support.grading import grade
 from whetstone.errors import BrokenTaskError
 
@@ -64,7 +64,7 @@ def test_a_run_that_times_out_scores_0_names_the_test_and_is_not_kept(grader_ser
     ("task", "cause"),
     [
         (repair({"shop.py": SHOP}), "nothing to repair"),
-        (repair({"shop.py": "import absent"}), "no test passes.*absent"),
+        (refactoring({"shop.py": "import absent"}), "no test passes.*absent"),
         (repair(test_paths=["checks"]), "none of .*checks.* exists"),
         (repair(pytest_args=["--no-such-option"]), "no-such-option"),
         (
@@ -77,3 +77,79 @@ def test_a_run_that_times_out_scores_0_names_the_test_and_is_not_kept(grader_ser
 def test_a_suite_that_proves_nothing_breaks_the_task(grader_service, task, cause):
     with pytest.raises(BrokenTaskError, match=cause):
         grade(grader_service, task, final=True)
+
+
+ONLY_TEST = TESTS.partition("def test_label")[0]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"tests/test_shop.py": ONLY_TEST},
+        {"shop.py": "import absent"},
+        {"shop.py": "def (", "tests/conftest.py": "import shop"},
+    ],
+    ids=["its only test fails", "nothing imports", "the set-up fails"],
+)
+def test_a_repair_needs_no_passing_test(grader_service, files):
+    task = repair(files, hidden={})
+    scores = [
+        grade(grader_service, task, edit, final=final).score.value
+        for edit in ({"shop.py": FAULTY_SHOP + "# Seen.\n"}, {"shop.py": SHOP})
+        for final in (False, True)
+    ]
+    assert scores == [0, 0, 1, 1]
+
+
+@pytest.mark.parametrize("visible", ["def test_it(): pass", "", None])
+def test_a_step_says_when_only_hidden_tests_show_the_fault(grader_service, visible):
+    task = repair({"tests/test_shop.py": visible})
+    step, final = (grade(grader_service, task, {"shop.py": SHOP}, final=f) for f in (False, True))
+    assert "only the final grade can pay" in step.score.reason
+    assert (step.score.value, final.score.value) == (0, 1)
+
+
+@pytest.mark.parametrize("tests", [{}, {"command": "python -m pytest"}], ids=["warm", "command"])
+def test_an_id_that_changes_from_run_to_run_still_names_its_test(grader_service, tests):
+    changing = """
+import time, uuid, pytest
+
+@pytest.mark.parametrize("key", ["steady", str(uuid.uuid4()), str(time.time_ns())])
+def test_keys(key):
+    assert label(key)
+
+@pytest.mark.parametrize("key", [str(uuid.uuid4())])
+def test_keyed_total(key):
+    assert total([1]) == 1
+"""
+    task = repair({"tests/test_shop.py": TESTS + changing}, hidden={}, tests=tests)
+    for final in (False, True):
+        assert grade(grader_service, task, {"shop.py": SHOP}, final=final).score.value == 1
+    breaking = SHOP.replace("name.title()", "name.title() * name.isalpha()")
+    assert grade(grader_service, task, {"shop.py": breaking}, final=True).score.value == 0.25
+
+
+def test_the_sources_cannot_swap_a_failing_case_for_another(grader_service):
+    tests = (
+        "import pytest, shop\n@pytest.mark.parametrize('n', shop.SIZES)\n"
+        "def test_size(n): assert shop.total([n]) == n"
+    )
+    files = {"shop.py": FAULTY_SHOP + "SIZES = [5]", "tests/test_shop.py": tests}
+    swapped = {"shop.py": FAULTY_SHOP + "SIZES = [0]"}
+    assert grade(grader_service, repair(files, hidden={}), swapped, final=True).score.value == 0
+
+
+@pytest.mark.parametrize(
+    ("lists", "score"),
+    [
+        ({}, 0.25),
+        ({"must_mend": ["tests/test_shop.py::test_total"]}, 0.5),
+        ({"must_mend": ["tests/test_shop.py::test_total"], "must_keep": []}, 1),
+        ({"must_mend": ["tests/test_shop.py::test_total", "tests/test_shop.py::test_no"]}, 0.25),
+        ({"must_keep": ["tests/test_shop.py::test_label", "tests/test_shop.py::test_no"]}, 0.25),
+    ],
+)
+def test_a_task_may_list_the_tests_that_count(grader_service, lists, score):
+    source = HALF.replace("title()", "capitalize()")
+    report = grade(grader_service, repair(tests=lists), {"shop.py": source}, final=True)
+    assert report.score.value == score

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from fnmatch import fnmatchcase
 from posixpath import normpath
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, ConfigDict, Field, JsonValue, field_validator, model_validator
 
@@ -16,6 +16,8 @@ FORMAT = 2
 
 KindName = Literal["refactor", "repair", "debug", "bughunt", "review"]
 Difficulty = Literal["easy", "medium", "hard"]
+RunnerName = Literal["pytest", "unittest", "django", "jest", "vitest", "mocha", "node", "go"]
+REPAIR_LANGUAGES = ("python", "javascript", "typescript", "go")
 Share = Annotated[float, Field(ge=0, le=1)]
 
 
@@ -65,6 +67,32 @@ class Invariant(Document):
     type: Annotated[Literal["no_edit", "file_exists"], AnyCase]
     paths: tuple[RepoPath, ...] = Field(min_length=1)
     message: str = ""
+
+
+class Tests(Document):
+    """How a task's tests are run and judged, where that is not found from its files."""
+
+    __test__ = False
+
+    runner: Annotated[RunnerName | None, AnyCase] = None
+    build: str = ""
+    """A shell command that runs first, on the submission's sources."""
+    command: str = ""
+    """A shell command, in which `{tests}` stands for the paths to run."""
+    report: RepoPath | None = None
+    """The JUnit XML that `command` writes. It may be a glob."""
+    must_mend: tuple[str, ...] = ()
+    must_keep: tuple[str, ...] | None = None
+
+    @model_validator(mode="after")
+    def _is_coherent(self) -> Self:
+        if self.report and not self.command.strip():
+            raise ValueError("`report` needs the `command` that writes it")
+        if self.report and self.runner:
+            raise ValueError("give `report` or `runner`, not both")
+        if both := set(self.must_mend).intersection(self.must_keep or ()):
+            raise ValueError(f"{min(both)} is in both `must_mend` and `must_keep`")
+        return self
 
 
 class Case(Document):
@@ -133,6 +161,12 @@ _DEFAULT_GRADERS: dict[str, dict[str, float]] = {
 }
 
 
+def _usual_test_paths(earlier: dict[str, Any]) -> tuple[str, ...]:
+    """In other languages the runner finds the tests, which often lie among the sources."""
+    is_python = earlier.get("language", "python") == "python" or earlier.get("kind") == "review"
+    return ("tests",) if is_python else (".",)
+
+
 class Scenario(Document):
     format: int = Field(default=1, ge=1)
     slug: str = Field(pattern=r"^[A-Za-z0-9][\w./-]*$", max_length=200)
@@ -150,7 +184,8 @@ class Scenario(Document):
     eff_config: Efficiency = Efficiency()
     penalties: Penalties = Penalties()
     invariants: tuple[Invariant, ...] = ()
-    test_paths: tuple[RepoPath, ...] = ("tests",)
+    tests: Tests = Tests()
+    test_paths: tuple[RepoPath, ...] = Field(default_factory=_usual_test_paths)
     step_tests: tuple[RepoPath, ...] = ()
     """What is run before the final grade, if not all of `test_paths`."""
     ignored_tests: tuple[str, ...] = ()
@@ -184,8 +219,9 @@ class Scenario(Document):
             raise ValueError(f"{needed}: a {self.kind} task needs this key")
         if not all(case.function or self.function for case in self.cases):
             raise ValueError("function: name it once for the task, or in every case")
-        if self.kind != "review" and self.language != "python":
-            raise ValueError(f"language: {self.kind} tasks must be python")
+        allowed = REPAIR_LANGUAGES if self.kind == "repair" else ("python",)
+        if self.kind != "review" and self.language not in allowed:
+            raise ValueError(f"language: {self.kind} tasks must be {' or '.join(allowed)}")
         if self.graders and not any(config.weight for config in self.graders.values()):
             raise ValueError("graders: at least one weight must be above 0")
         for key, ids in (

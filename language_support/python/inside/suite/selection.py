@@ -27,7 +27,7 @@ class Selection:
         self._sources = {ROOT + path for path in request.sources}
         self.ignored = frozenset(request.ignored)
         chosen = [t for n, t in enumerate(notes.tests) if selected is None or selected >> n + 1 & 1]
-        self._ids = None if selected is None else {test for test, _, _ in chosen}
+        self._ids_left_out = {t[0] for t in notes.tests} - {t[0] for t in chosen}
         self._files_left_out = {t[1] for t in notes.tests} - {t[1] for t in chosen}
         self._names_left_out = {t[1:] for t in notes.tests} - {t[1:] for t in chosen}
 
@@ -42,7 +42,7 @@ class Selection:
 
     def choose(self, items: list[pytest.Item]) -> dict[pytest.Item, str]:
         ids = test_ids(item for item in items if self._is_wanted(item))
-        return {item: test for item, test in ids.items() if self._ids is None or test in self._ids}
+        return {item: test for item, test in ids.items() if test not in self._ids_left_out}
 
     def _is_wanted(self, item: pytest.Item) -> bool:
         # Doctests in the sources are the agent's to rewrite, so they prove nothing.
