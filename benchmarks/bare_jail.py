@@ -11,10 +11,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from benchmarks.measuring import seconds
-from sandbox_service.jail.filesystem import base_mounts
+from sandbox_service.jail.host import HostView
 from sandbox_service.jail.policy import nsjail_config
 from sandbox_service.jail.runner import spawn_nsjail
-from sandbox_service.jail.runtime import build_runtime
+from sandbox_service.jail.toolbox import build_toolbox
 from sandbox_service.jail.stage import enter_stage
 
 
@@ -41,7 +41,8 @@ def _launch(config: str, argv: list[str]) -> None:
 
 def _main() -> None:
     stage = enter_stage()
-    config = nsjail_config(stage, base_mounts(stage.expose, build_runtime(stage.new_folder())))
+    host = HostView(stage, build_toolbox(stage.new_folder()))
+    config = nsjail_config(stage, host.mounts)
     for line in sys.stdin:
         print(seconds(functools.partial(_launch, config, json.loads(line))), flush=True)
 

@@ -26,7 +26,7 @@ def doctor() -> None:
     settings = SandboxSettings()
     sandbox = open_sandbox(settings)
     sandbox.close()
-    versions = sandbox.runtime.versions
+    versions = sandbox.toolbox.versions
     facts = {
         "nsjail": locate_nsjail(),
         "jail's user": f"uid {sandbox.stage.uid} on this machine",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import re
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -20,6 +21,7 @@ from service_base.telemetry import metrics
 from service_base.workspace_rules import SIZE_LIMITS, fits_workspace
 from whetstone import limits
 from whetstone.errors import InfrastructureError, InvalidRequestError
+from whetstone.tasks.runtime import DIGEST_PATTERN
 from whetstone.trees import Tree
 from whetstone.v1 import sandbox_pb2 as pb
 
@@ -61,8 +63,8 @@ class SandboxServicer:
         self, request: pb.DescribeSandboxRequest, context: Context
     ) -> pb.DescribeSandboxResponse:
         return pb.DescribeSandboxResponse(
-            runtime_digest=self._sandbox.runtime.digest,
-            tool_versions=self._sandbox.runtime.versions,
+            runtime_digest=self._sandbox.digest,
+            tool_versions=self._sandbox.toolbox.versions,
             limits_enforced_by=self._sandbox.limits_enforced_by,
             slots=self._settings.slots,
         )
@@ -93,6 +95,8 @@ def _check(job: pb.Job, files: Tree) -> None:
         raise InvalidRequestError("a job needs a command or a program")
     if module and not all(name.isidentifier() for name in module.split(".")):
         raise InvalidRequestError(f"{module!r} is not a module's name")
+    if job.runtime and not re.fullmatch(DIGEST_PATTERN, job.runtime):
+        raise InvalidRequestError("a runtime is named by its digest, as sha256: and 64 hex digits")
     if not (0 < job.wall_seconds <= _MAX_WALL_SECONDS and job.cpu_seconds >= 0):
         raise InvalidRequestError(f"a job's time must be above 0 and up to {_MAX_WALL_SECONDS} s")
     if not 0 <= job.output_bytes <= _MAX_OUTPUT_BYTES:

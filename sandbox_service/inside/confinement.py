@@ -28,6 +28,7 @@ _ALLOW, _TELL_WARDEN, _FAIL_WITH = 0x7FFF0000, 0x7FF00000, 0x00050000
 _X32_CALLS = 0x40000000
 _CLONE_UNTRACED, _EXIT_SIGNAL = 0x00800000, 0xFF
 _SET_PARENT_DEATH_SIGNAL = 1
+_SET_LINE_DISCIPLINE = 0x5423
 
 _Row = tuple[int, int, int, int]
 
@@ -43,9 +44,11 @@ def fork_into_namespaces() -> int:
 
 
 def furnish() -> None:
-    """Mounts fresh scratch space and /proc, and brings up the job's own loopback."""
+    """Mounts fresh scratch space, terminals and /proc, and brings up the job's own loopback."""
     for path, options in _SCRATCH.items():
         linux.mount("tmpfs", path, "tmpfs", _PLAIN, options)
+    terminals = "newinstance,ptmxmode=666,max=16"
+    linux.mount("devpts", "/dev/pts", "devpts", linux.MS_NOSUID | linux.MS_NOEXEC, terminals)
     linux.mount("proc", "/proc", "proc", _PLAIN | linux.MS_NOEXEC)
     with socket.socket() as any_socket:
         set_flags, up = 0x8914, 1
@@ -80,6 +83,7 @@ def seccomp_filter() -> ctypes.Array[ctypes.c_char]:
         by_machine(165, 40): errno.EPERM,  # mount
         by_machine(166, 39): errno.EPERM,  # umount2
         by_machine(272, 97): errno.EPERM,  # unshare
+        linux.SYS_PIVOT_ROOT: errno.EPERM,
         linux.SYS_OPEN_TREE: errno.EPERM,
         linux.SYS_MOVE_MOUNT: errno.EPERM,
         **dict.fromkeys((430, 431, 432, 433, 442, 467), errno.EPERM),  # the other mount calls
@@ -119,6 +123,11 @@ def seccomp_filter() -> ctypes.Array[ctypes.c_char]:
         by_machine(302, 261): [  # prlimit64
             *_refuse_bits(0xFFFFFFFF),  # On another process, such as process 1.
             *_watch_values(1, resource.RLIMIT_CPU),
+        ],
+        by_machine(16, 29): [  # ioctl, by which a terminal can load rarely used kernel code
+            (_LOAD, 0, 0, _FIRST_ARGUMENT + 8),
+            (_JUMP_EQUAL, 0, 1, _SET_LINE_DISCIPLINE),
+            (_RETURN, 0, 0, _FAIL_WITH | errno.EPERM),
         ],
         by_machine(160, 164): _watch_values(0, resource.RLIMIT_CPU),  # setrlimit
         by_machine(72, 25): _watch_values(1, fcntl.F_SETSIG),  # fcntl

@@ -7,14 +7,20 @@ import os
 import signal
 import sys
 import traceback
+import warnings  # noqa: F401  # execvp imports it, by when a runtime may hide this Python's files.
 from contextlib import suppress
 from typing import NoReturn
 
 PROGRAM_FOLDER = "/program"
+WORKSPACE = "/workspace"
 _COLD_START = (
     f"import sys; sys.path[0] = '{PROGRAM_FOLDER}'; import importlib;"
     " main = importlib.import_module(sys.argv[1]).main; sys.exit(main(sys.argv[2:]))"
 )
+
+
+def cold_command(python: str, module: str, argv: list[str]) -> list[str]:
+    return [python, "-c", _COLD_START, module, *argv]
 
 
 def run_job(
@@ -22,12 +28,12 @@ def run_job(
 ) -> NoReturn:
     status = 126
     try:
-        os.chdir(os.path.join("/workspace", workdir))
+        os.chdir(workdir)
         os.environ.update(env)
         if module and not cold:
             status = _call_program(module, argv)
         else:
-            _execute([sys.executable, "-c", _COLD_START, module, *argv] if module else argv)
+            _execute(cold_command(sys.executable, module, argv) if module else argv)
     except (OSError, ValueError) as error:
         status = 127 if isinstance(error, FileNotFoundError) else 126
         os.write(2, f"cannot start the command: {error}\n".encode(errors="replace"))

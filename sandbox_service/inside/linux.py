@@ -57,6 +57,9 @@ def by_machine(x86_64: int, aarch64: int) -> int:
     return {"x86_64": x86_64, "aarch64": aarch64}[os.uname().machine]
 
 
+SYS_PIVOT_ROOT = by_machine(155, 41)
+
+
 @functools.cache
 def _libc() -> ctypes.CDLL:
     return ctypes.CDLL(None, use_errno=True)

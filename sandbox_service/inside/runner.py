@@ -7,6 +7,7 @@ runner     process 1 of nsjail; asked on the control socket for the next cell
 
 from __future__ import annotations
 
+import array  # noqa: F401  # Passing descriptors imports it.
 import gc
 import importlib
 import marshal
@@ -15,25 +16,37 @@ import signal
 import socket
 import sys
 from contextlib import suppress
-from typing import NoReturn
+from typing import NamedTuple, NoReturn
 
-from . import confinement, linux
-from .job import PROGRAM_FOLDER, run_job
+from . import confinement, linux, runtime_root
+from .job import PROGRAM_FOLDER, WORKSPACE, run_job
 from .signals import Tracer
 
 CONTROL_DESCRIPTOR = 3
 READY, STARTED = b"ready", b"started"
 
 
+class Orders(NamedTuple):
+    processes: int
+    module: str
+    runtime_workdir: str
+    """If there is one, each cell enters the runtime, and has its workspace there."""
+
+    def as_arguments(self) -> list[str]:
+        return [str(self.processes), self.module, self.runtime_workdir]
+
+
 def main() -> None:
-    processes, module = int(sys.argv[1]), sys.argv[2]
+    orders = Orders(int(sys.argv[1]), sys.argv[2], sys.argv[3])
     control = socket.socket(fileno=CONTROL_DESCRIPTOR)
     os.umask(0o022)
     sys.path[0] = PROGRAM_FOLDER
-    if module:
+    if orders.module:
         # A program that cannot be imported fails again in each job, where its caller sees why.
         with suppress(Exception):
-            importlib.import_module(module)
+            importlib.import_module(orders.module)
+    elif orders.runtime_workdir:
+        sys.path.clear()  # In a cell these paths would be the image's.
     confinement.seccomp_filter()
     sys.stdout.flush()
     signal.signal(signal.SIGINT, signal.SIG_DFL)
@@ -44,19 +57,21 @@ def main() -> None:
         with socket.socket(fileno=descriptors[0]) as cell:
             if confinement.fork_into_namespaces() == 0:
                 control.close()
-                _warden(cell, processes, module)
+                _warden(cell, orders)
     os._exit(0)
 
 
-def _warden(cell: socket.socket, processes: int, module: str) -> NoReturn:
+def _warden(cell: socket.socket, orders: Orders) -> NoReturn:
     try:
         signal.signal(signal.SIGCHLD, signal.SIG_DFL)
         if os.getpid() != 1:  # It will signal every process that it can see.
             raise RuntimeError("the cell has no process namespace of its own")
         os.setsid()
         confinement.furnish()
+        if orders.runtime_workdir:
+            runtime_root.enter(orders.runtime_workdir)
         if (job := os.fork()) == 0:
-            _await_job(cell, processes, module)
+            _await_job(cell, orders)
         tracer = Tracer(job)
         own_pidfd = linux.call("syscall", linux.SYS_PIDFD_OPEN, 1, 0)
         handles = [own_pidfd, os.open("/proc", os.O_RDONLY | os.O_DIRECTORY)]
@@ -76,13 +91,14 @@ def _warden(cell: socket.socket, processes: int, module: str) -> NoReturn:
         os._exit(0)
 
 
-def _await_job(cell: socket.socket, processes: int, module: str) -> NoReturn:
+def _await_job(cell: socket.socket, orders: Orders) -> NoReturn:
     descriptors = socket.recv_fds(cell, 16, 6)[1]
     if not descriptors:
         os._exit(0)
     workspace, description, *streams = descriptors
-    linux.attach_mount(workspace, b"/workspace")
-    confinement.confine(processes)
+    top = orders.runtime_workdir or WORKSPACE
+    linux.attach_mount(workspace, os.fsencode(top))
+    confinement.confine(orders.processes)
     os.setsid()
     # The service's own words, so marshal is safe here; it spares the runner importing json.
     argv, workdir, env, cold = marshal.loads(
@@ -93,7 +109,7 @@ def _await_job(cell: socket.socket, processes: int, module: str) -> NoReturn:
     for number, stream in enumerate(streams):
         os.dup2(stream, number)
     os.closerange(len(streams), confinement.OPEN_FILES)
-    run_job(argv, workdir, env, module, cold)
+    run_job(argv, os.path.join(top, workdir), env, orders.module, cold)
 
 
 if __name__ == "__main__":

@@ -4,50 +4,39 @@ from __future__ import annotations
 
 import json
 import platform
-import shutil
 import sys
 import sysconfig
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from sandbox_service.jail.runtime import PYTHON, RUNTIME, Runtime
-from sandbox_service.jail.stage import NOBODY
-
-SYSTEM_PATH = "/usr/bin:/bin"
+from sandbox_service.inside.system_files import IDENTITY, NETWORK_NAMES
+from sandbox_service.jail.toolbox import PYTHON, TOOLBOX, Toolbox
 
 # Not /usr or /usr/lib whole: servers get installed there, and other programs vendor libraries.
 _SYSTEM = (
-    "/bin",
     "/lib64",
-    "/usr/bin",
     "/usr/lib64",
     "/usr/lib/git-core",
     "/usr/lib/locale",
     "/usr/libexec/git-core",
     "/usr/libexec/coreutils",
-    "/usr/lib/cargo/bin/coreutils",
     "/usr/share/zoneinfo",
-    "/etc/alternatives",
     "/etc/ld.so.cache",
 )
-_DEVICES = ("null", "zero", "full", "random", "urandom")
+_DEVICES = ("null", "zero", "full", "random", "urandom", "tty")
 _LINKS = {
     "/dev/fd": "/proc/self/fd",
     "/dev/stdin": "/proc/self/fd/0",
     "/dev/stdout": "/proc/self/fd/1",
     "/dev/stderr": "/proc/self/fd/2",
-}
-_FILES = {
-    "/etc/passwd": f"agent:x:{NOBODY}:{NOBODY}::/tmp:/bin/bash\n",
-    "/etc/group": f"agent:x:{NOBODY}:\n",
-    "/etc/hosts": "127.0.0.1 localhost jail\n::1 localhost\n",
+    "/dev/ptmx": "pts/ptmx",
 }
 _NOT_STANDARD_LIBRARY = ("site-packages", "dist-packages", "ensurepip", "test")
 _INTERPRETER = Path(sys.executable).resolve()
 _STANDARD_LIBRARY = Path(sysconfig.get_path("stdlib")).resolve()
 
-WATCHED = (*_SYSTEM, str(_STANDARD_LIBRARY))
+WATCHED = (*_SYSTEM, "/usr/bin", "/bin", str(_STANDARD_LIBRARY))
 """Paths that decide the mounts, even where they are links, absent, or inside another mount."""
 
 Expose = Callable[[Path], Path]
@@ -78,20 +67,25 @@ def empty_folder(target: str) -> Mount:
     return Mount(target, fstype="tmpfs")
 
 
-def missing_commands() -> list[str]:
-    return [name for name in ("bash", "git") if not shutil.which(name, path=SYSTEM_PATH)]
-
-
-def base_mounts(expose: Expose, runtime: Runtime) -> list[Mount]:
+def base_mounts(expose: Expose, toolbox: Toolbox, commands: Path) -> list[Mount]:
     return [
         *_system(expose),
         *_interpreter(expose),
-        bind(runtime.folder, RUNTIME),
+        bind(commands, "/usr/bin"),
+        Mount("/bin", "usr/bin", is_symlink=True),
+        bind(toolbox.folder, TOOLBOX),
+        *cell_mounts(),
+    ]
+
+
+def cell_mounts() -> list[Mount]:
+    """What a runner needs, whichever Python it is."""
+    return [
         *(Mount(f"/dev/{name}", f"/dev/{name}", is_bind=True, rw=True) for name in _DEVICES),
         *(Mount(path, target, is_symlink=True) for path, target in _LINKS.items()),
-        *(Mount(path, src_content=text) for path, text in _FILES.items()),
+        *(Mount(path, src_content=text) for path, text in (IDENTITY | NETWORK_NAMES).items()),
         # Each job mounts its own over these.
-        *(empty_folder(path) for path in ("/workspace", "/tmp", "/dev/shm")),
+        *(empty_folder(path) for path in ("/workspace", "/tmp", "/dev/shm", "/dev/pts")),
         Mount("/proc", fstype="proc", rw=True),
     ]
 

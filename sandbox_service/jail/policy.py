@@ -5,12 +5,14 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable
 
-from sandbox_service.jail.filesystem import SYSTEM_PATH, Mount
-from sandbox_service.jail.runtime import RUNTIME
-from sandbox_service.jail.stage import NOBODY, Stage
+from sandbox_service.inside.system_files import NOBODY
+from sandbox_service.jail.commands import SYSTEM_PATH
+from sandbox_service.jail.filesystem import Mount
+from sandbox_service.jail.stage import Stage
+from sandbox_service.jail.toolbox import TOOLBOX
 
 _ENVIRONMENT = {
-    "PATH": f"{RUNTIME}/bin:{SYSTEM_PATH}",
+    "PATH": f"{TOOLBOX}/bin:{SYSTEM_PATH}",
     "HOME": "/tmp",
     "USER": "agent",
     "LANG": "C.UTF-8",
@@ -29,6 +31,7 @@ _ENVIRONMENT = {
     "GIT_OPTIONAL_LOCKS": "0",
     # A thread for each of a large host's cores would use up the job's processes.
     "RAYON_NUM_THREADS": "2",
+    "GOMAXPROCS": "2",
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
 }
@@ -39,7 +42,7 @@ _SECCOMP = """
 #define AF_INET 2
 #define AF_INET6 10
 ERRNO(1) {
-  process_vm_readv, process_vm_writev, kcmp, setns, pivot_root, chroot,
+  process_vm_readv, process_vm_writev, kcmp, setns, chroot,
   bpf, perf_event_open, userfaultfd, keyctl, add_key, request_key, syslog, acct, quotactl,
   init_module, finit_module, delete_module, kexec_load, reboot, swapon, swapoff,
   open_by_handle_at, name_to_handle_at, fanotify_init, personality
@@ -65,7 +68,8 @@ def nsjail_config(stage: Stage, mounts: Iterable[Mount]) -> str:
         # Addresses decide hashes such as None's, and so the order of sets and the names of tests.
         # Hiding them protects nothing here: a job is a fork of the processes above it.
         "persona_addr_no_randomize: true",
-        "rlimit_as: 16384 rlimit_fsize: 1024 rlimit_nofile_type: HARD rlimit_core: 0",
+        # Node reserves 10 GiB of addresses for each WebAssembly module.
+        "rlimit_as: 65536 rlimit_fsize: 1024 rlimit_nofile_type: HARD rlimit_core: 0",
         "rlimit_stack: 8 rlimit_stack_type: VALUE rlimit_nproc_type: HARD",
         "rlimit_msgqueue: 0 rlimit_msgqueue_type: VALUE",
         # Without an outside id, a jail started by root would be root on the host.

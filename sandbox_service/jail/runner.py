@@ -15,15 +15,15 @@ from dataclasses import dataclass
 from nsjail import locate_nsjail
 
 from sandbox_service.inside import linux
-from sandbox_service.inside.runner import CONTROL_DESCRIPTOR, READY, STARTED
+from sandbox_service.inside.runner import CONTROL_DESCRIPTOR, READY, STARTED, Orders
 from sandbox_service.jail.cgroups import Cgroup
-from sandbox_service.jail.runtime import RUNTIME
+from sandbox_service.jail.toolbox import RUNNER
 
 _START_SECONDS = 120
 _BACK_TO_BACK_SECONDS = 0.01
 _LOG_DESCRIPTOR, _CONFIG_DESCRIPTOR = 4, 5
 _CLOSE_ON_EXEC_AND_SEALABLE, _ADD_SEALS, _NO_GROWTH_OR_WRITES = 0x3, 1033, 0xC
-_BOOT = f"import sys; sys.path[0] = '{RUNTIME}/runner'; from inside.runner import main; main()"
+_BOOT = f"import sys; sys.path[0] = '{RUNNER}'; from inside.runner import main; main()"
 
 
 class JailError(Exception):
@@ -83,13 +83,13 @@ def spawn_nsjail(config: str, argv: Sequence[str], output: int, log: int, contro
 class Runner:
     """The jail ends by itself when the control socket closes, however the service ends."""
 
-    def __init__(self, config: str, module: str, processes: int, cgroup: Cgroup | None) -> None:
+    def __init__(self, config: str, python: str, orders: Orders, cgroup: Cgroup | None) -> None:
         self.cgroup = cgroup
         self._resources = ExitStack()
         self._next: socket.socket | None = None
         self._idle_since = 0.0
         try:
-            self._launch(config, module, processes)
+            self._launch(config, python, orders)
             self._resources.callback(lambda: self._next.close() if self._next else None)
             self.rest()
         except BaseException:
@@ -123,7 +123,7 @@ class Runner:
     def close(self) -> None:
         self._resources.close()
 
-    def _launch(self, config: str, module: str, processes: int) -> None:
+    def _launch(self, config: str, python: str, orders: Orders) -> None:
         if self.cgroup:
             self._resources.callback(self.cgroup.remove)
         # A failed launch exits 255 as a command can, so only the log tells what went wrong.
@@ -132,7 +132,7 @@ class Runner:
         self._control, theirs = _socket_pair()
         self._resources.enter_context(self._control)
         self._control.setsockopt(socket.SOL_SOCKET, socket.SO_PASSCRED, 1)
-        argv = [f"{RUNTIME}/bin/python", "-c", _BOOT, str(processes), module]
+        argv = [python, "-c", _BOOT, *orders.as_arguments()]
         with theirs:
             pid = spawn_nsjail(config, argv, self._log, self._log, theirs.fileno())
         self._resources.callback(_end, pid)

@@ -1,4 +1,4 @@
-"""Keeps runners warm between jobs, for each program and set of dependencies."""
+"""Keeps runners warm between jobs, for each program, set of dependencies and runtime."""
 
 from __future__ import annotations
 
@@ -10,14 +10,16 @@ from contextlib import closing, contextmanager
 from typing import NamedTuple
 
 from sandbox_service.inside.job import PROGRAM_FOLDER
+from sandbox_service.inside.runner import Orders
 from sandbox_service.jail import disk
 from sandbox_service.jail.cgroups import Cgroups
 from sandbox_service.jail.filesystem import bind
 from sandbox_service.jail.host import HostView
 from sandbox_service.jail.policy import nsjail_config
 from sandbox_service.jail.runner import Runner
-from sandbox_service.jail.runtime import Runtime
+from sandbox_service.jail.runtime_view import RuntimeView
 from sandbox_service.jail.stage import Stage
+from sandbox_service.jail.toolbox import TOOLBOX, Toolbox
 from service_base.workspace_rules import DEPENDENCIES
 from whetstone.trees import Tree
 
@@ -28,6 +30,7 @@ class Equipment(NamedTuple):
     program: Tree
     module: str
     dependencies: Tree
+    runtime: RuntimeView | None = None
 
 
 class _Layer:
@@ -51,14 +54,14 @@ class Runners:
     def __init__(
         self,
         stage: Stage,
-        runtime: Runtime,
+        toolbox: Toolbox,
         cgroups: Cgroups | None,
         processes: int,
         idle_limit: int,
     ) -> None:
         self._stage = stage
-        self._runtime = runtime
-        self._host = HostView(stage, runtime)
+        self._toolbox = toolbox
+        self._host = HostView(stage, toolbox)
         self._cgroups = cgroups
         self._processes = processes
         self._idle_limit = idle_limit
@@ -66,6 +69,10 @@ class Runners:
         self._lock = threading.Lock()
         self._layers: weakref.WeakValueDictionary[bytes, _Layer] = weakref.WeakValueDictionary()
         self._layers_lock = threading.Lock()
+
+    @property
+    def host_digest(self) -> str:
+        return self._host.digest
 
     @contextmanager
     def lend(self, equipment: Equipment, *, new: bool = False) -> Iterator[Runner]:
@@ -104,7 +111,7 @@ class Runners:
         with self._lock:
             if self._host is not host:
                 return
-            self._host = HostView(self._stage, self._runtime)
+            self._host = HostView(self._stage, self._toolbox)
             outdated, self._idle = self._idle, []
         for warm in outdated:
             warm.runner.close()
@@ -119,10 +126,16 @@ class Runners:
     def _start(self, equipment: Equipment) -> _Warm:
         program, dependencies = self._layer(equipment.program), self._layer(equipment.dependencies)
         own = [bind(program.path, PROGRAM_FOLDER), bind(dependencies.path, DEPENDENCIES)]
-        host = self._host
-        config = nsjail_config(self._stage, [*host.mounts, *own])
+        host, runtime = self._host, equipment.runtime
+        python, system = f"{TOOLBOX}/bin/python", host.mounts
+        if runtime:
+            own += runtime.mounts_for_cells(self._toolbox)
+            if equipment.module:
+                python, system = runtime.python, [*runtime.mounts_for_runner(self._toolbox)]
+        config = nsjail_config(self._stage, [*system, *own])
         cgroup = self._cgroups.create() if self._cgroups else None
-        runner = Runner(config, equipment.module, self._processes, cgroup)
+        orders = Orders(self._processes, equipment.module, runtime.workdir if runtime else "")
+        runner = Runner(config, python, orders, cgroup)
         return _Warm(equipment, runner, (program, dependencies), host)
 
     def _layer(self, tree: Tree) -> _Layer:

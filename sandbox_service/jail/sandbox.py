@@ -8,13 +8,16 @@ import signal
 import threading
 from contextlib import suppress
 from pathlib import Path
+from weakref import WeakValueDictionary
 
+from runtimes.unpacked import UnpackedRuntimes
 from sandbox_service.jail.cgroups import find_cgroups
 from sandbox_service.jail.clock import Clock
-from sandbox_service.jail.filesystem import SYSTEM_PATH, missing_commands
+from sandbox_service.jail.commands import SYSTEM_PATH, missing_commands
 from sandbox_service.jail.runner import JailError
 from sandbox_service.jail.runners import Equipment, Runners
-from sandbox_service.jail.runtime import build_runtime
+from sandbox_service.jail.runtime_view import RuntimeView
+from sandbox_service.jail.toolbox import build_toolbox
 from sandbox_service.jail.stage import Stage, enter_stage
 from sandbox_service.jail.supervision import Ending, NotStartedError, supervise
 from sandbox_service.jail.workspaces import Workspaces
@@ -49,11 +52,25 @@ class Sandbox:
         self.limits_enforced_by = (
             f"cgroup v{cgroups.version}" if cgroups else "rlimits and watchdog"
         )
-        self.runtime = build_runtime(stage.new_folder())
+        self.toolbox = build_toolbox(stage.new_folder())
         self.stage = stage
         self._clock = Clock()
-        self._runners = Runners(stage, self.runtime, cgroups, processes, 4 * settings.slots)
+        self._runners = Runners(stage, self.toolbox, cgroups, processes, 4 * settings.slots)
         self._workspaces = Workspaces(stage, min(32, 2 * settings.slots))
+        self._runtimes = UnpackedRuntimes(
+            settings.runtimes,
+            settings.runtime_registry,
+            settings.runtime_cache,
+            settings.runtime_cache_mb * limits.MIB,
+            (stage.uid, stage.gid),
+        )
+        self._views: WeakValueDictionary[str, RuntimeView] = WeakValueDictionary()
+        self._views_lock = threading.Lock()
+
+    @property
+    def digest(self) -> str:
+        """Of all that a job can run, apart from the runtime that it names."""
+        return self._runners.host_digest
 
     def run(
         self, job: Job, files: Tree, equipment: Equipment, abandoned: threading.Event
@@ -62,6 +79,11 @@ class Sandbox:
 
         A job that was disturbed from outside starts afresh. Nothing else gets it a second run.
         """
+        if job.runtime:
+            runtime = self._view_of(job.runtime)
+            job = runtime.adapted(job)
+            module = "" if job.program.cold else equipment.module
+            equipment = equipment._replace(module=module, runtime=runtime)
         for _ in range(_RUNS):
             stalled = self._clock.stalled_seconds
             (result, outside_signal), after = self._run_once(job, files, equipment, abandoned)
@@ -100,18 +122,28 @@ class Sandbox:
     def close(self) -> None:
         self._runners.close()
 
+    def _view_of(self, digest: str) -> RuntimeView:
+        if view := self._views.get(digest):
+            return view
+        view = RuntimeView(self.stage, self._runtimes.hold(digest))
+        with self._views_lock:
+            return self._views.setdefault(digest, view)
+
     def _run_once(
         self, job: Job, files: Tree, equipment: Equipment, abandoned: threading.Event
     ) -> tuple[Ending, Tree]:
+        runtime = equipment.runtime
         try:
-            with self._workspaces.holding(files) as workspace:
+            shown = runtime.with_installed(files) if runtime else files
+            with self._workspaces.holding(shown) as workspace:
                 ending = self._attempt(job, workspace.path, equipment, abandoned)
                 if job.keep_changes:
-                    files, ending.result.files_note = workspace.snapshot()
+                    after, ending.result.files_note = workspace.snapshot()
+                    files = runtime.without_installed(after, files) if runtime else after
                     ending.result.files = files.digest
         except (JailError, OSError) as error:
             raise InfrastructureError(f"the jail failed: {error}") from error
-        ending.result.runtime_digest = self.runtime.digest
+        ending.result.runtime_digest = self.digest
         return ending, files
 
     def _attempt(

@@ -12,8 +12,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from sandbox_service.inside import linux
-
-NOBODY = 65534
+from sandbox_service.inside.system_files import NOBODY
 
 # Every Linux has this folder and nobody installs software in it, so covering it hides nothing.
 _ROOT = Path("/dev/shm")

@@ -1,7 +1,7 @@
 """The host changes under a running sandbox. Each test's host is a mount namespace of its own."""
 
 import os
-import shutil
+from pathlib import Path
 
 import pytest
 import requests
@@ -21,28 +21,29 @@ def covering(folder, stand_in):
     return ("unshare", "--mount", *as_root, "sh", "-c", script, stand_in, folder)
 
 
-def test_jails_outlive_the_replacement_of_host_files_and_folders(tmp_path):
+def test_jails_outlive_the_replacement_of_host_files_and_the_digest_shows_it(tmp_path):
     etc = tmp_path / "etc"
 
     def install(version):
-        shutil.rmtree(etc / "alternatives", ignore_errors=True)
-        (etc / "alternatives").mkdir(parents=True)
-        (etc / "alternatives/version").write_text(version)
-        shutil.copy("/etc/ld.so.cache", etc / "new")
+        etc.mkdir(exist_ok=True)
+        (etc / "new").write_bytes(Path("/etc/ld.so.cache").read_bytes() + b"-" * version)
         (etc / "new").replace(etc / "ld.so.cache")
+        return f"{(etc / 'ld.so.cache').stat().st_size}\n"
 
-    install("0")
+    install(0)
     with Service("sandbox", launcher=covering("/etc", etc)) as service:
         warm, never_started = Jail(service), Jail(service, through_program=True)
-        look, mounts = "cat /etc/alternatives/version; test -s /etc/ld.so.cache", []
-        for version in "123":
-            install(version)
+        mounts, digests = [], set()
+        for version in (1, 2, 3):
+            size = install(version)
             for jail in (never_started, warm):
-                ran = jail.bash(look)
-                assert (ran.out, ran.result.exit_code) == (version, 0)
+                ran = jail.bash("stat -c %s /etc/ld.so.cache")
+                assert (ran.out, ran.result.exit_code) == (size, 0)
+                digests.add(ran.result.runtime_digest)
             with open(f"/proc/{service.process.pid}/mountinfo") as table:
                 mounts.append(table.read().count("/source "))
         assert mounts[0] == mounts[-1] > 0
+        assert len(digests) == 3
 
 
 class BreakableNsjail:

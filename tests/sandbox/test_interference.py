@@ -15,9 +15,10 @@ from whetstone.errors import InfrastructureError
 from whetstone.v1.sandbox_pb2 import OUTCOME_EXITED, OUTCOME_TIMED_OUT
 
 
-@pytest.fixture
-def jail(small_sandbox):
-    return Jail(small_sandbox)
+@pytest.fixture(params=["on the host", pytest.param("in an image", marks=pytest.mark.slow)])
+def jail(request, small_sandbox):
+    runtime = request.getfixturevalue("image") if "image" in request.param else ""
+    return Jail(small_sandbox, runtime=runtime)
 
 
 @pytest.fixture

@@ -16,8 +16,8 @@ def test_the_job_has_no_privilege(jail):
     status = dict(line.split(":\t") for line in jail.bash("cat /proc/self/status").out.splitlines())
     assert int(status["CapEff"], 16) == int(status["CapPrm"], 16) == 0
     assert (status["NoNewPrivs"], status["Seccomp"]) == ("1", "2")
-    # The host's root owns these, and is nobody the jail's user can write as.
-    assert jail.bash("test -w /proc/sys/kernel/hostname || test -w /usr/bin/git").result.exit_code
+    assert jail.bash("test -w /proc/sys/kernel/hostname").result.exit_code
+    assert jail.runtime or jail.bash("test -w /usr/bin/git").result.exit_code
 
 
 def test_jailed_processes_are_not_root_on_the_host(jail):
@@ -36,7 +36,8 @@ def test_only_the_workspace_and_scratch_space_are_writable(jail):
         "cut -d' ' -f5 /proc/self/mountinfo | sort -u | while read -r place; do"
         ' if [ -d "$place" ] && touch "$place/probe"; then echo "$place"; fi; done'
     )
-    assert jail.bash(script).out.split() == ["/dev/shm", "/tmp", "/workspace"]
+    layer = ["/"] if jail.runtime else []
+    assert jail.bash(script).out.split() == [*layer, "/dev/shm", "/tmp", "/workspace"]
 
 
 def test_the_hosts_files_are_out_of_reach(jail, tmp_path):
@@ -51,9 +52,7 @@ def test_no_solution_hidden_test_or_vendored_library_is_anywhere_in_the_jail(jai
     names = ["scenario.yaml", "truth.yaml", "whetstone*", "pip", "setuptools", "idna", "*.whl"]
     names.append("cachetools*")  # The server uses it, and tasks are built from it.
     wanted = " -o ".join(f"-name '{name}'" for name in names)
-    ran = jail.bash(
-        f"find / -path /proc -prune -o \\( {wanted} \\) ! -path /usr/bin/pip -print; echo searched"
-    )
+    ran = jail.bash(f"find / -path /proc -prune -o \\( {wanted} \\) -print; echo searched")
     assert ran.out == "searched\n"
 
 
@@ -63,7 +62,7 @@ def test_the_runtime_holds_the_tools_and_the_standard_library(jail):
         "print(json.dumps([d.name.lower() for d in m.distributions()]))"
     )
     installed = set(json.loads(jail.python(code).out))
-    assert installed == tools.MODULES - {"_pytest", "py"}
+    assert installed == (set() if jail.runtime else tools.MODULES - {"_pytest", "py"})
     assert not installed & {"grpcio", "pydantic", "pyyaml", "hypothesis"}
 
 
@@ -89,16 +88,17 @@ print(len(open("/proc/net/route").readlines()[1:]))
 
 def test_dangerous_system_calls_are_refused(jail):
     code = """
-import ctypes, os, resource, socket
+import ctypes, os, resource, socket, termios
 libc = ctypes.CDLL(None)
 print(libc.unshare(0x10000000), libc.ptrace(0, 0, 0, 0), libc.umount2(b"/proc", 2),
       libc.mount(b"x", b"/tmp", b"tmpfs", 0, None), libc.chroot(b"/tmp"),
       libc.memfd_create(b"x", 0), libc.shmget(0, 4096, 0o1600), libc.socket(socket.AF_VSOCK, 1, 0),
       libc.prlimit(1, resource.RLIMIT_CPU, bytes(16), None), libc.open(b"/proc/1/mem", 2),
-      libc.ftruncate(0, 1 << 20))
+      libc.ftruncate(0, 1 << 20), libc.pivot_root(b"/tmp", b"/tmp"),
+      libc.ioctl(os.openpty()[1], termios.TIOCSETD, bytes(4)))
 """
     ran = jail.bash('python -c "$CODE"', env={"CODE": code})
-    assert ran.out.split() == ["-1"] * 11
+    assert ran.out.split() == ["-1"] * 13
 
 
 def test_signalling_everything_harms_only_the_job(jail):

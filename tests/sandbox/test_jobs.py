@@ -37,6 +37,32 @@ def test_hashes_that_come_from_addresses_repeat(jail):
     assert first == second
 
 
+def test_terminals_and_the_names_of_services_work(jail):
+    code = (
+        "import os, pty, socket\nours, theirs = pty.openpty()\nos.write(ours, b'typed\\n')\n"
+        "print(os.read(theirs, 9), socket.getservbyname('https'), socket.getprotobyname('tcp'))"
+    )
+    assert jail.python(code).out == "b'typed\\n' 443 6\n"
+
+
+def test_an_interrupt_from_the_jobs_own_terminal_is_not_taken_for_an_outsiders(jail):
+    code = (
+        "import os, pty, time\nchild, terminal = pty.fork()\n"
+        "if not child: print('up', flush=True); time.sleep(30)\n"
+        "os.read(terminal, 9); os.write(terminal, b'\\x03'); print(bool(os.wait()[1]))"
+    )
+    assert jail.python(code).out == "True\n"
+
+
+def test_every_command_that_is_shown_can_start(sandbox_service):
+    script = (
+        "type gcc cc pip pip3 npm; /usr/bin/python3 -c 'import json' && perl -e 'use strict' &&"
+        " for command in /usr/bin/*; do timeout 5 $command --version; done 2>&1 |"
+        " grep -aic 'shared librar\\|bad interpreter\\|No module named\\|: not found'"
+    )
+    assert Jail(sandbox_service).bash(script).out == "0\n"
+
+
 def test_large_files_travel_both_ways(jail):
     data = os.urandom(5_000_000)
     ran = jail.bash("cat a a > b", Tree.from_files({"a": data}))

@@ -34,7 +34,8 @@ class Ran:
 
 
 class Jail:
-    def __init__(self, service, through_program=False):
+    def __init__(self, service, through_program=False, runtime=""):
+        self.runtime = runtime
         self.service = service
         self.through_program = through_program
 
@@ -46,6 +47,7 @@ class Jail:
         return asyncio.run(connected())
 
     def run(self, job, files=None, **trees):
+        job.runtime = self.runtime
         return Ran(*self.call(lambda client: client.run(job, files or Tree.of({}), **trees)))
 
     def bash(self, script, files=None, wall_seconds=60, dependencies=None, **options):

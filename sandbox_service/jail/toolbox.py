@@ -7,7 +7,6 @@ vendor clean copies of libraries that tasks are made from, so none of that may b
 from __future__ import annotations
 
 import compileall
-import hashlib
 import os
 import platform
 import shutil
@@ -21,7 +20,8 @@ from packaging.utils import canonicalize_name
 from language_support.python import tools
 from sandbox_service import inside
 
-RUNTIME = "/runtime"
+TOOLBOX = "/runtime"
+RUNNER = f"{TOOLBOX}/runner"
 PYTHON = "python{}.{}".format(*platform.python_version_tuple())
 
 _LAUNCHER = """\
@@ -32,16 +32,21 @@ runpy.run_module({!r}, run_name="__main__", alter_sys=True)
 
 
 @dataclass(frozen=True)
-class Runtime:
+class Toolbox:
     folder: Path
     versions: dict[str, str]
 
     @property
-    def digest(self) -> str:
-        return hashlib.sha256(repr(sorted(self.versions.items())).encode()).hexdigest()
+    def runner(self) -> Path:
+        return self.folder / "runner"
+
+    @property
+    def portable_commands(self) -> Path:
+        """Those that need no Python, and so can be added to a task's runtime."""
+        return self.folder / "portable"
 
 
-def build_runtime(folder: Path) -> Runtime:
+def build_toolbox(folder: Path) -> Toolbox:
     packages, commands = folder / "lib" / PYTHON / "site-packages", folder / "bin"
     commands.mkdir()
     distributions = _with_requirements(tools.COMMANDS)
@@ -64,9 +69,12 @@ def build_runtime(folder: Path) -> Runtime:
     for source in (folder / "runner" / "inside").iterdir():
         source.chmod(0o644)
     # Current bytecode came with the copy, unless the installer wrote none.
-    compileall.compile_dir(folder, quiet=2, stripdir=str(folder), prependdir=RUNTIME)
+    compileall.compile_dir(folder, quiet=2, stripdir=str(folder), prependdir=TOOLBOX)
     versions = {name: distribution.version for name, distribution in distributions.items()}
-    return Runtime(folder, {"python": platform.python_version(), **versions})
+    toolbox = Toolbox(folder, {"python": platform.python_version(), **versions})
+    toolbox.portable_commands.mkdir()
+    (toolbox.portable_commands / "ruff").hardlink_to(commands / "ruff")
+    return toolbox
 
 
 def _with_requirements(names: tuple[str, ...]) -> dict[str, metadata.Distribution]:
