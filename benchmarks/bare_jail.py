@@ -14,8 +14,8 @@ from benchmarks.measuring import seconds
 from sandbox_service.jail.host import HostView
 from sandbox_service.jail.policy import nsjail_config
 from sandbox_service.jail.runner import spawn_nsjail
-from sandbox_service.jail.toolbox import build_toolbox
 from sandbox_service.jail.stage import enter_stage
+from sandbox_service.jail.toolbox import build_toolbox
 
 
 @contextmanager

@@ -18,7 +18,7 @@ _OFFERED = (
     " sh dash awk gawk mawk sed grep egrep fgrep rg find xargs which perl make bc jq tree"
     " cmp diff diff3 sdiff patch git-receive-pack git-upload-archive git-upload-pack"
     " tar gzip gunzip zcat zgrep bzip2 bunzip2 bzcat xz unxz xzcat zip unzip zstd"
-    " ps pgrep pkill kill free uptime time flock setsid script taskset prlimit getopt"
+    " ps pgrep pkill kill free uptime time flock setsid script taskset prlimit getopt fallocate"
     " column hexdump xxd rev strings less more hostname getconf getent locale openssl"
 )
 

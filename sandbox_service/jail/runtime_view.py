@@ -41,7 +41,7 @@ class RuntimeView:
         return [
             bind(self._root, IMAGE),
             empty_folder(LAYER),
-            bind(toolbox.portable_commands, f"{ADDITIONS}/bin"),
+            *(bind(toolbox.portable / name, f"{ADDITIONS}/{name}") for name in ("bin", "lib")),
             Mount(_IGNORED, src_content="".join(f"/{path}\n" for path in ignored) or "\n"),
         ]
 

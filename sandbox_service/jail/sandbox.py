@@ -17,9 +17,9 @@ from sandbox_service.jail.commands import SYSTEM_PATH, missing_commands
 from sandbox_service.jail.runner import JailError
 from sandbox_service.jail.runners import Equipment, Runners
 from sandbox_service.jail.runtime_view import RuntimeView
-from sandbox_service.jail.toolbox import build_toolbox
 from sandbox_service.jail.stage import Stage, enter_stage
 from sandbox_service.jail.supervision import Ending, NotStartedError, supervise
+from sandbox_service.jail.toolbox import build_toolbox
 from sandbox_service.jail.workspaces import Workspaces
 from sandbox_service.settings import SandboxSettings
 from service_base.sandbox_client import TIMEOUT_STATUS

@@ -18,7 +18,9 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
 from language_support.python import tools
+from runtimes.programs import libraries_of
 from sandbox_service import inside
+from sandbox_service.inside.runtime_root import ADDITIONS
 
 TOOLBOX = "/runtime"
 RUNNER = f"{TOOLBOX}/runner"
@@ -41,8 +43,8 @@ class Toolbox:
         return self.folder / "runner"
 
     @property
-    def portable_commands(self) -> Path:
-        """Those that need no Python, and so can be added to a task's runtime."""
+    def portable(self) -> Path:
+        """`bin` and `lib` with the commands that work in any task's runtime."""
         return self.folder / "portable"
 
 
@@ -72,9 +74,22 @@ def build_toolbox(folder: Path) -> Toolbox:
     compileall.compile_dir(folder, quiet=2, stripdir=str(folder), prependdir=TOOLBOX)
     versions = {name: distribution.version for name, distribution in distributions.items()}
     toolbox = Toolbox(folder, {"python": platform.python_version(), **versions})
-    toolbox.portable_commands.mkdir()
-    (toolbox.portable_commands / "ruff").hardlink_to(commands / "ruff")
+    _make_portable(commands / "ruff", toolbox.portable)
     return toolbox
+
+
+def _make_portable(program: Path, folder: Path) -> None:
+    """An image may have another C library, or too old a one, so the program takes its own."""
+    for name in ("bin", "lib"):
+        (folder / name).mkdir(parents=True)
+    (folder / "lib" / program.name).hardlink_to(program)
+    command = f"{ADDITIONS}/lib/{program.name}"
+    for library in libraries_of([program]):
+        shutil.copy(library, folder / "lib")
+        if library.name.startswith("ld-"):
+            command = f"{ADDITIONS}/lib/{library.name} --library-path {ADDITIONS}/lib {command}"
+    (folder / "bin" / program.name).write_text(f'#!/bin/sh\nexec {command} "$@"\n')
+    (folder / "bin" / program.name).chmod(0o755)
 
 
 def _with_requirements(names: tuple[str, ...]) -> dict[str, metadata.Distribution]:

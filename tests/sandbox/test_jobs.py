@@ -47,11 +47,12 @@ def test_terminals_and_the_names_of_services_work(jail):
 
 def test_an_interrupt_from_the_jobs_own_terminal_is_not_taken_for_an_outsiders(jail):
     code = (
-        "import os, pty, time\nchild, terminal = pty.fork()\n"
+        "import os, pty, signal, time\nsignal.signal(2, signal.SIG_DFL)\n"
+        "child, terminal = pty.fork()\n"
         "if not child: print('up', flush=True); time.sleep(30)\n"
-        "os.read(terminal, 9); os.write(terminal, b'\\x03'); print(bool(os.wait()[1]))"
+        "os.read(terminal, 9); os.write(terminal, b'\\x03'); print(os.wait()[1])"
     )
-    assert jail.python(code).out == "True\n"
+    assert jail.python(code).out == f"{signal.SIGINT:d}\n"
 
 
 def test_every_command_that_is_shown_can_start(sandbox_service):

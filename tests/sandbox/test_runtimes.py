@@ -3,7 +3,7 @@
 import pytest
 
 from tests.sandbox.image import PYTHON, write_python_image
-from tests.support.images import link, write_image
+from tests.support.images import PROGRAMS, link, write_image
 from tests.support.jail import Jail
 from whetstone.errors import InfrastructureError, InvalidRequestError
 from whetstone.trees import Tree
@@ -80,7 +80,7 @@ def test_links_in_an_image_cannot_send_a_mount_or_a_write_elsewhere(small_sandbo
     places = ("etc", "tmp", "proc", "dev", "workspace", ".whetstone", "program", "dependencies")
     image = write_image(store, {place: link("/usr/bin") for place in places})
     ran = Jail(small_sandbox, runtime=image).bash("ls /usr/bin; cat /etc/group; echo x > made")
-    assert ran.out.split() == [*"bash cat env ls mkdir rm sh sleep".split(), "agent:x:65534:"]
+    assert ran.out.split() == [*sorted({*PROGRAMS, "sh"}), "agent:x:65534:"]
     assert ran.files.read("made") == b"x\n"
 
 
