@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from env_service.kinds.base import Position
 from env_service.kinds.registry import Kinds
 from env_service.playing import actions
+from env_service.playing.allowance import Allowance
 from env_service.playing.backends import Backends, TaskServices
 from env_service.playing.heads import Head, Heads
 from env_service.playing.results import addressed, paid_result
@@ -49,8 +50,14 @@ _log = logging.getLogger(__name__)
 
 class Episodes:
     def __init__(
-        self, kinds: Kinds, store: EpisodeStore, library: Library, backends: Backends
+        self,
+        kinds: Kinds,
+        store: EpisodeStore,
+        library: Library,
+        backends: Backends,
+        storage_bytes: int,
     ) -> None:
+        self._storage_bytes = storage_bytes
         self._kinds = kinds
         self._store = store
         self._library = library
@@ -195,27 +202,34 @@ class Episodes:
         episode, used_step, began = head.episode, action is not None, time.perf_counter()
         kind = kind_named(self._kinds, episode.kind)
         task = await self._library.stored_task(episode.task_digest)
-        before = await self._library.tree(head.files)
-        services = TaskServices(self._backends, task, before)
+        tmp, before = await self._library.tree(head.tmp), await self._library.tree(head.files)
+        allowance = Allowance(self._store, self._storage_bytes, head.stored_bytes, before, tmp)
+        action = None if action is None else allowance.vetted(action)
+        services = TaskServices(self._backends, task, before, allowance)
         turn = turn_of(episode, task, services, episode.step_count + used_step)
-        at = Position(before, kind.state_type.model_validate_json(head.state))
+        at = Position(before, kind.state_type.model_validate_json(head.state), tmp)
         transition = await play(kind, turn, at, action)
 
         result, total = paid_result(turn, transition, episode.total_reward, used_step=used_step)
-        files = self._library.keep(transition.position.files)
+        after = transition.position
+        tmp, files = self._library.keep(after.tmp), self._library.keep(after.files)
+        state, recorded = after.state.model_dump_json(), result.SerializeToString()
+        rows = await allowance.rows(files, tmp)
         step = Step(
             id=new_id(),
             parent=episode.head,
             number=turn.step,
             files=files.digest,
             total_reward=total,
-            state=transition.position.state.model_dump_json(),
+            state=state,
             action=None if action is None else action.SerializeToString(),
-            result=result.SerializeToString(),
+            result=recorded,
+            tmp=tmp.digest if tmp.entries else None,
+            stored_bytes=allowance.used_after(rows, len(state) + len(recorded)),
         )
         episode = _standing_at(episode, step, result, now())
         try:
-            await self._store.advance(episode, step, files=files, base=before, request=request)
+            await self._store.advance(episode, step, rows, request)
         except BaseException:
             self._heads.forget(episode.id)
             raise

@@ -58,7 +58,8 @@ class EnvServicer(EnvServiceServicer):
         self._store = store = EpisodeStore(database)
         self._analytics = AnalyticsStore(database)
         self._library = library = Library(catalog, store, settings.content_cache_mb * limits.MIB)
-        self._episodes = Episodes(kinds, store, library, backends)
+        storage = settings.episode_storage_mb * limits.MIB
+        self._episodes = Episodes(kinds, store, library, backends, storage)
         self._replays = Replays(kinds, store, library, backends)
         self._retries = Retries(store)
         self._timeline = TimelineStore(database)

@@ -18,6 +18,8 @@ class EnvSettings(ServiceSettings):
     """postgresql://USER:PASSWORD@HOST/NAME, in place of SQLite in `data`."""
     retention_days: float | None = Field(default=None, gt=0, le=1e5)
     """How long an episode is kept after it ends. Default: for ever."""
+    episode_storage_mb: int = Field(default=256, ge=1)
+    """What the steps of one episode may add to the store."""
     tasks: str = ""
     """Folders and packs of tasks to add to the bundled ones, joined as in PATH."""
     episode_idle_seconds: float = Field(default=3600, gt=0, le=1e9)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import math
 import stat
 from collections.abc import Iterable
@@ -37,12 +36,13 @@ class Assembly:
 
     def __init__(self, digests: Iterable[bytes]) -> None:
         self._unresolved = {(digest, True) for digest in digests}
-        self._pieces: dict[bytes, bytes] = {}
+        self._pieces: dict[bytes, Blob] = {}
         self._listings: dict[bytes, list[tuple[str, int, bytes]]] = {}
         self._nodes: dict[tuple[bytes, bool], Blob | Tree] = {}
 
-    def add(self, data: bytes) -> None:
-        self._pieces[hashlib.sha256(data).digest()] = data
+    def add(self, piece: Blob) -> None:
+        """A file's bytes, or a listing."""
+        self._pieces[piece.digest] = piece
 
     def wanted(self) -> list[bytes]:
         queue, self._unresolved = list(self._unresolved), set()
@@ -55,10 +55,10 @@ class Assembly:
             elif digest not in self._pieces:
                 self._unresolved.add(key)
             elif is_tree:
-                rows = self._listings[digest] = _rows(self._pieces[digest])
+                rows = self._listings[digest] = _rows(self._pieces[digest].data)
                 queue.extend((child, stat.S_ISDIR(mode)) for _, mode, child in rows)
             else:
-                self._nodes[key] = Blob.of(self._pieces[digest])
+                self._nodes[key] = self._pieces[digest]
         return list({digest for digest, _ in self._unresolved})
 
     def build(self, digest: bytes, depth: int = 1) -> Tree:

@@ -13,7 +13,7 @@ from service_base.channels import inner_error
 from service_base.content import Assembly, ContentCache
 from whetstone import limits
 from whetstone.errors import InfrastructureError, InvalidRequestError
-from whetstone.trees import Content, Tree
+from whetstone.trees import Blob, Content, Tree
 from whetstone.v1.content_pb2 import Chunk, ContentBatch, ContentWanted
 
 _BATCH_BYTES = limits.MIB
@@ -40,7 +40,7 @@ class _Inbox:
     """Joins chunks into pieces."""
 
     def __init__(self) -> None:
-        self.pieces: list[bytes] = []
+        self._pieces: list[Blob] = []
         self._parts: list[bytes] = []
         self._received = 0
 
@@ -49,14 +49,18 @@ class _Inbox:
             self._parts.append(chunk.data)
             self._received += len(self._parts[-1])
             if not chunk.continues:
-                self.pieces.append(b"".join(self._parts))
+                self._pieces.append(Blob.of(b"".join(self._parts)))
                 self._parts.clear()
         if self._received > _MAX_RECEIVED_BYTES:
             raise InvalidRequestError("a call may carry up to 2 GiB of content")
 
+    def copy_into(self, assembly: Assembly) -> None:
+        for piece in self._pieces:
+            assembly.add(piece)
+
     def empty_into(self, assembly: Assembly) -> None:
-        while self.pieces:
-            assembly.add(self.pieces.pop())
+        self.copy_into(assembly)
+        self._pieces.clear()
 
 
 class Reply:
@@ -69,7 +73,7 @@ class Reply:
 
     def tree(self, digest: bytes) -> Tree:
         assembly = Assembly([digest])
-        self._inbox.empty_into(assembly)
+        self._inbox.copy_into(assembly)
         if assembly.wanted():
             raise InfrastructureError("a service returned an incomplete tree")
         return assembly.build(digest)
@@ -88,9 +92,13 @@ async def call_with_trees(
     """The caller's end. `offer` is content the server probably lacks, which saves a round trip."""
     stream = method(timeout=deadline_seconds, metadata=outgoing_metadata(token))
     inbox = _Inbox()
-    index: dict[bytes, Content] = {}
+    offered = _affordable(offer)
+    # The server can want only a tree that was named, or what is listed in one that was sent.
+    index: dict[bytes, Content] = {tree.digest: tree for tree in trees}
+    sent = offered
     try:
-        await _write(stream, request_type(call=call, content=_affordable(offer)))
+        chunks = [Chunk(data=content.data) for content in offered]
+        await _write(stream, request_type(call=call, content=ContentBatch(chunks=chunks)))
         while (response := await stream.read()) is not grpc.aio.EOF:
             inbox.take(response.content)
             if response.HasField("result"):
@@ -98,8 +106,9 @@ async def call_with_trees(
                 await stream.code()
                 return Reply(response.result, inbox, trees)
             if response.HasField("wanted"):
-                index = index or {c.digest: c for tree in trees for c in tree.content_since(None)}
-                for batch in _batches(index[digest] for digest in response.wanted.digests):
+                index |= _listed_in(sent)
+                sent = [index[digest] for digest in response.wanted.digests]
+                for batch in _batches(sent):
                     await _write(stream, request_type(content=batch))
     except grpc.RpcError as error:
         raise inner_error(error) from None
@@ -115,14 +124,20 @@ async def _write(stream: Any, request: object) -> None:
         return  # The call has already failed, and the next read says why.
 
 
-def _affordable(offer: Iterable[Content]) -> ContentBatch:
-    batch, size = ContentBatch(), 0
+def _listed_in(contents: Iterable[Content]) -> dict[bytes, Content]:
+    # A file may hold the very bytes of a listing, which the server then reads as one.
+    trees = filter(None, (Tree.in_memory(content.digest) for content in contents))
+    return {entry.node.digest: entry.node for tree in trees for entry in tree.entries.values()}
+
+
+def _affordable(offer: Iterable[Content]) -> list[Content]:
+    chosen, size = [], 0
     for content in offer:
         size += len(content.data)
         if size > _OFFER_BYTES:
             break
-        batch.chunks.append(Chunk(data=content.data))
-    return batch
+        chosen.append(content)
+    return chosen
 
 
 class IncomingCall:

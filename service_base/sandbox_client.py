@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import grpc
 
 from service_base.calls import outgoing_metadata
 from service_base.channels import inner_error
-from service_base.exchange import call_with_trees
-from whetstone.trees import Tree
+from service_base.exchange import Reply, call_with_trees
+from whetstone.trees import Content, Tree
 from whetstone.v1 import sandbox_pb2
 from whetstone.v1.actions_pb2 import Patch
 from whetstone.v1.sandbox_pb2_grpc import SandboxServiceStub
@@ -42,6 +42,7 @@ class SandboxClient:
         files: Tree,
         *,
         base: Tree | None = None,
+        origin: Tree | None = None,
         program: Tree | None = None,
         dependencies: Tree | None = None,
     ) -> tuple[sandbox_pb2.JobResult, Tree]:
@@ -49,22 +50,23 @@ class SandboxClient:
 
         `base` is a tree like `files` that the sandbox has probably seen.
         """
-        job.files = files.digest
-        if program:
-            job.program.files = program.digest
-        if dependencies and dependencies.entries:
-            job.dependencies = dependencies.digest
-        reply = await call_with_trees(
-            self._stub.Run,
-            sandbox_pb2.RunRequest,
-            job,
-            [tree for tree in (files, program, dependencies) if tree],
-            offer=files.content_since(base) if base else (),
-            deadline_seconds=_QUEUE_SECONDS + _STRETCH * job.wall_seconds,
-            token=self._token,
+        offer = files.content_since(base) if base else ()
+        reply = await self._run(
+            job, files, offer, origin=origin, program=program, dependencies=dependencies
         )
+        return reply.result, reply.tree(reply.result.files or files.digest)
+
+    async def run_with_tmp(
+        self, job: sandbox_pb2.Job, files: Tree, tmp: Tree, **trees: Tree | None
+    ) -> tuple[sandbox_pb2.JobResult, Tree, Tree]:
+        """As `run`, with `tmp` at /tmp. Returns the files there too."""
+        reply = await self._run(job, files, (), tmp=tmp, **trees)
         result: sandbox_pb2.JobResult = reply.result
-        return result, reply.tree(result.files) if result.files else files
+        return (
+            result,
+            reply.tree(result.files or files.digest),
+            reply.tree(result.tmp or tmp.digest),
+        )
 
     async def apply_patches(self, patches: Sequence[Patch], files: Tree) -> tuple[str, Tree]:
         """Returns why the edits were refused (or nothing), and the files after them."""
@@ -86,3 +88,33 @@ class SandboxClient:
             )
         except grpc.RpcError as error:
             raise inner_error(error) from None
+
+    async def _run(
+        self,
+        job: sandbox_pb2.Job,
+        files: Tree,
+        offer: Iterable[Content],
+        *,
+        tmp: Tree | None = None,
+        origin: Tree | None = None,
+        program: Tree | None = None,
+        dependencies: Tree | None = None,
+    ) -> Reply:
+        job.files = files.digest
+        if tmp:
+            job.tmp = tmp.digest
+        if origin:
+            job.origin = origin.digest
+        if program:
+            job.program.files = program.digest
+        if dependencies and dependencies.entries:
+            job.dependencies = dependencies.digest
+        return await call_with_trees(
+            self._stub.Run,
+            sandbox_pb2.RunRequest,
+            job,
+            [tree for tree in (files, tmp, origin, program, dependencies) if tree],
+            offer=offer,
+            deadline_seconds=_QUEUE_SECONDS + _STRETCH * job.wall_seconds,
+            token=self._token,
+        )

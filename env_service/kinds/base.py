@@ -14,7 +14,7 @@ from typing import ClassVar, Generic, Protocol, TypeVar
 from pydantic import BaseModel
 
 from whetstone.tasks import Task
-from whetstone.trees import Tree
+from whetstone.trees import EMPTY, Tree
 from whetstone.v1.actions_pb2 import Action, Patch
 from whetstone.v1.episode_pb2 import Observation
 from whetstone.v1.grader_pb2 import GradeReport
@@ -33,8 +33,13 @@ class Services(Protocol):
     ) -> GradeReport:
         """Equal submissions are cached, so asking again is cheap. Do not change the report."""
 
-    async def run(self, job: Job, files: Tree) -> tuple[JobResult, Tree]:
+    async def run(
+        self, job: Job, files: Tree, *, origin: Tree | None = None
+    ) -> tuple[JobResult, Tree]:
         """Runs a job with the task's dependencies, and returns the files after it."""
+
+    async def run_command(self, job: Job, files: Tree, tmp: Tree) -> tuple[JobResult, Tree, Tree]:
+        """Runs the agent's command, and returns what is kept of the workspace and of /tmp."""
 
     async def apply_patches(self, patches: Sequence[Patch], files: Tree) -> tuple[str, Tree]:
         """Returns why the edits were refused (or nothing), and the files after them."""
@@ -60,6 +65,8 @@ class Position(Generic[State]):
 
     files: Tree
     state: State
+    tmp: Tree = EMPTY
+    """What the agent keeps in /tmp. No grader sees it."""
 
 
 @dataclass(frozen=True)

@@ -80,7 +80,7 @@ class WorkspaceKind(Kind[WorkspaceState]):
         self, turn: Turn, at: Position[WorkspaceState], action: Action
     ) -> Transition[WorkspaceState]:
         try:
-            effect = await _perform(turn, at.files, action)
+            effect = await _perform(turn, at.files, at.tmp, action)
         except (RefusedError, BadPathError) as error:
             effect = Effect.refusal(str(error))
         effect.execution.command = effect.execution.command or action.WhichOneof("action") or ""
@@ -96,8 +96,9 @@ class WorkspaceKind(Kind[WorkspaceState]):
                 git_status(turn.services, turn.task, files),
             )
             update["git"] = _packed(status)
-        repeated = digest == at.state.last_action and not changed
-        after = Position(files, at.state.model_copy(update=update))
+        tmp = effect.tmp or at.tmp
+        repeated = digest == at.state.last_action and not changed and tmp is at.tmp
+        after = Position(files, at.state.model_copy(update=update), tmp)
         transition = _transition(turn, after, _Step(effect, report, done, repeated))
         return replace(transition, concluded=action.HasField("submit"))
 
@@ -106,7 +107,7 @@ class WorkspaceKind(Kind[WorkspaceState]):
         return _transition(turn, at, _Step(Effect(""), report, done=True))
 
 
-async def _perform(turn: Turn, files: Tree, action: Action) -> Effect:
+async def _perform(turn: Turn, files: Tree, tmp: Tree, action: Action) -> Effect:
     room = _room(turn)
     match action.WhichOneof("action"):
         case "view_file":
@@ -122,7 +123,7 @@ async def _perform(turn: Turn, files: Tree, action: Action) -> Effect:
         case "edit_files":
             return await edit_files(turn.services, files, action.edit_files.patches)
         case "run_shell":
-            return await run_shell(turn, files, action.run_shell, room)
+            return await run_shell(turn, files, tmp, action.run_shell, room)
         case "submit":
             return Effect("Submitted.")
     raise RefusedError(f"That is not a valid action: {clipped(action.invalid.reason, 1000)}")
@@ -170,7 +171,7 @@ def _transition(
         seen.reward_context.step_score = classic.value
 
     return Transition(
-        Position(at.files, state),
+        replace(at, state=state),
         observation,
         _text(turn, step),
         score=Score.FromString(b64decode(state.score)),

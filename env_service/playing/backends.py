@@ -9,9 +9,11 @@ from dataclasses import dataclass
 
 import grpc
 
+from env_service.playing.allowance import Allowance
 from service_base.exchange import call_with_trees
 from service_base.sandbox_client import SandboxClient
 from service_base.shared_results import SharedResults
+from service_base.workspace_rules import workspace_limit
 from whetstone import limits
 from whetstone.tasks import Task
 from whetstone.trees import Tree
@@ -102,6 +104,7 @@ class TaskServices:
     backends: Backends
     task: Task
     known: Tree | None = None
+    allowance: Allowance | None = None
 
     async def grade(
         self, files: Tree, *, final: bool, explanation: str = "", review: Review | None = None
@@ -109,10 +112,26 @@ class TaskServices:
         submission = Submission(final=final, explanation=explanation, review=review)
         return await self.backends.graders.grade(self.task, files, submission)
 
-    async def run(self, job: Job, files: Tree) -> tuple[JobResult, Tree]:
+    async def run(
+        self, job: Job, files: Tree, *, origin: Tree | None = None
+    ) -> tuple[JobResult, Tree]:
         return await self.backends.sandbox.run(
-            job, files, base=self.known, dependencies=self.task.dependencies
+            job, files, base=self.known, origin=origin, dependencies=self.task.dependencies
         )
 
+    async def run_command(self, job: Job, files: Tree, tmp: Tree) -> tuple[JobResult, Tree, Tree]:
+        result, after, tmp_after = await self.backends.sandbox.run_with_tmp(
+            job, files, tmp, origin=self.task.repo, dependencies=self.task.dependencies
+        )
+        if self.allowance and (refusal := await self.allowance.refusal(after, tmp_after)):
+            result.files_note = refusal
+            return result, files, tmp
+        return result, after, tmp_after
+
     async def apply_patches(self, patches: Sequence[Patch], files: Tree) -> tuple[str, Tree]:
-        return await self.backends.sandbox.apply_patches(patches, files)
+        refusal, after = await self.backends.sandbox.apply_patches(patches, files)
+        if not (refusal or (limit := workspace_limit(self.task.repo)).admits(after)):
+            refusal = f"Nothing was changed. This workspace holds at most {limit}."
+        if self.allowance and not refusal:
+            refusal = await self.allowance.refusal(after)
+        return refusal, files if refusal else after

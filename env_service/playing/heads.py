@@ -17,11 +17,13 @@ _HEAD_OVERHEAD = 1200
 class Head(NamedTuple):
     episode: Episode
     files: bytes
+    tmp: bytes | None
     state: str
+    stored_bytes: int
 
     @staticmethod
     def of(episode: Episode, step: Step) -> Head:
-        return Head(episode, step.files, step.state)
+        return Head(episode, step.files, step.tmp, step.state, step.stored_bytes)
 
 
 def _weigh(head: Head) -> int:

@@ -26,13 +26,10 @@ class _RecordedServices(TaskServices):
     """Whatever would change the files yields those that were stored: commands may not repeat."""
 
     stored: Tree
-    is_command: bool
-    """Other steps may make the task's starting repository, which episodes share."""
+    stored_tmp: Tree
 
-    async def run(self, job: Job, files: Tree) -> tuple[JobResult, Tree]:
-        if not (self.is_command and job.keep_changes):
-            return await super().run(job, files)
-        return JobResult(outcome=OUTCOME_EXITED, files=self.stored.digest), self.stored
+    async def run_command(self, job: Job, files: Tree, tmp: Tree) -> tuple[JobResult, Tree, Tree]:
+        return JobResult(outcome=OUTCOME_EXITED), self.stored, self.stored_tmp
 
     async def apply_patches(self, patches: Sequence[Patch], files: Tree) -> tuple[str, Tree]:
         return "", self.stored
@@ -55,15 +52,15 @@ class Replays:
         if final_only and len(log) > 1:
             before, log = await self.store.step(log[-2]), log[-1:]
             state = kind.state_type.model_validate_json(before.state)
-            at = Position(await self.library.tree(before.files), state)
+            files, tmp = await self.library.tree(before.files), await self.library.tree(before.tmp)
+            at = Position(files, state, tmp)
 
         replayed, paid = [], 0.0
         for step_id in log:
             step = await self.store.step(step_id)
             stored, action = StepResult.FromString(step.result), step_action(step)
-            files = await self.library.tree(step.files)
-            is_command = action is not None and action.HasField("run_shell")
-            services = _RecordedServices(backends, task, stored=files, is_command=is_command)
+            files, tmp = await self.library.tree(step.files), await self.library.tree(step.tmp)
+            services = _RecordedServices(backends, task, stored=files, stored_tmp=tmp)
             turn = turn_of(episode, task, services, step.number)
             if at is None:
                 transition = await kind.start(turn)
@@ -74,7 +71,7 @@ class Replays:
                     final = await play(kind, turn, transition.position, None)
                     transition = replace(final, classic=transition.classic)
                 result, paid = paid_result(turn, transition, paid, used_step=action is not None)
-            at = Position(files, transition.position.state)
+            at = Position(files, transition.position.state, tmp)
             replayed.append(
                 ReplayedStep(
                     step=step.number,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sqlalchemy import (
     ColumnElement,
@@ -20,15 +20,17 @@ from sqlalchemy import (
 from env_service.store import content, curricula, receipts
 from env_service.store.database import Database
 from env_service.store.engines import insert_missing, take_turns
+from env_service.store.packing import PLAIN, ZSTD, Row, decoded, encoded
 from env_service.store.records import CLOSED, EXPIRED, OPEN, Episode, Receipt, Request, Step, now
 from env_service.store.schema import IS_OPEN, episode_flags, episodes, steps
 from whetstone.errors import EpisodeNotFoundError, OverloadedError, StaleStepError
 from whetstone.trees import Tree
 
 EPISODE_COLUMNS = [episodes.c[name] for name in Episode._fields]
-_STEP_COLUMNS = [steps.c[name] for name in Step._fields]
+_STEP_COLUMNS = [steps.c[name] for name in ("encoding", *Step._fields)]
 
 _EXPIRIES_PER_TRANSACTION = 1000
+_LEAST_COMPRESSED_BYTES = 1024
 
 _INSERT_EPISODE = episodes.insert()
 _INSERT_STEP = steps.insert()
@@ -69,8 +71,7 @@ _SWAP_HEAD = _UPDATE_OPEN.where(episodes.c.head == bindparam("expected_head"))
 class _Advance(NamedTuple):
     episode: Episode
     step: Step
-    files: Tree
-    base: Tree
+    rows: Sequence[Row]
     request: Request | None
 
     def swap(self) -> dict[str, object]:
@@ -88,15 +89,13 @@ class EpisodeStore:
     async def save_start(self, step: Step, task: Tree, files: Tree) -> None:
         """Stores a reset step, which all alike episodes share, and the task that it is of."""
 
-        def write(connection: Connection) -> None:
-            renew = steps.update().where(steps.c.id == step.id).values(touched=now())
-            if not connection.execute(renew).rowcount:
-                row = {**step._asdict(), "task": task.digest, "touched": now()}
-                connection.execute(insert_missing(connection, steps), row)
-                pieces = *task.content_since(None), *files.content_since(task.subtree("repo"))
-                content.save_pieces(connection, pieces)
-
-        await self._database.write(write)
+        renew = steps.update().where(steps.c.id == step.id).values(touched=now())
+        if await self._database.write(lambda c: c.execute(renew).rowcount):
+            return
+        pieces = *task.content_since(None), *files.content_since(task.subtree("repo"))
+        await content.save_pieces(self._database, pieces)
+        row = {**_step_row(step), "task": task.digest, "touched": now()}
+        await self._database.write(lambda c: c.execute(insert_missing(c, steps), row).close())
 
     async def create(
         self, group: Sequence[Episode], request: Request | None, max_open: int | None
@@ -121,14 +120,19 @@ class EpisodeStore:
 
         await self._database.write(write)
 
+    async def pack_change(self, before: tuple[Tree, Tree], after: tuple[Tree, Tree]) -> list[Row]:
+        """The rows for a step's workspace and /tmp, given its parent's."""
+        old, new = ([files, tmp if tmp.entries else None] for files, tmp in (before, after))
+        return await content.pack_change(self._database, old, new)
+
     async def advance(
-        self, episode: Episode, step: Step, *, files: Tree, base: Tree, request: Request | None
+        self, episode: Episode, step: Step, rows: Sequence[Row], request: Request | None
     ) -> None:
         """Appends a step, if the episode is still open at the step's parent.
 
-        `episode` is the record as it is to be afterwards, and `base` the parent's files.
+        `episode` is the record as it is to be afterwards, and `rows` are from `pack_change`.
         """
-        advance = _Advance(episode, step, files, base, request)
+        advance = _Advance(episode, step, rows, request)
         await self._database.write_with_others(_append_steps, advance)
 
     async def touch(self, episode_id: str) -> None:
@@ -163,15 +167,15 @@ class EpisodeStore:
                 raise not_found(episode_id)
             episode, head = Episode(*row[: len(EPISODE_COLUMNS)]), row[len(EPISODE_COLUMNS) :]
             if number is None:
-                return episode, Step(*head)
+                return episode, _step(head)
             found = connection.scalar(_ANCESTRY, {"step": episode.head, "oldest": number})
-            return episode, Step(*connection.execute(_READ_STEP, {"step": found}).one())
+            return episode, _step(connection.execute(_READ_STEP, {"step": found}).one())
 
         return await self._database.read(read)
 
     async def step(self, step_id: bytes) -> Step:
         key = {"step": step_id}
-        return Step(*await self._database.read(lambda c: c.execute(_READ_STEP, key).one()))
+        return _step(await self._database.read(lambda c: c.execute(_READ_STEP, key).one()))
 
     async def log(self, episode: Episode) -> Sequence[bytes]:
         """The ids of an episode's steps, from its reset on."""
@@ -197,12 +201,25 @@ def _append_steps(connection: Connection, advances: Sequence[_Advance]) -> None:
         swaps = list(alike)
         if connection.execute(_SWAP_HEAD, swaps).rowcount != len(swaps):
             raise StaleStepError("another step came first; resume the episode to catch up")
-    connection.execute(_INSERT_STEP, [advance.step._asdict() for advance in advances])
-    for episode, _, files, base, _ in advances:
-        content.save_tree(connection, files, base)
+    connection.execute(_INSERT_STEP, [_step_row(advance.step) for advance in advances])
+    content.save_rows(connection, (row for advance in advances for row in advance.rows))
+    for episode, *_ in advances:
         if episode.final_score is not None:
             _index_flags(connection, episode)
             curricula.record_score(connection, episode, episode.final_score)
+
+
+def _step_row(step: Step) -> dict[str, object]:
+    size = len(step.action or b"") + len(step.result)
+    encoding = ZSTD if size >= _LEAST_COMPRESSED_BYTES else PLAIN
+    action, result = step.action and encoded(encoding, step.action), encoded(encoding, step.result)
+    return {**step._asdict(), "encoding": encoding, "action": action, "result": result}
+
+
+def _step(row: Sequence[Any]) -> Step:
+    encoding, step = row[0], Step(*row[1:])
+    action = step.action and decoded(encoding, step.action)
+    return step._replace(action=action, result=decoded(encoding, step.result))
 
 
 def _index_flags(connection: Connection, episode: Episode) -> None:

@@ -30,6 +30,10 @@ class Step(NamedTuple):
     state: str
     action: bytes | None
     result: bytes
+    tmp: bytes | None = None
+    """The tree in /tmp, unless it is empty."""
+    stored_bytes: int = 0
+    """What this step and those before it, after the reset, have added to the store."""
 
 
 class Episode(NamedTuple):

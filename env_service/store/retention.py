@@ -7,16 +7,18 @@ shared with a forked episode, which the fork's transaction holds in place.
 
 from __future__ import annotations
 
+import functools
 import stat
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from sqlalchemy import Column, ColumnElement, Connection, Select, or_, select, tuple_
 
-from env_service.store.content import TOUCH_INTERVAL
+from env_service.store.content import TOUCH_INTERVAL, read_pieces, stored_parts
 from env_service.store.database import Database
 from env_service.store.records import CLOSED, EXPIRED, FINISHED, now
 from env_service.store.schema import (
+    IS_IN_PARTS,
     activity,
     added_tasks,
     content,
@@ -72,9 +74,9 @@ def _unreachable_steps() -> Select[bytes]:
     return select(steps.c.id).join(unreachable, unreachable.c.id == steps.c.id)
 
 
-async def _sweep_content(database: Database, idle: int) -> int:
+async def _reachable_content(database: Database) -> set[bytes]:
     level: set[bytes] = set()
-    for column in (steps.c.files, steps.c.task, added_tasks.c.tree):
+    for column in (steps.c.files, steps.c.tmp, steps.c.task, added_tasks.c.tree):
         level.update(await _read(database, select(column).where(column.is_not(None)).distinct()))
     trees: set[bytes] = set()
     files: set[bytes] = set()
@@ -82,16 +84,29 @@ async def _sweep_content(database: Database, idle: int) -> int:
         trees |= level
         below: set[bytes] = set()
         for batch in _batches(list(level)):
-            listings = select(content.c.data).where(content.c.digest.in_(batch))
-            for listing in await _read(database, listings):
+            for listing in await database.read(functools.partial(_listings, digests=batch)):
                 for _, mode, digest in parse_listing(listing):
                     (below if stat.S_ISDIR(mode) else files).add(digest)
         level = below - trees
+    return trees | files
+
+
+def _listings(connection: Connection, digests: Sequence[bytes]) -> list[bytes]:
+    return list(read_pieces(connection, digests))
+
+
+async def _sweep_content(database: Database, idle: int) -> int:
+    used = await _reachable_content(database)
+    # A piece that is spared for being recent may share old parts, and needs them too.
+    in_parts = select(content.c.digest, content.c.touched).where(IS_IN_PARTS)
+    found = await database.read(lambda connection: connection.execute(in_parts).all())
+    for batch in _batches([digest for digest, time in found if digest in used or time >= idle]):
+        used |= await database.read(functools.partial(stored_parts, digests=batch))
 
     removed, after, stale = 0, b"", content.c.touched < idle
     digests = select(content.c.digest).where(stale).order_by(content.c.digest).limit(_PAGE)
     while page := await _read(database, digests.where(content.c.digest > after)):
-        unused = [digest for digest in page if digest not in trees and digest not in files]
+        unused = [digest for digest in page if digest not in used]
         removed += await _delete(database, content.c.digest, unused, stale)
         after = page[-1]
     return removed

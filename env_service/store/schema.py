@@ -29,6 +29,16 @@ content = Table(
     # When it was last written, to within a while. Retention spares what is recent.
     Column("touched", BigInteger, nullable=False),
     Column("data", LargeBinary, nullable=False),
+    # One of those in packing.py.
+    Column("encoding", Integer, nullable=False, server_default=text("0")),
+)
+
+IS_IN_PARTS = text("encoding = 2")
+Index(
+    "content_in_parts",
+    *content.c["digest", "touched"],
+    sqlite_where=IS_IN_PARTS,
+    postgresql_where=IS_IN_PARTS,
 )
 
 # Steps never change, so any number of episodes may share one.
@@ -46,6 +56,10 @@ steps = Table(
     Column("state", Text, nullable=False),
     Column("action", LargeBinary),
     Column("result", LargeBinary, nullable=False),
+    # Of the action and the result.
+    Column("encoding", Integer, nullable=False, server_default=text("0")),
+    Column("stored_bytes", BigInteger, nullable=False, server_default=text("0")),
+    Column("tmp", LargeBinary),
 )
 
 episodes = Table(

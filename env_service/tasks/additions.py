@@ -27,7 +27,7 @@ class Additions:
     async def add(self, call: AddTasksRequest) -> None:
         if len(call.tasks) > MAX_TASKS:
             raise InvalidRequestError(f"a call may add up to {MAX_TASKS} tasks")
-        await self._database.write(lambda c: content.save_pieces(c, map(Blob.of, call.content)))
+        await content.save_pieces(self._database, map(Blob.of, call.content))
         if not call.tasks:
             return
 
@@ -43,7 +43,7 @@ class Additions:
             )
             for task, new in zip(tasks, call.tasks, strict=True)
         ]
-        await self._database.write(lambda c: added.save(c, rows, [task.tree for task in tasks]))
+        await added.save(self._database, rows, [task.tree for task in tasks])
         await self.refresh()
 
     async def refresh(self) -> None:

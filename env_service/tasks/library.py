@@ -9,7 +9,7 @@ from env_service.tasks.catalog import Catalog
 from service_base.content import ContentCache
 from service_base.shared_results import SharedResults
 from whetstone.tasks import Task
-from whetstone.trees import Tree
+from whetstone.trees import EMPTY, Tree
 
 # A task's parsed files, and the objects that hold its tree.
 _TASK_OVERHEAD = 50_000
@@ -46,7 +46,9 @@ class Library:
 
         return await self._tasks.get(digest, load)
 
-    async def tree(self, digest: bytes) -> Tree:
+    async def tree(self, digest: bytes | None) -> Tree:
+        if digest is None:
+            return EMPTY
         return self.keep(Tree.in_memory(digest) or await self._store.tree(digest))
 
     def keep(self, tree: Tree) -> Tree:

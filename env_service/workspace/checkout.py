@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from itertools import islice
+from pathlib import PurePosixPath
 
 from env_service.kinds.base import Services
 from env_service.workspace.text import clipped, decoded, shown_path
@@ -11,7 +13,7 @@ from service_base.shared_results import SharedResults
 from whetstone import limits
 from whetstone.errors import BrokenTaskError
 from whetstone.tasks import Task
-from whetstone.trees import Tree, decode_path
+from whetstone.trees import Blob, Tree, decode_path
 from whetstone.v1.sandbox_pb2 import OUTCOME_EXITED, Job, JobResult
 from whetstone.v1.workspace_pb2 import GitStatus
 
@@ -35,18 +37,34 @@ rm .git/index .git/COMMIT_EDITMSG
 git read-tree HEAD
 """
 
+# The index knows no file's time, so git reads every file that it is asked about. Given the first
+# commit and the paths that differ from it, only those and what is staged or committed can show.
 _STATUS = """
-git() { command git --literal-pathspecs -c core.fsmonitor=false "$@" 2>/dev/null; }
+git() {
+  command git --literal-pathspecs -c core.fsmonitor=false -c diff.autoRefreshIndex=false \\
+    "$@" 2>/dev/null
+}
+if [ "$FIRST" ]; then
+  { git diff-index --cached -z --name-only "$FIRST" -- &&
+    git diff-tree -r -z --name-only "$FIRST" HEAD --; } > /tmp/known &&
+    mapfile -d '' known < /tmp/known && (( ${#known[@]} < 200 )) &&
+    set -- .git "$@" "${known[@]}" || set --
+fi
 git status --porcelain=v1 -z --no-renames --untracked-files=all -- "$@" || exit
 git diff --no-ext-diff --no-textconv --no-color --stat=100,70,20 HEAD -- "$@" >&2
 exit 0
 """
 _STATUS_BYTES = 1 << 18
+_STATUS_BYTES_PER_SECOND = 20 * limits.MIB
 _STATUS_PATHS = 100
 _STAT_CHARS = 4000
 _PATHSPEC_CHARS = 500
 
-_repositories = SharedResults[Tree](256 * limits.MIB, weigh=lambda git: git.size + 10_000)
+# The largest task's repository must fit too, or every step would make it again.
+_REPOSITORIES_BYTES = 256 * limits.MIB
+_repositories = SharedResults[Tree](
+    _REPOSITORIES_BYTES, weigh=lambda git: min(git.size + 10_000, _REPOSITORIES_BYTES // 2)
+)
 _statuses = SharedResults[tuple[GitStatus, bool]](
     16 * limits.MIB, weigh=lambda kept: kept[0].ByteSize() + 1000, worth_keeping=lambda k: k[1]
 )
@@ -62,7 +80,7 @@ async def starting_repository(services: Services, task: Task) -> Tree:
 
     async def commit() -> Tree:
         job = Job(
-            argv=["bash", "-c", _CHECKOUT], env=FIXED_DATES, wall_seconds=120, keep_changes=True
+            argv=["bash", "-c", _CHECKOUT], env=FIXED_DATES, wall_seconds=300, keep_changes=True
         )
         result, after = await services.run(job, start)
         if not succeeded(result) or GIT not in after.entries:
@@ -77,14 +95,21 @@ async def git_status(services: Services, task: Task, files: Tree) -> GitStatus:
     """What the agent's own repository says, or nothing if it is broken. Do not change it."""
 
     async def read() -> tuple[GitStatus, bool]:
-        untouched = files.subtree(GIT) is await starting_repository(services, task)
-        paths = _few_changes(task.repo, files) if untouched else []
+        repository = await starting_repository(services, task)
+        paths = _few_changes(task.repo, files)
         job = Job(
-            argv=["bash", "-c", _STATUS, "status", *paths],
-            wall_seconds=5,
+            argv=["bash", "-c", _STATUS, "status", *(paths or ())],
+            wall_seconds=5 + task.repo.size // _STATUS_BYTES_PER_SECOND,
             output_bytes=_STATUS_BYTES,
         )
-        result, _ = await services.run(job, files)
+        shown, origin = files, task.repo
+        if paths is not None and files.subtree(GIT) is repository:
+            if not paths:
+                return GitStatus(), True
+            shown, origin = _excerpt(files, paths), Tree.from_files({GIT: repository})
+        elif paths is not None:
+            job.env["FIRST"] = decoded(repository.read("refs/heads/main") or b"").strip()
+        result, _ = await services.run(job, shown, origin=origin)
         status = _parsed(result) if succeeded(result) else GitStatus()
         return status, not was_cut_short(result)
 
@@ -95,12 +120,20 @@ def succeeded(result: JobResult) -> bool:
     return result.outcome == OUTCOME_EXITED and result.exit_code == 0
 
 
-def _few_changes(start: Tree, files: Tree) -> list[str]:
+def _few_changes(start: Tree, files: Tree) -> list[str] | None:
     """The paths that differ, if they are few and plain. git then need not read every file."""
     differences = without_git(start).differences(without_git(files))
     paths = [path for path, _, _ in islice(differences, _STATUS_PATHS)]
     plain = all(len(p) < _PATHSPEC_CHARS and p.isprintable() and f"{GIT}/" not in p for p in paths)
-    return paths if plain and len(paths) < _STATUS_PATHS else []
+    return paths if plain and len(paths) < _STATUS_PATHS else None
+
+
+def _excerpt(files: Tree, paths: Sequence[str]) -> Tree:
+    """All that git reads to give these paths' status."""
+    rules = {str(folder / ".gitignore") for path in paths for folder in PurePosixPath(path).parents}
+    found = {path: files.get(path) for path in (*paths, *rules)}
+    kept = {path: entry for path, entry in found.items() if entry and isinstance(entry.node, Blob)}
+    return Tree.from_files({**kept, GIT: files.entries[GIT]})
 
 
 def _parsed(result: JobResult) -> GitStatus:

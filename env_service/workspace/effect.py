@@ -22,6 +22,8 @@ class Effect:
     codebase: Codebase = field(default_factory=Codebase)
     files: Tree | None = None
     """The workspace after an action that can change it."""
+    tmp: Tree | None = None
+    """/tmp after a command."""
     is_listing: bool = False
     """Whether `codebase` brings its own `file_tree`."""
 

@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 
 from env_service.workspace.checkout import GIT
 from env_service.workspace.effect import Effect, RefusedError, within
-from env_service.workspace.text import fitting, shown_path
+from env_service.workspace.text import counted, fitting, shown_path
 from service_base.workspace_rules import resolve_path
 from whetstone import limits
 from whetstone.trees import Entry, Tree
@@ -17,6 +17,8 @@ from whetstone.v1.actions_pb2 import ListDirectory
 from whetstone.v1.workspace_pb2 import Codebase, FileEntry
 
 _OUTLINE_ENTRIES = 100
+_OVERVIEW_ENTRIES = 40
+_TOP_ENTRIES = 25
 _LISTING_ENTRIES = 1000
 _DEFAULT_DEPTH = 3
 _MAX_DEPTH = 8
@@ -34,8 +36,18 @@ def outline(files: Tree) -> Codebase:
 
 
 def overview(files: Tree, room: int) -> str:
-    """The outline as text."""
-    return _listing(files, "", limits.WORKSPACE_DEPTH, _OUTLINE_ENTRIES, room).text
+    """Every file of a small project, and of a larger one only the top level, folders first."""
+    if files.count <= _OVERVIEW_ENTRIES:
+        return _listing(files, "", limits.WORKSPACE_DEPTH, _OVERVIEW_ENTRIES, room).text
+    folders, names = [], []
+    for name, entry in files.entries.items():
+        if isinstance(entry.node, Tree):
+            inside = counted(sum(1 for _ in entry.node.files()), "file")
+            folders.append(f"{shown_path(name)}/ ({inside})")
+        else:
+            names.append(shown_path(name))
+    top = sorted([*folders, *names], key=lambda line: line.startswith("."))
+    return "\n".join([*fitting(top[:_TOP_ENTRIES], room - len(_MORE)), _MORE])
 
 
 def list_directory(files: Tree, request: ListDirectory, room: int) -> Effect:

@@ -45,10 +45,13 @@ def _search(files: Tree, request: SearchCodebase, room: int) -> str:
     # `\C` alone can cross a line end, so with it every match may read to the end of the file.
     work_per_byte = pattern.programsize * (most if "\\C" in request.query else 1)
     page, searched = _Page(context, most, max(room - _NOTE_CHARS, room // 2)), 0
-    wanted, work = _glob_pattern(glob), 0
-    for path, entry in without_git(files).files():
+    wanted, work, files = _glob_pattern(glob), 0, without_git(files)
+    sieve = _sieve(pattern) if files.size * work_per_byte > _WORK else None
+    for path, entry in files.files():
         named = wanted.match(path) or wanted.match(path.rpartition("/")[2])
-        data = entry.node.data if named and not is_binary(entry.node.data) else None
+        data = _plain(entry.node.data) if named and not is_binary(entry.node.data) else None
+        if data and sieve and not sieve.Match(data, potential=True):
+            data = b""
         work += len(path) * len(wanted.pattern) + len(data or b"") * work_per_byte
         if work > _WORK:
             return page.text(
@@ -57,9 +60,8 @@ def _search(files: Tree, request: SearchCodebase, room: int) -> str:
             )
         if data is None:
             continue
-        data = data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")
         searched += 1
-        if not page.add(shown_path(path), data, pattern):
+        if not page.add(path, data, pattern):
             return page.text(
                 f"There are more matches than the {page.matches} shown."
                 " Narrow query or file_glob, lower context_lines or raise max_results."
@@ -86,6 +88,19 @@ def _compiled(request: SearchCodebase) -> re2._Regexp:
         ) from None
 
 
+def _sieve(pattern: re2._Regexp) -> re2.Filter:
+    """Finds, at a cost that no query raises, whether a file has the words that a match needs."""
+    sieve = re2.Filter()
+    sieve.Add(pattern.pattern, pattern.options)
+    sieve.Compile()
+    return sieve
+
+
+def _plain(data: bytes) -> bytes:
+    data = data.removeprefix(codecs.BOM_UTF8)
+    return data.replace(b"\r\n", b"\n") if b"\r" in data else data
+
+
 def _glob_pattern(glob: str) -> re.Pattern[str]:
     """Matches what the glob names and all beneath it. One `{a,b}` group is expanded."""
     if len(glob) > _GLOB_CHARS:
@@ -107,7 +122,7 @@ class _Page:
         self._room = room
         self._files: dict[str, dict[int, str]] = {}
 
-    def add(self, name: str, data: bytes, pattern: re2._Regexp) -> bool:
+    def add(self, path: str, data: bytes, pattern: re2._Regexp) -> bool:
         """Adds a file's matches, and says whether all of them fit."""
         position, number = 0, 1
         while position < len(data) and (match := pattern.search(data, position)):
@@ -118,7 +133,7 @@ class _Page:
             end = _line_end(data, start)
             rows = dict(self._context_rows(data, start, end, number))
             rows[number] = f"{number}:{_excerpt(data, start, end, match.start())}"
-            if not self._take(name, rows, number):
+            if not self._take(shown_path(path), rows, number):
                 return False
             position, number = end + 1, number + 1
         return True

@@ -37,7 +37,7 @@ _UNITTEST_SUMMARY = re.compile(r"^(Ran \d+ tests?) in \d+\.\d+s$", re.MULTILINE)
 _ADDRESS = re.compile(r"0x[0-9a-f]{12}(?=>)")
 
 
-async def run_shell(turn: Turn, files: Tree, request: RunShell, room: int) -> Effect:
+async def run_shell(turn: Turn, files: Tree, tmp: Tree, request: RunShell, room: int) -> Effect:
     seconds = request.timeout_sec if request.HasField("timeout_sec") else _DEFAULT_SECONDS
     job = Job(
         workdir=_workdir(files, request.workdir),
@@ -55,7 +55,7 @@ async def run_shell(turn: Turn, files: Tree, request: RunShell, room: int) -> Ef
     else:
         job.argv.extend(["bash", "-c", 'eval "$(cat)"'])
         job.stdin = script
-    result, after = await turn.services.run(job, files)
+    result, after, tmp = await turn.services.run_command(job, files, tmp)
     execution = Execution(
         command=clipped(request.command, _COMMAND_CHARS),
         stdout=_repeatable(decoded(result.stdout)),
@@ -65,7 +65,8 @@ async def run_shell(turn: Turn, files: Tree, request: RunShell, room: int) -> Ef
         out_of_memory=result.outcome == OUTCOME_OUT_OF_MEMORY,
         run_error=" ".join(filter(None, [_why_stopped(result, seconds), result.files_note])),
     )
-    return Effect(_text(execution, describe_changes(files, after), room), execution, files=after)
+    text = _text(execution, describe_changes(files, after), room)
+    return Effect(text, execution, files=after, tmp=tmp)
 
 
 def _workdir(files: Tree, given: str) -> str:

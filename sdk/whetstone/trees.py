@@ -231,3 +231,6 @@ def _checked_name(name: str) -> str:
     if name in ("", ".", "..") or "/" in name or "\0" in name or len(encode_path(name)) > 255:
         raise ValueError(f"{name[:80]!r} cannot be a file's name")
     return name
+
+
+EMPTY = Tree.of({})

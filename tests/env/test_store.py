@@ -14,6 +14,7 @@ from sqlalchemy import create_engine, event, select
 from env_service.store import content, schema
 from env_service.store.database import Database
 from env_service.store.engines import FILE_NAME, open_postgresql, open_sqlite
+from env_service.store.packing import pack
 from tests.support.services import free_port
 from whetstone.errors import InfrastructureError, StaleStepError, WhetstoneError
 from whetstone.trees import EXECUTABLE, LINK, Entry, Tree
@@ -150,7 +151,7 @@ def test_a_tree_comes_back_whole_or_not_at_all(new_store, open_store):
 
     digest = make().digest
     with open_store(**new_store()).begin() as connection:
-        content.save_tree(connection, make(), None)
+        content.save_rows(connection, pack(make().content_since(None)))
         assert Tree.in_memory(digest) is None
         assert content.load_tree(connection, digest).digest == digest
         connection.execute(schema.content.delete().where(schema.content.c.data == b"stored 7"))

@@ -172,6 +172,8 @@ def test_a_task_of_5000_files_and_6_mb_plays_with_small_observations(start_env, 
         start, listing = episode.last, episode.list_directory(recursive=True)
         assert len(paths(start)) == 100 and "m.py" in paths(start)
         assert "More entries" in start.text and "More entries" in listing.text
+        assert "\nFiles:\ndata/ (5,000 files)\nnotes/ (2 files)\n" in start.text
+        assert len(start.text) < 400
         assert "data/49/4999.txt" in episode.search_codebase("row 4999", "*").text
         removed = episode.run_shell("rm -r data; wc -c < blob1.bin")
         assert removed.observation.execution.stdout == "3000001\n"

@@ -105,6 +105,8 @@ class Job(_message.Message):
     OUTPUT_BYTES_FIELD_NUMBER: _builtins.int
     KEEP_CHANGES_FIELD_NUMBER: _builtins.int
     RUNTIME_FIELD_NUMBER: _builtins.int
+    TMP_FIELD_NUMBER: _builtins.int
+    ORIGIN_FIELD_NUMBER: _builtins.int
     files: _builtins.bytes
     """The tree at /workspace."""
     workdir: _builtins.str
@@ -123,6 +125,12 @@ class Job(_message.Message):
     runtime: _builtins.str
     """The digest of an OCI manifest. The job runs in that runtime, with the workspace at the
     runtime's working folder, and a program runs on the runtime's Python. Empty: the sandbox's own.
+    """
+    tmp: _builtins.bytes
+    """The tree at /tmp, which `keep_changes` then returns too. Empty: a /tmp that is thrown away."""
+    origin: _builtins.bytes
+    """The tree that `files` began as, of which the job may know all. It sets how far the workspace
+    may grow, and lets jobs that share it take over each other's workspaces.
     """
     @_builtins.property
     def argv(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
@@ -147,10 +155,12 @@ class Job(_message.Message):
         output_bytes: _builtins.int = ...,
         keep_changes: _builtins.bool = ...,
         runtime: _builtins.str = ...,
+        tmp: _builtins.bytes = ...,
+        origin: _builtins.bytes = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["program", b"program"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["argv", b"argv", "cpu_seconds", b"cpu_seconds", "dependencies", b"dependencies", "env", b"env", "files", b"files", "keep_changes", b"keep_changes", "output_bytes", b"output_bytes", "program", b"program", "runtime", b"runtime", "stdin", b"stdin", "wall_seconds", b"wall_seconds", "workdir", b"workdir"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["argv", b"argv", "cpu_seconds", b"cpu_seconds", "dependencies", b"dependencies", "env", b"env", "files", b"files", "keep_changes", b"keep_changes", "origin", b"origin", "output_bytes", b"output_bytes", "program", b"program", "runtime", b"runtime", "stdin", b"stdin", "tmp", b"tmp", "wall_seconds", b"wall_seconds", "workdir", b"workdir"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -169,6 +179,7 @@ class JobResult(_message.Message):
     FILES_NOTE_FIELD_NUMBER: _builtins.int
     CPU_SECONDS_FIELD_NUMBER: _builtins.int
     RUNTIME_DIGEST_FIELD_NUMBER: _builtins.int
+    TMP_FIELD_NUMBER: _builtins.int
     outcome: Global___Outcome.ValueType
     exit_code: _builtins.int
     """128 plus the signal's number if one ended the job."""
@@ -182,6 +193,8 @@ class JobResult(_message.Message):
     """Why the job's changes were dropped, or what was left out of them."""
     cpu_seconds: _builtins.float
     runtime_digest: _builtins.str
+    tmp: _builtins.bytes
+    """The tree at /tmp after the job, if asked for."""
     def __init__(
         self,
         *,
@@ -194,10 +207,11 @@ class JobResult(_message.Message):
         files_note: _builtins.str = ...,
         cpu_seconds: _builtins.float = ...,
         runtime_digest: _builtins.str = ...,
+        tmp: _builtins.bytes = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cpu_seconds", b"cpu_seconds", "exit_code", b"exit_code", "files", b"files", "files_note", b"files_note", "outcome", b"outcome", "report", b"report", "runtime_digest", b"runtime_digest", "stderr", b"stderr", "stdout", b"stdout"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cpu_seconds", b"cpu_seconds", "exit_code", b"exit_code", "files", b"files", "files_note", b"files_note", "outcome", b"outcome", "report", b"report", "runtime_digest", b"runtime_digest", "stderr", b"stderr", "stdout", b"stdout", "tmp", b"tmp"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
