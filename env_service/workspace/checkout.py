@@ -39,11 +39,10 @@ git read-tree HEAD
 
 # The index knows no file's time, so git reads every file that it is asked about. Given the first
 # commit and the paths that differ from it, only those and what is staged or committed can show.
+# `git diff` gets an index that it cannot lock, or it would read every file to refresh it.
+# The copy keeps its time, by which git knows not to trust the times of files.
 _STATUS = """
-git() {
-  command git --literal-pathspecs -c core.fsmonitor=false -c diff.autoRefreshIndex=false \\
-    "$@" 2>/dev/null
-}
+git() { command git --literal-pathspecs -c core.fsmonitor=false "$@" 2>/dev/null; }
 if [ "$FIRST" ]; then
   { git diff-index --cached -z --name-only "$FIRST" -- &&
     git diff-tree -r -z --name-only "$FIRST" HEAD --; } > /tmp/known &&
@@ -51,6 +50,7 @@ if [ "$FIRST" ]; then
     set -- .git "$@" "${known[@]}" || set --
 fi
 git status --porcelain=v1 -z --no-renames --untracked-files=all -- "$@" || exit
+cp -p .git/index /tmp 2>/dev/null && : > /tmp/index.lock && export GIT_INDEX_FILE=/tmp/index
 git diff --no-ext-diff --no-textconv --no-color --stat=100,70,20 HEAD -- "$@" >&2
 exit 0
 """
