@@ -92,9 +92,9 @@ def read_metadata(files: Tree) -> Metadata:
 def read_section(files: Tree, name: str, section: str) -> Mapping[str, Any]:
     try:
         text = (files.read(name) or b"").decode("utf-8-sig")
-        if name.endswith(".toml"):
+        if name.endswith((".toml", ".lock")):
             table = tomllib.loads(text)
-            for key in section.split("."):
+            for key in filter(None, section.split(".")):
                 table = table.get(key, {})
                 if not isinstance(table, dict):
                     raise ValueError(f"{key} must be a table")

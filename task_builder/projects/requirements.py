@@ -33,7 +33,7 @@ def needed_requirements(files: Tree, name: str, layout: ProjectLayout) -> list[s
     A name that the project does not declare is never guessed from an import.
     """
     required, optional = list(_parsed(_required(files))), list(_parsed(_optional(files)))
-    imported = _imports(files, layout)
+    imported = imported_modules(files, layout)
     always = [need for need in required if not need.marker or need.marker.evaluate({"extra": ""})]
     used = [need for need in required + optional if _is_used(need, imported) and _applies(need)]
     chosen: dict[str, Requirement] = {}
@@ -81,7 +81,7 @@ def _applies(need: Requirement) -> bool:
     return not need.marker or any(need.marker.evaluate({"extra": extra}) for extra in extras)
 
 
-def _imports(files: Tree, layout: ProjectLayout) -> set[str]:
+def imported_modules(files: Tree, layout: ProjectLayout) -> set[str]:
     """All that the tests import, and what the sources cannot load without."""
     tests, sources = (*layout.test_paths, "conftest.py"), tuple(layout.source_paths)
     return {
@@ -95,6 +95,10 @@ def _imports(files: Tree, layout: ProjectLayout) -> set[str]:
 
 def _is_used(need: Requirement, imported: set[str]) -> bool:
     name = canonicalize_name(need.name)
+    return is_imported(name, imported) or bool(_PLUGINS.fullmatch(name))
+
+
+def is_imported(name: str, imported: set[str]) -> bool:
     module = name.replace("-", "_")
     forms = {
         module,
@@ -102,4 +106,4 @@ def _is_used(need: Requirement, imported: set[str]) -> bool:
         module.removeprefix("python_"),
         module.removeprefix("py"),
     }
-    return bool(forms & imported or _PLUGINS.fullmatch(name))
+    return bool(forms & imported)

@@ -39,7 +39,7 @@ def installed_wheels(requirements: Sequence[str], without: Collection[str] = ())
         with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
             target = Path(scratch, "packages")
             target.mkdir()
-            _install([_checked(requirement) for requirement in requirements], target)
+            _install([checked_requirement(requirement) for requirement in requirements], target)
             _tidy(target, unwanted)
             if not folder.exists():
                 target.rename(folder)
@@ -64,7 +64,7 @@ def _plugins(dependencies: Tree) -> list[str]:
     ]
 
 
-def _checked(text: str) -> str:
+def checked_requirement(text: str) -> str:
     """pip would run the build backend of a path or a URL, whatever it is told."""
     try:
         requirement = Requirement(text)

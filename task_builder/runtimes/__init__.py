@@ -1,0 +1,1 @@
+"""Finds what a project runs on, and builds it as a runtime."""

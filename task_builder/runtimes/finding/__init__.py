@@ -1,0 +1,1 @@
+"""Reads a project's own files, and runs none of them."""

@@ -1,0 +1,1 @@
+"""The layers of a runtime, each from the inputs that decide it."""
