@@ -19,6 +19,7 @@ from env_service.workspace.effect import Effect, RefusedError
 from env_service.workspace.export import git_diff
 from env_service.workspace.feedback import grade_text, grader_feedback
 from env_service.workspace.listing import list_directory, outline, overview
+from env_service.workspace.places import with_usual_paths
 from env_service.workspace.search import search_codebase
 from env_service.workspace.shell import run_shell
 from env_service.workspace.text import clipped, counted, cut_middle
@@ -80,7 +81,7 @@ class WorkspaceKind(Kind[WorkspaceState]):
         self, turn: Turn, at: Position[WorkspaceState], action: Action
     ) -> Transition[WorkspaceState]:
         try:
-            effect = await _perform(turn, at.files, at.tmp, action)
+            effect = await _perform(turn, at.files, at.tmp, with_usual_paths(action, turn.task))
         except (RefusedError, BadPathError) as error:
             effect = Effect.refusal(str(error))
         effect.execution.command = effect.execution.command or action.WhichOneof("action") or ""

@@ -11,8 +11,9 @@ from env_service.kinds.base import Turn
 from env_service.workspace.checkout import FIXED_DATES
 from env_service.workspace.editing import describe_changes
 from env_service.workspace.effect import STREAM_CHARS, Effect, RefusedError, within
+from env_service.workspace.places import workspace_folder
 from env_service.workspace.text import clipped, cut_middle, decoded, shown_path
-from service_base.workspace_rules import DEPENDENCIES, WORKSPACE, resolve_path
+from service_base.workspace_rules import DEPENDENCIES, resolve_path
 from whetstone.tasks import Task
 from whetstone.trees import Tree, printable
 from whetstone.v1.actions_pb2 import RunShell
@@ -80,7 +81,7 @@ def _workdir(files: Tree, given: str) -> str:
 
 
 def _environment(task: Task) -> dict[str, str]:
-    roots = [normpath(f"{WORKSPACE}/{path}") for path in task.scenario.python_path]
+    roots = [normpath(f"{workspace_folder(task)}/{path}") for path in task.scenario.python_path]
     options = ["-o", "cache_dir=/tmp/.pytest_cache", *_setup_options(task.scenario.pytest_args)]
     return {
         "PYTHONPATH": ":".join([*roots, DEPENDENCIES]),

@@ -43,7 +43,7 @@ def make_calls(
     bytecode = {BYTECODE_FILE: Entry.file(compiled)} if compiled else {}
     result = context.run(
         ["calls"],
-        program=program("calls.entry"),
+        program=program("calls.entry", in_runtime=True),
         files=files.overlaid(task.tree.subtree(DRIVERS)).changed(bytecode),
         stdin=asked,
         cpu_seconds=cpu_seconds(task.calls.recordings),

@@ -13,7 +13,7 @@ _PACKAGE = "whetstone_python"
 
 
 @functools.cache
-def program(module: str) -> Program:
+def program(module: str, *, in_runtime: bool = False) -> Program:
     """`module` is a dotted name within `inside/`, such as `suite.entry`."""
     files = Tree.from_files({_PACKAGE: read_folder(Path(__file__).with_name("inside"))})
-    return Program(files, f"{_PACKAGE}.{module}")
+    return Program(files, f"{_PACKAGE}.{module}", in_runtime)

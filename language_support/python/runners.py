@@ -13,13 +13,12 @@ from pathlib import Path
 
 from language_support.commands.records import outcome_of, read_records
 from language_support.commands.runner import KIT, REPORT, Launch, Runner, Suite, with_arguments
+from language_support.python.warmth import why_not_warm
 from language_support.reports import SuiteRun, file_of
 from whetstone.grading import ToolError
 from whetstone.tasks import Task
 from whetstone.trees import Tree
 
-_OLDEST_WARM = {"python": (3, 11), "pytest": (8,)}
-_PLUGIN = re.compile(r"pytest[-_].+|anyio")
 _NAMED_IN_A_COMMAND = {
     "pytest": r"\bpy\.?test\b",
     "django": r"\bruntests\.py\b",
@@ -34,16 +33,8 @@ def runs_warm(task: Task) -> bool:
     tests = task.scenario.tests
     if tests.command or tests.build or _runner_name(Suite.of(task), task.repo) != "pytest":
         return False
-    if not task.runtime:
-        return True
-    versions = task.runtime.versions
-    # The warm process loads only the plug-ins that it is told to.
-    if any(map(_PLUGIN.fullmatch, versions)) and "-p" not in task.scenario.pytest_args:
-        return False
-    return all(
-        tuple(map(int, re.findall(r"\d+", versions.get(name, "")))) >= oldest
-        for name, oldest in _OLDEST_WARM.items()
-    )
+    recipe, lock = task.scenario.runtime, task.runtime
+    return not (recipe and lock and why_not_warm(recipe, lock))
 
 
 def runner(suite: Suite, files: Tree) -> Runner:

@@ -44,7 +44,7 @@ def run_tests(context: GradeContext, request: TestRequest) -> SuiteRun:
     }
     result = context.run(
         ["pytest"],
-        program=program("suite.entry"),
+        program=program("suite.entry", in_runtime=True),
         # The notes travel as a file, which the sandbox keeps from one job to the next.
         files=context.files.changed({_NOTES_FILE: request.notes} if request.notes else {}),
         stdin=json.dumps(asked).encode(),

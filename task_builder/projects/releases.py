@@ -19,6 +19,7 @@ from pydantic import Field, model_validator
 from task_builder.projects.files import cache_folder
 from whetstone.errors import InfrastructureError, InvalidRequestError
 from whetstone.tasks.documents import AnyCase, Document, Word, parse_document
+from whetstone.tasks.runtime import Recipe
 from whetstone.tasks.scenario import RepoPath
 
 _WAIT_SECONDS = 60
@@ -37,6 +38,8 @@ class Source(Document):
     python_path: tuple[RepoPath, ...] = ()
     pytest_args: tuple[str, ...] = ()
     requirements: tuple[str, ...] | None = None
+    runtime: Recipe | Annotated[Literal["none"], AnyCase] | None = None
+    """`none` stands for the server's own Python and pytest, whatever the project asks for."""
     exclude: tuple[RepoPath, ...] = ()
     split: Annotated[Literal["", "train", "eval"], AnyCase] = ""
     weight: float = Field(default=1, gt=0, le=1000)
@@ -55,7 +58,9 @@ class Manifest(Document):
 
 def bundled_releases() -> dict[str, Source]:
     data = (files("task_builder.projects") / "libraries.yaml").read_bytes()
-    return {r.name: r for r in parse_document(Manifest, data, "libraries.yaml").sources}
+    releases = parse_document(Manifest, data, "libraries.yaml").sources
+    # Each was chosen because its tests pass on the server's own Python and pytest.
+    return {release.name: release.model_copy(update={"runtime": "none"}) for release in releases}
 
 
 def fetch_release(release: Source) -> Path:

@@ -59,6 +59,7 @@ class Jobs:
     def _run(self, module: str, job: Job, files: Tree) -> JobResult:
         suite, chosen = self.suite, program(module)
         job.argv.append("calls")
+        job.runtime = suite.runtime_digest
         job.program.module = chosen.module
         job.wall_seconds = min(2 * job.cpu_seconds, 600)
         result, _ = suite.services.run(

@@ -9,9 +9,10 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import combinations
 from pathlib import Path
 
+from language_support.registry import language_of
 from task_builder.build.preparation.preparing import sources_in
 from task_builder.build.preparation.project import Function, Project, functions_of
-from task_builder.build.preparation.suite import Suite
+from task_builder.build.preparation.suite import BuiltRuntime, Suite
 from task_builder.build.services import Services
 from task_builder.checking.bugs import texts_of
 from task_builder.policies import PASS_SCORE
@@ -87,7 +88,14 @@ def _for_repair(task: Task, services: Services, jobs: int) -> Tree:
 
 def _project(task: Task, files: Tree, services: Services) -> Project:
     scenario, files = task.scenario, files.overlaid(task.hidden)
-    suite = Suite(services, files, task.dependencies, scenario.python_path, scenario.pytest_args)
+    if language_of(task).runs_by_command(task):
+        raise InvalidRequestError(
+            "calls are recorded only where pytest runs warm, and this task's tests run by command"
+        )
+    runtime = scenario.runtime and task.runtime and BuiltRuntime(scenario.runtime, task.runtime)
+    suite = Suite(
+        services, files, task.dependencies, scenario.python_path, scenario.pytest_args, runtime
+    )
     tests = [p for p in scenario.test_paths if p == "." or files.get(p.partition("::")[0])]
     sources = [p for p in sources_in(files, scenario.source_paths) if not task.hidden.get(p)]
     suite, survey = suite.surveyed(tests, sources)

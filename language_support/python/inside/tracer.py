@@ -27,7 +27,8 @@ class LineTracers:
         tracer.concur_id_func = tracer.should_start_context = tracer.switch_context = None
         tracer.should_trace = self._disposition
         tracer.should_trace_cache = self._dispositions
-        tracer.lock_data = tracer.unlock_data = lambda: None
+        if hasattr(CTracer, "lock_data"):  # Since coverage 7.5.
+            tracer.lock_data = tracer.unlock_data = lambda: None
         tracer.warn = lambda *message, **options: None
         return tracer
 

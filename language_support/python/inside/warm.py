@@ -5,12 +5,14 @@ from __future__ import annotations
 import dataclasses
 import importlib
 import os
+import sys
 from collections import Counter
 from collections.abc import Generator, Iterable
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
-from _pytest.config import get_config
+from _pytest.config import ConftestImportFailure, get_config
 
 from .workspace import ROOT, repeatable
 
@@ -23,6 +25,14 @@ _OVERRIDES = (
     *(f"--rootdir={ROOT}", "--tb=no", "--color=no", "--maxfail=0"),
     "--override-ini=cache_dir=/tmp/.pytest_cache",
 )
+_ON_THE_SERVERS_PYTHON = sys.prefix == "/runtime"
+# A runtime's plug-ins load as usual, but these would reorder the tests, move them or trace them.
+_SWITCHES = {
+    "pytest_cov": "--no-cov",
+    "pytest_randomly": "-pno:randomly",
+    "xdist": "--numprocesses=0",
+}
+_SWITCHED_OFF = [switch for plugin, switch in _SWITCHES.items() if find_spec(plugin)]
 _IDLE_PLUGINS = ("lfplugin", "nfplugin")
 
 
@@ -36,8 +46,10 @@ def blank_config() -> pytest.Config:
 def run_pytest(
     config: pytest.Config, args: list[str], plugins: list[object], asserts: str = "rewrite"
 ) -> None:
-    os.environ.update(PYTEST_DISABLE_PLUGIN_AUTOLOAD="1", PYTEST_VERSION=pytest.__version__)
-    args = [*args, *_OVERRIDES, f"--assert={asserts}"]
+    os.environ["PYTEST_VERSION"] = pytest.__version__
+    if _ON_THE_SERVERS_PYTHON:
+        os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
+    args = [*args, *_OVERRIDES, *_SWITCHED_OFF, f"--assert={asserts}"]
     config.invocation_params = dataclasses.replace(
         config.invocation_params, args=tuple(args), dir=Path(ROOT)
     )
@@ -61,6 +73,16 @@ def test_ids(items: Iterable[pytest.Item]) -> dict[pytest.Item, str]:
         seen[name] += 1
         ids[item] = name if seen[name] == 1 else f"{name} #{seen[name]}"
     return ids
+
+
+def is_subtest(report: pytest.TestReport) -> bool:
+    """Before pytest 9, such reports come from a plug-in."""
+    return type(report).__name__.lower() == "subtestreport"
+
+
+def cause_of(error: BaseException) -> BaseException:
+    """What a conftest.py raised, if that is why pytest failed."""
+    return (error.__cause__ or error) if isinstance(error, ConftestImportFailure) else error
 
 
 def function_id(item: pytest.Item) -> str:

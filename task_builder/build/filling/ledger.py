@@ -80,6 +80,6 @@ def _settings(project: Project, seed: int) -> dict[str, object]:
         "split": project.split,
         "test budget": float(project.test_budget_ms),
         "files": project.files.digest.hex(),
-        "dependencies": project.dependencies.digest.hex(),
+        "dependencies": project.suite.runtime_digest or project.dependencies.digest.hex(),
         "tests": hashlib.sha256(repr(suite).encode()).hexdigest(),
     }

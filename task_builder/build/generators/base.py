@@ -13,6 +13,7 @@ from typing import Any, ClassVar, TypeAlias
 from task_builder.build.preparation.project import Function, Project
 from task_builder.recording.recorder import Recorder, recorder_of
 from whetstone.tasks import Task
+from whetstone.tasks.runtime import RUNTIME_LOCK
 from whetstone.tasks.scenario import Difficulty
 from whetstone.tasks.task import TRUTH
 from whetstone.tasks.writing import dump_document, task_documents
@@ -124,6 +125,10 @@ class Generator(ABC):
         }
         if project.dependencies.entries and scenario.get("kind") != "review":
             parts["dependencies"] = project.dependencies
+        if (runtime := project.suite.runtime) and scenario.get("kind") != "review":
+            parts[RUNTIME_LOCK] = runtime.lock.encoded()
+            recipe = runtime.recipe.model_dump(mode="json", exclude_defaults=True)
+            scenario = {**scenario, "runtime": recipe}
         folder = Tree.of({}).changed(parts).changed({TRUTH: dump_document(truth)} if truth else {})
         # The id comes from the content, so it says nothing of where the work lies.
         steady = {key: value for key, value in scenario.items() if key not in unsteady}

@@ -11,6 +11,7 @@ from language_support.python import tools
 from language_support.python.files import is_build_script, is_code, is_configuration, is_test
 from task_builder.build.preparation.backend import has_backend, with_generated_files
 from task_builder.build.preparation.project import Project
+from task_builder.build.preparation.runtime import runtime_for
 from task_builder.build.preparation.suite import Suite
 from task_builder.build.services import Services
 from task_builder.projects.config import PytestConfig, read_metadata, read_pytest_config
@@ -33,11 +34,23 @@ def prepare(source: Source, services: Services, kept: Path | None = None) -> Pro
     `kept` is a folder in which to keep the results of its trial runs.
     """
     files = _files_of(source)
+    runtime = runtime_for(source, files, kept)
     config = read_pytest_config(files)
     layout = _layout(source, files, config)
+    names = {path.rpartition("/")[2].removesuffix(".py") for path in layout.source_paths}
+    # An agent could copy the answer from the jail's own.
+    if not runtime and (shared := sorted(names & tools.MODULES)):
+        raise InvalidRequestError(f"the jail's own tools include a clean copy of {shared[0]}")
 
     def surveyed(files: Tree) -> Project:
-        return _surveyed(source, layout, _suite(source, files, config, layout, services), kept)
+        if runtime:
+            arguments = (*pytest_arguments(config, Tree.of({})), *source.pytest_args)
+            suite = Suite(
+                services, files, Tree.of({}), tuple(layout.python_path), arguments, runtime
+            )
+        else:
+            suite = _suite(source, files, config, layout, services)
+        return _surveyed(source, layout, suite, kept)
 
     project, trouble = None, ""
     try:
@@ -77,12 +90,7 @@ def _layout(source: Source, files: Tree, config: PytestConfig) -> ProjectLayout:
         if path != "." and not files.get(path):
             raise InvalidRequestError(f"the manifest names {path}, which it does not have")
     given = ProjectLayout([*source.source_paths], [*source.test_paths], [*source.python_path])
-    layout = find_layout(files, config, given)
-    names = {path.rpartition("/")[2].removesuffix(".py") for path in layout.source_paths}
-    # An agent could copy the answer from the jail's own.
-    if shared := sorted(names & tools.MODULES):
-        raise InvalidRequestError(f"the jail's own tools include a clean copy of {shared[0]}")
-    return layout
+    return find_layout(files, config, given)
 
 
 def _suite(

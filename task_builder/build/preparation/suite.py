@@ -11,14 +11,16 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import zstandard
 
 from language_support.python.calls import BYTECODE_FILE
 from language_support.python.programs import program
 from task_builder.build.services import Services
+from task_builder.source.syntax import parsed
 from whetstone.errors import InvalidRequestError
+from whetstone.tasks.runtime import Recipe, RuntimeLock
 from whetstone.trees import Tree
 from whetstone.v1.sandbox_pb2 import OUTCOME_EXITED, Job
 
@@ -68,6 +70,11 @@ class Survey:
     """Why each of the other tests, and each file that does not load, is not used."""
 
 
+class BuiltRuntime(NamedTuple):
+    recipe: Recipe
+    lock: RuntimeLock
+
+
 @dataclass(frozen=True)
 class Suite:
     services: Services
@@ -75,9 +82,14 @@ class Suite:
     dependencies: Tree
     python_path: tuple[str, ...]
     pytest_args: tuple[str, ...]
+    runtime: BuiltRuntime | None = None
     bytecode: bytes = b""
     kept: Path | None = None
     """A folder for the reports of whole runs, so that a resumed build sees the same ones."""
+
+    @property
+    def runtime_digest(self) -> str:
+        return self.runtime.lock.digest if self.runtime else ""
 
     def run(self, files: Tree, tests: Sequence[str], expected_ms: float) -> TestRun:
         # Far above what a run needs, so that load does not decide it, yet a hang is cheap.
@@ -117,9 +129,15 @@ class Suite:
         tests = tuple(test for test in first.passed if test not in left_out)
         costs = {t: len(first.cases[t]) * _MS_PER_CASE + _coarse(calls.get(t, 0)) for t in tests}
         reach = _reach(first.ending["measured"], tests)
-        return suite, Survey(
-            tests, costs, reach, tuple(sources), tuple(first.ending["modules"]), left_out
-        )
+        modules = tuple(path for path in first.ending["modules"] if self._parses_here(path))
+        return suite, Survey(tests, costs, reach, tuple(sources), modules, left_out)
+
+    def _parses_here(self, path: str) -> bool:
+        """The jail has found it safe to parse, but a runtime's Python may know newer syntax."""
+        try:
+            return not self.runtime or bool(parsed(self.files.read(path) or b""))
+        except SyntaxError:
+            return False
 
     def _run(self, files: Tree, tests: Sequence[str], seconds: float, **options: object) -> TestRun:
         request = {
@@ -135,6 +153,7 @@ class Suite:
         }
         job = Job(
             argv=["pytest"],
+            runtime=self.runtime_digest,
             stdin=json.dumps(request).encode(),
             cpu_seconds=seconds,
             wall_seconds=min(2 * seconds + 20, _SURVEY_CPU_SECONDS),
@@ -144,6 +163,7 @@ class Suite:
         # Forks of one process share its addresses, and so the hash of None.
         job.program.cold = bool(options.get("seed"))
         named = files.digest + self.dependencies.digest + surveyor.files.digest + job.stdin
+        named += job.runtime.encode()
         file = self.kept / hashlib.sha256(named).hexdigest() if self.kept and options else None
         if file and file.exists():
             return _read_report(zstandard.decompress(file.read_bytes()))

@@ -33,16 +33,21 @@ class Choice:
     """What was chosen and why, in lines for the user."""
 
 
-def find_recipe(project: Tree, as_of: date | None = None, *, exact: bool = False) -> Choice:
+def find_recipe(
+    project: Tree, as_of: date | None = None, *, exact: bool = False, python: str = ""
+) -> Choice:
     """`as_of` is the date of the project's files, and by default today.
 
     Unless it is `exact`, it moves on to its quarter's end, so that nearby commits share a runtime.
+    `python` is the version to choose if the project allows it.
     Raises InvalidRequestError for a project that no recipe can serve.
     """
     today = datetime.now(UTC).date()
     as_of = as_of or today
     as_of = min(today, as_of if exact else _end_of_quarter(as_of))
-    return {"python": _python, "javascript": _node, "go": _go}[language_of(project)](project, as_of)
+    if (language := language_of(project)) == "python":
+        return _python(project, as_of, python)
+    return {"javascript": _node, "go": _go}[language](project, as_of)
 
 
 def language_of(project: Tree) -> str:
@@ -104,7 +109,7 @@ def _allows(declared: Declared, python: str) -> bool:
     return f"{python}.99" in allowed or python in allowed
 
 
-def _python(project: Tree, as_of: date) -> Choice:
+def _python(project: Tree, as_of: date, preferred: str) -> Choice:
     declared = read_declared(project)
     if not python_layout(project).source_paths:
         raise InvalidRequestError("it has no package or module at its root or in src/")
@@ -118,6 +123,7 @@ def _python(project: Tree, as_of: date) -> Choice:
     settled = (as_of - timedelta(days=182)).year - 2012
     tested = max((Version(v).minor for v in declared.tested_pythons), default=settled)
     python = f"3.{max((m for m in allowed if m <= min(settled, tested)), default=allowed[0])}"
+    python = preferred if preferred and _allows(declared, preferred) else python
     needs = _needs(project, declared, python)
     notes = [
         f"Python {python}, for files of {as_of}"

@@ -12,7 +12,7 @@ import pytest
 from _pytest.config import ConftestImportFailure
 
 from ..bytecode import Bytecode
-from ..warm import blank_config, run_pytest
+from ..warm import blank_config, cause_of, run_pytest
 from ..workspace import ROOT, prepare_process, repeatable
 from .channel import Channel
 from .equality import Equality
@@ -75,7 +75,7 @@ def main(argv: list[str]) -> int:
         run_pytest(_config, selection.arguments(request.args), [selection, recorder])
     except ConftestImportFailure as failure:
         recorder.report_load_failure(
-            str(failure.path).removeprefix(ROOT), failure.cause, skipped=False
+            str(failure.path).removeprefix(ROOT), cause_of(failure), skipped=False
         )
     except pytest.UsageError as error:
         print(*error.args, file=sys.stderr)

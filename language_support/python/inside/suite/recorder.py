@@ -10,6 +10,7 @@ from typing import Any
 
 import pytest
 
+from ..warm import is_subtest
 from ..workspace import repeatable
 from . import canaries, failures, tampering
 from .channel import Channel
@@ -187,7 +188,7 @@ class Recorder:
         evidence = self._evidence
         if report.failed:
             evidence.failed = True
-        elif isinstance(report, pytest.SubtestReport):
+        elif is_subtest(report):
             evidence.skipped_subtests += not report.passed
         elif report.skipped or hasattr(report, "wasxfail"):
             evidence.skipped = True

@@ -9,6 +9,7 @@ import sys
 import zlib
 from collections.abc import Collection, Iterator, Mapping
 from operator import attrgetter, is_
+from os.path import dirname
 from types import CodeType, FunctionType
 
 import pytest
@@ -25,7 +26,7 @@ _WATCHED = (
     "json.encoder",
 )
 _PROGRAM = __name__.partition(".")[0]
-_TRUSTED_FOLDERS = ("/runtime/", "/program/")
+_TRUSTED_FOLDERS = (f"{dirname(dirname(pytest.__file__))}/_pytest/", "/program/")
 # gettext and the interactive display hook set this.
 _HARMLESS = frozenset({"builtins._"})
 

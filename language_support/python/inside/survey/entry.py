@@ -11,7 +11,7 @@ from typing import Any
 import pytest
 
 from ..bytecode import Bytecode
-from ..warm import blank_config, function_id, run_pytest
+from ..warm import blank_config, cause_of, function_id, is_subtest, run_pytest
 from ..workspace import ROOT, prepare_process, repeatable
 from .measures import Calls, Measure, Reach, is_workable
 
@@ -79,7 +79,7 @@ class Reporter:
         return report
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        if report.failed or not isinstance(report, pytest.SubtestReport):
+        if report.failed or not is_subtest(report):
             self._outcomes.add("skipped" if hasattr(report, "wasxfail") else report.outcome)
 
     def _finish(self) -> None:
@@ -110,7 +110,5 @@ def main(argv: list[str]) -> int:
     try:
         run_pytest(_config, request["args"], [reporter])
     except Exception as error:
-        reporter.send(
-            unloaded="its configuration", message=_describe(getattr(error, "cause", error))
-        )
+        reporter.send(unloaded="its configuration", message=_describe(cause_of(error)))
     return 1

@@ -1,0 +1,36 @@
+"""Lets an action name files as the shell shows them, where a runtime has them at /testbed, say."""
+
+from __future__ import annotations
+
+from service_base.workspace_rules import WORKSPACE
+from whetstone.tasks import Task
+from whetstone.v1.actions_pb2 import Action
+
+
+def workspace_folder(task: Task) -> str:
+    return task.runtime.workdir if task.runtime else WORKSPACE
+
+
+def with_usual_paths(action: Action, task: Task) -> Action:
+    if (folder := workspace_folder(task)) == WORKSPACE:
+        return action
+
+    def usual(path: str) -> str:
+        is_within = f"{path}/".startswith(f"{folder}/")
+        return WORKSPACE + path.removeprefix(folder) if is_within else path
+
+    moved = Action()
+    moved.CopyFrom(action)
+    for part in (
+        moved.view_file,
+        moved.list_directory,
+        moved.edit_file.patch,
+        *moved.edit_files.patches,
+    ):
+        if part.path:
+            part.path = usual(part.path)
+    if moved.run_shell.workdir:
+        moved.run_shell.workdir = usual(moved.run_shell.workdir)
+    if moved.git_diff.paths:
+        moved.git_diff.paths[:] = [usual(path) for path in moved.git_diff.paths]
+    return moved
