@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from service_base.workspace_rules import WORKSPACE
 from whetstone.tasks import Task
-from whetstone.v1.actions_pb2 import Action
+from whetstone.v1.actions_pb2 import Action, ListDirectory, Patch, ViewFile
 
 
 def workspace_folder(task: Task) -> str:
@@ -21,12 +21,9 @@ def with_usual_paths(action: Action, task: Task) -> Action:
 
     moved = Action()
     moved.CopyFrom(action)
-    for part in (
-        moved.view_file,
-        moved.list_directory,
-        moved.edit_file.patch,
-        *moved.edit_files.patches,
-    ):
+    parts: list[ViewFile | ListDirectory | Patch] = [moved.view_file, moved.list_directory]
+    parts += [moved.edit_file.patch, *moved.edit_files.patches]
+    for part in parts:
         if part.path:
             part.path = usual(part.path)
     if moved.run_shell.workdir:

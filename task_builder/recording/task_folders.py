@@ -92,7 +92,8 @@ def _project(task: Task, files: Tree, services: Services) -> Project:
         raise InvalidRequestError(
             "calls are recorded only where pytest runs warm, and this task's tests run by command"
         )
-    runtime = scenario.runtime and task.runtime and BuiltRuntime(scenario.runtime, task.runtime)
+    recipe, lock = scenario.runtime, task.runtime
+    runtime = BuiltRuntime(recipe, lock) if recipe and lock else None
     suite = Suite(
         services, files, task.dependencies, scenario.python_path, scenario.pytest_args, runtime
     )
