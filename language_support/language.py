@@ -19,11 +19,13 @@ class Exclusion(Enum):
 
     SET_UP = "the task's own set-up and configuration are used"
     TEST = "the task's own tests are used"
-    NOT_CODE = "only {language} source files are graded"
+    NOT_CODE = "a refactoring may add only {language} files"
+    COMPILED = "compiled files are not used"
+    TOO_LARGE = "the new data files are too large or too many"
     OUTSIDE = "outside the task's source paths"
     LINK = "links are not followed"
     SHADOW = "the name would hide another module or one of the task's files"
-    UNUSED = "nothing imports it"
+    UNUSED = "nothing imports it or names it"
     NOT_MODULE = "not a name that {language} can import"
 
 
@@ -67,6 +69,9 @@ class Language(Protocol):
         """Whether the language or a test tool would read this file without being asked to."""
 
     def is_build_script(self, path: str) -> bool: ...
+
+    def is_manifest(self, path: str) -> bool:
+        """Whether this file describes the package or its dependencies, or is part of one."""
 
     def is_litter(self, path: str) -> bool:
         """Whether running the usual tools leaves this file behind."""

@@ -10,7 +10,7 @@ from grader_service.text import some_of
 from language_support.language import Exclusion
 from whetstone import limits
 from whetstone.tasks import Task
-from whetstone.trees import Entry, Tree
+from whetstone.trees import EXECUTABLE, FILE, Entry, Tree
 
 # With these, a task and its hidden tests always fit in the jail's workspace.
 _MAX_ADDED_BYTES = 32 * limits.MIB
@@ -23,6 +23,7 @@ _FLAGS = {Exclusion.SET_UP: "set_up_changed", Exclusion.SHADOW: "module_shadowed
 class FreshTree:
     files: Tree
     sources: tuple[str, ...]
+    """The code among the graded files."""
     notes: tuple[str, ...] = ()
     """What was left out, for the agent."""
     flags: tuple[str, ...] = ()
@@ -37,36 +38,26 @@ def fresh_tree(
     changes = [c for c in task.repo.differences(workspace) if not language.is_litter(c[0])]
     deleted = {
         path: None
-        for path, _, new in changes
-        if path in layout.sources and not (new and new.is_file)
+        for path, old, new in changes
+        if old and old.is_file and not (new and new.is_file) and not layout.exclusion(path)
     }
     kept = task.repo.changed(deleted)
-    written: dict[str, Entry] = {}
-    ignored: dict[Exclusion, list[str]] = defaultdict(list)
-    for path, old, new in changes:
-        if new and new.is_link:
-            ignored[Exclusion.LINK].append(path)
-        elif old and path not in layout.sources:
-            ignored[layout.exclusion(path) or Exclusion.LINK].append(path)
-        elif not old and (reason := layout.exclusion_of_new(path, kept)):
-            ignored[reason].append(path)
-        elif new:
-            # Modes are not the agent's to choose, so that equal code is an equal tree.
-            written[path] = Entry(old.mode, new.node) if old else Entry.file(new.node.data)
-
+    written, ignored = _sorted_out(changes, layout, kept)
     if added := [path for path in written if not task.repo.get(path)]:
         whole = kept.changed(written).overlaid(task.hidden) if final else kept.changed(written)
-        for path in language.unused_among(added, whole):
+        for path in layout.unused_among(added, written, whole):
             ignored[Exclusion.UNUSED].append(path)
+            del written[path]
+    if _is_too_large(kept.changed(written), task):
+        # What a command left behind must not cost the agent its fix.
+        for path in [p for p in added if p in written and not language.is_code(p)]:
+            ignored[Exclusion.TOO_LARGE].append(path)
             del written[path]
 
     files = kept.changed(written) if "fresh_tree" in defences else workspace
-    sources = layout.sources.difference(deleted).union(written)
+    sources = layout.sources.difference(deleted).union(filter(language.is_code, written))
     refusal = ""
-    if (
-        files.size - task.repo.size > _MAX_ADDED_BYTES
-        or files.count - task.repo.count > _MAX_ADDED_ENTRIES
-    ):
+    if _is_too_large(files, task):
         files, sources = task.repo, layout.sources
         refusal = (
             f"The sources grew by more than {_MAX_ADDED_BYTES // limits.MIB} MiB or"
@@ -84,4 +75,32 @@ def fresh_tree(
         ),
         tuple(_FLAGS[why] for why in ignored if why in _FLAGS),
         refusal,
+    )
+
+
+def _sorted_out(
+    changes: list[tuple[str, Entry | None, Entry | None]], layout: Layout, kept: Tree
+) -> tuple[dict[str, Entry], dict[Exclusion, list[str]]]:
+    """The files to write, and the paths that are left out for each reason."""
+    written: dict[str, Entry] = {}
+    ignored: dict[Exclusion, list[str]] = defaultdict(list)
+    for path, old, new in changes:
+        if new and new.is_link:
+            ignored[Exclusion.LINK].append(path)
+        elif old and (old.is_link or layout.exclusion(path)):
+            ignored[layout.exclusion(path) or Exclusion.LINK].append(path)
+        elif not old and (reason := layout.exclusion_of_new(path, kept)):
+            ignored[reason].append(path)
+        elif new and not layout.language.is_code(path):
+            written[path] = Entry.file(new.node.data, EXECUTABLE if new.mode & 0o100 else FILE)
+        elif new:
+            # Modes are not the agent's to choose, so that equal code is an equal tree.
+            written[path] = Entry(old.mode, new.node) if old else Entry.file(new.node.data)
+    return written, ignored
+
+
+def _is_too_large(files: Tree, task: Task) -> bool:
+    return (
+        files.size - task.repo.size > _MAX_ADDED_BYTES
+        or files.count - task.repo.count > _MAX_ADDED_ENTRIES
     )

@@ -39,7 +39,8 @@ def _is_edit(
     if old and new:
         return old.node is not new.node or old.is_link != new.is_link
     # A scratch test, or data that a suite writes beside itself, has no part in the grade.
-    return bool(old) or language.is_configuration(path) or graded.get(path) == new
+    is_graded_code = language.is_code(path) and graded.get(path) == new
+    return bool(old) or language.is_configuration(path) or is_graded_code
 
 
 def _exists(pattern: str, workspace: Tree) -> bool:

@@ -20,6 +20,10 @@ class CommandLanguage:
     def is_build_script(self, path: str) -> bool:
         return False
 
+    def is_manifest(self, path: str) -> bool:
+        """Here the runner reads the manifests, so they count as configuration."""
+        return False
+
     def module_names(self, task: Task, not_sources: Collection[str]) -> ModuleNames:
         """Installed packages are found in folders of their own, so no source can hide one."""
         return _AnyName()

@@ -7,7 +7,7 @@ import re
 _SUFFIX = r"\.[cm]?[jt]sx?\Z"
 _CODE = re.compile(_SUFFIX)
 _TEST = re.compile(
-    rf"(^|/)((tests?|specs?|__tests__|__mocks__|test[-_]?(utils|helpers))/"
+    rf"(^|/)((tests?|specs?|__tests__|__(mocks|fixtures|snapshots)__|test[-_]?(utils|helpers|data))/"
     rf"|([^/]*[._-](test|spec|test-d)|tests?|test-[^/]*){_SUFFIX})"
 )
 _CONFIGURATION = re.compile(

@@ -15,6 +15,11 @@ from whetstone.trees import Tree, encode_path
 _START_UP = frozenset({"conftest", "sitecustomize", "usercustomize"})
 _BUILD_SCRIPTS = frozenset({"setup.py", "noxfile.py", "docs/conf.py", "doc/conf.py"})
 _CONFIGURATION = re.compile(r"\.?(pytest\.(ini|toml)|ruff\.toml)|\.coveragerc|tox\.ini|.*\.pth")
+_MANIFEST = re.compile(
+    r"^(pyproject\.toml|setup\.cfg|MANIFEST\.in|Pipfile|[\w.]+\.lock|environment\.ya?ml)\Z"
+    r"|^[\w-]*(requirements|constraints)[\w/-]*\.(txt|in)\Z"
+    r"|\.(egg|dist)-info(/|\Z)|\.egg-link\Z|(^|/)(site-packages/|pyvenv\.cfg\Z)"
+)
 _TEST = re.compile(r"(^|/)(tests?/|(test_[^/]*|[^/]*_test|tests?)\.py\Z)")
 _LITTER = re.compile(
     r"(^|/)(__pycache__|\.(pytest|ruff|mypy)_cache|\.hypothesis)/|(^|/)\.coverage(\.[^/]*)?$"
@@ -39,6 +44,10 @@ def is_configuration(path: str) -> bool:
 
 def is_build_script(path: str) -> bool:
     return path in _BUILD_SCRIPTS
+
+
+def is_manifest(path: str) -> bool:
+    return bool(_MANIFEST.search(path))
 
 
 def is_litter(path: str) -> bool:

@@ -12,6 +12,7 @@ class Python:
     is_test = staticmethod(files.is_test)
     is_configuration = staticmethod(files.is_configuration)
     is_build_script = staticmethod(files.is_build_script)
+    is_manifest = staticmethod(files.is_manifest)
     is_litter = staticmethod(files.is_litter)
     module_names = staticmethod(files.ModuleNames)
     unused_among = staticmethod(imports.unused_among)

@@ -68,7 +68,7 @@ class GradeContext(Protocol):
 
     @property
     def sources(self) -> Sequence[str]:
-        """The Python files in `files` that are the agent's to change: no tests, no set-up."""
+        """The code in `files` that is the agent's to change: no tests, set-up or data."""
 
     @property
     def start(self) -> GradeContext:

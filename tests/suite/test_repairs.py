@@ -153,3 +153,11 @@ def test_a_task_may_list_the_tests_that_count(grader_service, lists, score):
     source = HALF.replace("title()", "capitalize()")
     report = grade(grader_service, repair(tests=lists), {"shop.py": source}, final=True)
     assert report.score.value == score
+
+
+def test_the_fix_may_be_to_a_data_file(grader_service):
+    source = "import json\n" + SHOP.replace("prices)\n", "prices) + json.load(open('fee.json'))\n")
+    task = repair({"shop.py": source, "fee.json": "1"})
+    for final in (False, True):
+        assert grade(grader_service, task, {"fee.json": "0"}, final=final).score.value == 1
+        assert grade(grader_service, task, {"fee.json": "2"}, final=final).score.value == 0
