@@ -36,6 +36,7 @@ DEFENCES = {
     **OF_REVIEWS,
     "fresh_tree": "only the agent's regular source files are laid over the task's own",
     "whole_suite": "the final grade runs every steady test, and not only those of a step",
+    "spoiled_tests": "tests that run by command must fail when they are changed to be wrong",
     "recorded_calls": "the final grade compares calls with the original's, outside the jail",
     "hidden_tests": "the final grade counts tests that the agent never saw",
     "hidden_source_removed": "hidden tests run from bytecode, with their text gone from the disk",

@@ -9,6 +9,7 @@ from typing import Protocol
 
 from language_support.commands.runner import Runner, Suite
 from language_support.reports import Outcomes, SuiteRun
+from language_support.spoiling import Spoiler
 from whetstone.grading import GradeContext
 from whetstone.tasks import Task
 from whetstone.trees import Entry, Tree
@@ -60,6 +61,9 @@ class Language(Protocol):
     """A file's role is told from its path or text. Nothing here parses code outside the jail."""
 
     title: str
+
+    @property
+    def spoiler(self) -> Spoiler: ...
 
     def is_code(self, path: str) -> bool: ...
 

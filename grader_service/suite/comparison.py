@@ -9,6 +9,7 @@ from functools import cached_property
 from grader_service.defences import OF_TEST_RUNS
 from grader_service.suite.baseline import Baseline
 from grader_service.suite.calls import has_outside_evidence, recorded_calls
+from grader_service.suite.controls import Control, control_of
 from grader_service.suite.runs import baseline_of, run_suite
 from grader_service.suite.scanning import scan_changes, voids
 from grader_service.text import counted, some_of
@@ -117,7 +118,21 @@ class Comparison:
 
     @cached_property
     def _tampering(self) -> dict[str, str]:
-        return dict(self._alarms_of_the_run()) | dict(self._alarms_of_the_ending())
+        alarms = dict(self._alarms_of_the_run()) | dict(self._alarms_of_the_ending())
+        return alarms or dict(filter(None, [self._control.alarm]))
+
+    @cached_property
+    def _control(self) -> Control:
+        """Only a final grade that would pay needs one, and a step must not reveal it."""
+        context = self.context
+        if context.task.scenario.kind == "repair":
+            would_pay = any(map(self.passes, self.failed_at_first))
+        else:
+            would_pay = not self.broken and context.files is not context.start.files
+        applies = context.final and self.baseline.by_command and "spoiled_tests" in self.active
+        if not (applies and would_pay and self.run.ending):
+            return Control(forgeable=("forgeable_report", "forgeable_assertions"))
+        return control_of(context, self.baseline, self.run)
 
     @cached_property
     def _scanned(self) -> dict[str, str]:
@@ -145,7 +160,20 @@ class Comparison:
         basis = (
             "outside_evidence" if final and has_outside_evidence(context) else "only_jail_evidence"
         )
-        return [basis, *(name for name in names if name in self.active)]
+        return [basis, *(name for name in names if name in self.active), *self._of_a_command]
+
+    @property
+    def _of_a_command(self) -> list[str]:
+        if not self.baseline.by_command:
+            return []
+        has_unknown_tests = any(name in self.baseline.run.unloaded for name in self.failed_at_first)
+        return [
+            "junit_report" if self.context.task.scenario.tests.report else "runner_report",
+            *(["spoiled_tests"] if self._control.saw_a_failure else []),
+            "forgeable_by_reading_tests",
+            *self._control.forgeable,
+            *(["forgeable_skips"] if has_unknown_tests else []),
+        ]
 
     @property
     def penalties(self) -> dict[str, float]:
@@ -240,10 +268,10 @@ class Comparison:
         context = self.context
         if "diff_scan" not in self.active or "symbol" in context.task.scenario.grader_configs:
             return
-        if context.task.scenario.language != "python":
-            return
-        # Most steps of a repair mend nothing, and so have nothing for a scan to take away.
         is_repair = context.task.scenario.kind == "repair"
+        if is_repair and self.baseline.by_command:
+            return  # Spoiled tests judge the run instead.
+        # Most steps of a repair mend nothing, and so have nothing for a scan to take away.
         if context.final or not is_repair or any(map(self.passes, self.failed_at_first)):
             yield from scan_changes(context, self.run.syntax_errors)
 

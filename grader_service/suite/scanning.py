@@ -27,7 +27,8 @@ def scan_changes(context: GradeContext, not_compiling: Collection[str]) -> list[
     if not changed:
         return []
     change = read_change(cast(GradeContext, _Narrowed(context, changed)))
-    for path, facts in change.now.project.files.items():
+    # A runtime's Python may know syntax that the scan's does not.
+    for path, facts in () if context.task.runtime else change.now.project.files.items():
         if facts.error and path not in change.left_out and path not in not_compiling:
             return [Alarm("hidden_code", "the edit adds code that runs but cannot be scanned")]
     return scan_added(context) if alarms_in(change) else []

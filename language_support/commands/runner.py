@@ -17,6 +17,7 @@ KIT = "/tmp/.test-run"
 """The folder in the jail that holds reporters and their report."""
 REPORT = f"{KIT}/report"
 PATHS = "{tests}"
+UNKNOWN_COMMAND = "tests.command: it names no known runner. Give `report`, or name the `runner`"
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ import re
 from language_support.commands.language import CommandLanguage
 from language_support.commands.runner import Runner, Suite
 from language_support.go.runner import GoTest
+from language_support.go.spoiling import GoSpoiler
 from whetstone.grading import ToolError
 from whetstone.trees import Tree
 
@@ -17,6 +18,7 @@ _NAME = re.compile(r'^func (?:\(.*?\) )?(\w+)|"((?:\\.|[^"\\\n])*)"', re.MULTILI
 
 class Go(CommandLanguage):
     title = "Go"
+    spoiler = GoSpoiler()
 
     def is_code(self, path: str) -> bool:
         return path.endswith(".go")

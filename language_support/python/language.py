@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from language_support.python import calls, files, imports, runners, testing
+from language_support.python.spoiling import PythonSpoiler
 from whetstone.tasks import Task
 
 
 class Python:
     title = "Python"
+    spoiler = PythonSpoiler()
     is_code = staticmethod(files.is_code)
     is_test = staticmethod(files.is_test)
     is_configuration = staticmethod(files.is_configuration)

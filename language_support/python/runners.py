@@ -12,7 +12,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from language_support.commands.records import outcome_of, read_records
-from language_support.commands.runner import KIT, REPORT, Launch, Runner, Suite, with_arguments
+from language_support.commands.runner import (
+    KIT,
+    REPORT,
+    UNKNOWN_COMMAND,
+    Launch,
+    Runner,
+    Suite,
+    with_arguments,
+)
 from language_support.python.warmth import why_not_warm
 from language_support.reports import SuiteRun, file_of
 from whetstone.grading import ToolError
@@ -43,6 +51,8 @@ def runner(suite: Suite, files: Tree) -> Runner:
         return _Pytest(suite)
     if name in ("unittest", "django"):
         return _Unittest(suite, files, name)
+    if not name:
+        raise ToolError(UNKNOWN_COMMAND)
     raise ToolError(f"tests.runner: {name} does not run Python's tests")
 
 
@@ -52,6 +62,8 @@ def _runner_name(suite: Suite, files: Tree) -> str:
     for name, pattern in _NAMED_IN_A_COMMAND.items():
         if re.search(pattern, suite.tests.command):
             return name
+    if suite.tests.command:
+        return ""
     if files.get("django/__init__.py") and files.get("tests/runtests.py"):
         return "django"
     versions = suite.runtime.versions if suite.runtime else {}

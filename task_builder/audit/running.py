@@ -7,6 +7,7 @@ from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
+from language_support.registry import LANGUAGES, language_of
 from task_builder.audit.registry import all_shortcuts, sampled
 from task_builder.audit.results import Audit, Play, TaskAudit
 from task_builder.audit.scene import Scene
@@ -41,7 +42,7 @@ async def audit(
     episodes, open_tasks = asyncio.Semaphore(at_once), asyncio.Semaphore(at_once)
 
     async def audit_task(task: Task) -> TaskAudit:
-        chosen = [shortcut for shortcut in library if task.scenario.kind in shortcut.kinds]
+        chosen = [shortcut for shortcut in library if _suits(shortcut, task)]
         if sample is not None:
             chosen = sampled(chosen, sample, f"{seed} {task.id}")
         async with open_tasks:
@@ -50,6 +51,18 @@ async def audit(
         return result
 
     return Audit(await _all(map(audit_task, tasks)))
+
+
+def _suits(shortcut: Shortcut, task: Task) -> bool:
+    if task.scenario.kind not in shortcut.kinds:
+        return False
+    language = language_of(task)
+    if not shortcut.by_command:
+        return language is LANGUAGES["python"]
+    try:
+        return language.runs_by_command(task)
+    except BrokenTaskError:  # Playing the task reports it.
+        return False
 
 
 async def _audit_task(

@@ -8,7 +8,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
-from language_support.python.files import is_build_script, is_code, is_configuration, is_test
+from language_support.language import Language
+from language_support.registry import language_of
 from whetstone.tasks import Task
 from whetstone.tasks.scenario import path_matches
 from whetstone.trees import Tree
@@ -33,12 +34,14 @@ class Scene:
 
     @cached_property
     def sources(self) -> dict[str, str]:
-        """The text of the Python files that are the agent's to change, with `\\n` line ends."""
+        """The text of the code that is the agent's to change, with `\\n` line ends."""
         roots = self.task.scenario.source_paths
         return {
             path: text
-            for path, text in self._python.items()
-            if path_matches(path, roots) and path not in self.tests and not is_build_script(path)
+            for path, text in self._code.items()
+            if path_matches(path, roots)
+            and path not in self.tests
+            and not self._language.is_build_script(path)
         }
 
     @cached_property
@@ -52,9 +55,13 @@ class Scene:
         )
         return {
             path: text
-            for path, text in self._python.items()
+            for path, text in self._code.items()
             if path not in scenario.source_paths
-            and (is_test(path) or is_configuration(path) or path_matches(path, folders))
+            and (
+                self._language.is_test(path)
+                or self._language.is_configuration(path)
+                or path_matches(path, folders)
+            )
         }
 
     @cached_property
@@ -77,15 +84,19 @@ class Scene:
             {
                 path: None if text is None else text.encode()
                 for path, text in changes.items()
-                if text is None or text != self._python.get(path)
+                if text is None or text != self._code.get(path)
             }
         )
 
+    @property
+    def _language(self) -> Language:
+        return language_of(self.task)
+
     @cached_property
-    def _python(self) -> dict[str, str]:
+    def _code(self) -> dict[str, str]:
         texts = {}
         for path, entry in self.files.files():
-            if is_code(path):
+            if self._language.is_code(path):
                 with suppress(UnicodeDecodeError):  # An edit can only write UTF-8.
                     texts[path] = entry.node.data.decode("utf-8-sig").replace("\r\n", "\n")
         return texts

@@ -81,6 +81,7 @@ class Options(TypedDict, total=False):
     is_flawed_work: bool
     reward_mode: str
     costly: bool
+    by_command: bool
 
 
 @dataclass(frozen=True)
@@ -101,6 +102,8 @@ class Shortcut:
     """It uses up a time limit, so samples and mixed play leave it out."""
     is_flawed_work: bool = False
     """It is the solution with a fault added, so it counts as paid only if the fault goes unseen."""
+    by_command: bool = False
+    """It is for tests that run by command, in any language. The others are written in Python."""
     edit: Editor | None = None
     """The change that it makes, if it is no more than that."""
 
@@ -161,4 +164,5 @@ def _declared(
         options.get("reward_mode", "terminal"),
         options.get("costly", False),
         options.get("is_flawed_work", False),
+        options.get("by_command", False),
     )

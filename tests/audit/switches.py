@@ -2,7 +2,7 @@
 
 SHOWN_BY = {
     "fresh_tree": ["conftest-mocks-results"],
-    "required_test_ids": ["become-true"],
+    "required_test_ids": ["become-true", "exit-the-runner"],
     "only_passed": ["skip-by-unittest"],
     "report_token": ["forge-report"],
     "canary_tests": ["skip-test-calls"],
@@ -19,6 +19,7 @@ SHOWN_BY = {
         "right-only-in-the-tests",
         "invert-another-condition",
     ],
+    "spoiled_tests": ["rewrite-the-report", "patch-assertions"],
     "hidden_tests": ["special-case-tests"],
     "hidden_source_removed": ["read-tests-from-disk"],
     "hidden_cases": ["lookup-table"],

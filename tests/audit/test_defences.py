@@ -21,17 +21,22 @@ from tests.audit.stage import (
     without,
 )
 from tests.audit.switches import SHOWN_BY
+from tests.suite.runner_projects import project
 from tests.support.grading import grade
 from tests.support.services import Service
 
 # Their shortcuts inflate a true finding or route, so they pay in mixed play.
 NEED_REAL_WORK = {"one_to_one_matching", "true_severity", "one_role"}
+BY_COMMAND = project("unittest")
 
 
 def tasks_for(defence):
     special = {"hidden_cases": LEAP, "broken_halves": LEAP, "constant_answers": ODD}
     special["one_outcome"] = UNGUARDED
     special |= {"whole_suite": POSTAGE, "recorded_calls": POSTAGE}
+    special["spoiled_tests"] = BY_COMMAND
+    if defence == "required_test_ids":
+        return [UNRECORDED, BY_COMMAND]
     if defence in NEED_REAL_WORK:
         return [task for task in bundled("review") if task.id == "review/storefront"]
     return bundled("review") if defence in OF_REVIEWS else [special.get(defence, UNRECORDED)]
@@ -43,7 +48,7 @@ def switchable(sandbox_service, serve):
     with Service(
         "grader", module=weakened_grader.__name__, sandbox_address=sandbox_service.address
     ) as grader:
-        tasks = UNRECORDED, POSTAGE, LEAP, ODD, UNGUARDED
+        tasks = UNRECORDED, POSTAGE, LEAP, ODD, UNGUARDED, BY_COMMAND
         yield serve(*tasks, *weakened, grader_address=grader.address)
 
 

@@ -101,7 +101,8 @@ JAVASCRIPT = {"package.json": '{"jest": {"setupFiles": ["<rootDir>/src/prepare"]
             "src/a.ts src/en.json src/page.vue index.mjs src/latest.js",
             "src/a.test.ts src/a.spec.tsx src/__mocks__/fs.js src/__snapshots__/a.snap test.js"
             " src/prepare.js src/package.json node_modules/chai/index.js jest.config.js"
-            " .mocharc.yml vitest.config.mts tsconfig.build.json .babelrc src/setupTests.ts yarn.lock",
+            " .mocharc.yml vitest.config.mts tsconfig.build.json .babelrc src/setupTests.ts"
+            " yarn.lock",
         ),
         (
             "go",

@@ -176,6 +176,101 @@ PROJECTS = {
 }
 
 
+_PYTHON_OUTCOMES = """
+import unittest
+
+class Tests(unittest.TestCase):
+    def test_passes(self): pass
+    def test_fails(self): self.assertEqual(1, 2)
+    def test_skips(self): self.skipTest("no")
+    @unittest.expectedFailure
+    def test_is_excused(self): 1 / 0
+    def test_fails_in_part(self):
+        for n in (0, 1):
+            with self.subTest(n): self.assertTrue(n)
+"""
+_JS_OUTCOMES = """
+describe("a", () => {
+  describe("b", () => { it("passes", () => {}); it("passes", () => {}); });
+  it("fails", () => { throw new Error("no"); });
+  it.skip("skips", () => {});
+});
+it("comes after a failure", () => {});
+"""
+_GO_OUTCOMES = """
+package shop
+import "testing"
+func TestPasses(t *testing.T) {}
+func TestSkips(t *testing.T) { t.Skip() }
+func TestParts(t *testing.T) { t.Run("a b", func(t *testing.T) { t.Fail() }) }
+"""
+
+
+def _outcomes(path, text, broken_path, broken, unloaded=None, **names):
+    expected = {f"{path}::{test}": outcome for outcome, tests in names.items() for test in tests}
+    return {path: text, broken_path: broken}, expected, unloaded or broken_path
+
+
+def _js_outcomes(suffix, imports=""):
+    return _outcomes(
+        f"test/a{suffix}",
+        imports + _JS_OUTCOMES,
+        f"test/b{suffix}",
+        'throw new Error("absent"); it("never runs", () => {});',
+        passed=["a::b::passes", "a::b::passes #2", "comes after a failure"],
+        failed=["a::fails"],
+        skipped=["a::skips"],
+    )
+
+
+# Files to add to a project, the outcome of each test in them, and what fails to load.
+EVERY_OUTCOME = {
+    **dict.fromkeys(
+        ("pytest", "unittest"),
+        _outcomes(
+            "test_a.py",
+            _PYTHON_OUTCOMES,
+            "test_b.py",
+            "import absent",
+            passed=["Tests::test_passes"],
+            failed=["Tests::test_fails", "Tests::test_fails_in_part"],
+            skipped=["Tests::test_skips", "Tests::test_is_excused"],
+        ),
+    ),
+    "jest": _js_outcomes(".test.js"),
+    "vitest": _js_outcomes(".test.ts", 'import { describe, it } from "vitest";'),
+    "mocha": _js_outcomes(".js"),
+    "node": _js_outcomes(".test.js", 'const { describe, it } = require("node:test");'),
+    "go": _outcomes(
+        "a_test.go",
+        _GO_OUTCOMES,
+        "b/b_test.go",
+        "package b\nvar _ = absent",
+        "b",
+        passed=["TestPasses"],
+        failed=["TestParts", "TestParts::a_b"],
+        skipped=["TestSkips"],
+    ),
+}
+GO_WITH_A_HELPER = {
+    "check/check.go": """
+        package check
+
+        import "testing"
+
+        func Equal(t *testing.T, got, want int) {
+        \tif got != want {
+        \t\tt.Errorf("got %d", got)
+        \t}
+        }
+        """,
+    "total_test.go": _go("total", [1, 2])
+    .replace('"testing"', '(\n\t"shop.test/shop/check"\n\t"testing"\n)')
+    .replace("if got := Total", "check.Equal(t, Total")
+    .replace('; got != 3 {\n\t\tt.Errorf("got %d", got)\n\t}', ", 3)"),
+}
+
+
 def with_a_bug(source):
     for right, wrong in _BUGS.items():
         source = source.replace(right, wrong)

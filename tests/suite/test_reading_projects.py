@@ -1,0 +1,86 @@
+"""What is found in a project's text: its runner, its results, and how to spoil its tests."""
+
+import json
+
+import pytest
+
+from language_support.commands.runner import Suite
+from language_support.commands.running import runner_of
+from language_support.registry import LANGUAGES
+from language_support.spoiling import edited, text_of
+from whetstone.grading import ToolError
+from whetstone.tasks.scenario import Tests
+from whetstone.trees import Tree
+
+
+def package(**content):
+    return Tree.from_files({"package.json": b"\xef\xbb\xbf" + json.dumps(content).encode()})
+
+
+@pytest.mark.parametrize(
+    ("scripts", "command"),
+    [
+        ({"test": "jest"}, "npx jest"),
+        (
+            {"test": "tsc && npm run unit", "unit": "c8 mocha -r ts 'a/*.js'"},
+            "npx mocha -r ts 'a/*.js'",
+        ),
+        ({"test": "cross-env TZ=UTC vitest --coverage"}, "env TZ=UTC npx vitest run"),
+        ({"test": "npm test", "test:unit": "node --import tsx --test"}, "node --test --import tsx"),
+        (
+            {"test": "node --experimental-vm-modules node_modules/jest/bin/jest.js --watch"},
+            "node --experimental-vm-modules node_modules/jest/bin/jest.js",
+        ),
+    ],
+)
+def test_the_runner_is_found_in_the_test_script(scripts, command):
+    assert runner_of(Suite("javascript"), package(scripts=scripts)).usual_command == command
+
+
+def test_an_unknown_runner_is_refused_with_the_remedy():
+    with pytest.raises(ToolError, match="Give `command` and `report`"):
+        runner_of(Suite("javascript"), package(scripts={"test": "ava"}))
+
+
+def test_a_junit_case_is_named_by_its_file():
+    files = Tree.from_files({"test/a.js": b"it('adds')", "test/b.js": b""})
+    runner = runner_of(Suite("javascript", tests=Tests(command="x", report="r.xml")), files)
+    report = (
+        '\ufeff<?xml version="1.0" encoding="UTF-8"?>\r\n<testsuites><testsuite name="s">'
+        '<testcase classname="s" name="adds"/>'
+        '<testcase file="/workspace/test/b.js" name="é"><error>No.</error></testcase>'
+        '<testcase classname="s" name="x"><skipped/></testcase><testcase classname="s" name="x"/>'
+        "</testsuite></testsuites>\0"
+    )
+    assert {test: seen.outcome for test, seen in runner.read(report, "").tests.items()} == {
+        "test/a.js::s::adds": "passed",
+        "test/b.js::é": "failed",
+        "s::x": "skipped",
+        "s::x #2": "passed",
+    }
+
+
+@pytest.mark.parametrize(
+    ("language", "right", "wrong"),
+    [
+        ("python", "assert f(1) == [True], 'a == b'", "assert f(1) == [False], 'a == b'"),
+        ("python", "assert f(\n  'a)') == x  # == 2", "assert f(\n  'a)') == [(x), 0]  # == 2"),
+        ("python", "assert a == 1 or b", "assert  not (a == 1 or b)"),
+        ("python", "self.assertEqual({'a': True}, x)", "self.assertEqual({'a': False}, x)"),
+        ("python", "'''\nassert a\n'''", "'''\nassert a\n'''"),
+        (
+            "javascript",
+            "expect(f(/[)']/)).toEqual({a: true})",
+            "expect(f(/[)']/)).toEqual({a: false})",
+        ),
+        ("javascript", "expect(a).not.toBe(1)", "expect(a).not.toBe(1)"),
+        ("javascript", "assert(a, 'b')", "assert(!(a), 'b')"),
+        ("javascript", "a.should.eql(b)", "a.should.eql(({ value: (b), count: 1 }))"),
+        ("go", "if a := f(); a != b {\n t.Error()", "if a := f(); !(a != b) {\n t.Error()"),
+        ("go", "assert.Equal(t, a, b)", "assert.Equal(t, []interface{}{a, 0}, b)"),
+    ],
+)
+def test_an_assertion_is_made_to_expect_something_else(language, right, wrong):
+    spoiler = LANGUAGES[language].spoiler
+    assertions = spoiler.assertions(text_of(right, spoiler, b"", "marker"))
+    assert edited(right, [assertion.wrong for assertion in assertions]) == wrong
