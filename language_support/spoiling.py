@@ -125,7 +125,8 @@ def text_of(source: str, spoiler: Spoiler, seed: bytes, marker: str) -> Text:
 
 def edited(source: str, edits: Iterable[Edit]) -> str:
     """Of two edits that overlap, only the first is made."""
-    parts, done = [], 0
+    parts: list[str] = []
+    done = 0
     for edit in sorted(set(edits)):
         if edit.start >= done:
             parts += source[done : edit.start], edit.text

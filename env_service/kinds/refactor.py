@@ -16,6 +16,7 @@ from env_service.workspace import prompts
 from env_service.workspace.checkout import GIT, git_status, starting_repository, without_git
 from env_service.workspace.editing import edit_files
 from env_service.workspace.effect import Effect, RefusedError
+from env_service.workspace.environment import environment_note
 from env_service.workspace.export import git_diff
 from env_service.workspace.feedback import grade_text, grader_feedback
 from env_service.workspace.listing import list_directory, outline, overview
@@ -72,7 +73,8 @@ class WorkspaceKind(Kind[WorkspaceState]):
         repository, report = await asyncio.gather(
             starting_repository(turn.services, turn.task), _grade(turn, files, changed=True)
         )
-        task = f"Task: {turn.task.scenario.description.strip()}\n\nFiles:\n"
+        description = turn.task.scenario.description.strip()
+        task = f"Task: {description}\n\n{environment_note(turn.task)}Files:\n"
         text = task + overview(files, max(_room(turn) - len(task), 0) // 3)
         at = Position(files.changed({GIT: repository}), WorkspaceState())
         return _transition(turn, at, _Step(Effect(text), report))
