@@ -20,6 +20,8 @@ from whetstone.v1.actions_pb2 import Action, InvalidAction, Patch
 
 ActionLike: TypeAlias = Message | Mapping[str, object] | str | bytes
 
+BEGIN_PATCH, END_PATCH = "*** Begin Patch", "*** End Patch"
+
 _ACTIONS: dict[str, FieldDescriptor] = {field.name: field for field in Action.DESCRIPTOR.fields}
 _TOO_LARGE = f"The action is over {limits.ACTION_BYTES // limits.MIB} MiB. Send it in parts."
 _SHAPE = 'An action is a JSON object such as {"action_type": "...", "params": {...}}.'
@@ -40,6 +42,10 @@ def to_action(value: ActionLike) -> Action:
     except _MalformedError as error:
         return Action(invalid=InvalidAction(excerpt=_brief(value, 200), reason=str(error)))
     return action
+
+
+def is_action_name(name: object) -> bool:
+    return isinstance(name, str) and snake_case(name) in _ACTIONS
 
 
 def action_to_json(action: ActionLike) -> dict[str, Any]:
@@ -80,6 +86,8 @@ def _from_message(message: Message) -> Action:
 def _from_json(value: object) -> Action:
     params = _as_object(value, "The action")
     params.pop("metadata", None)  # OpenEnv adds it to every action.
+    if params.get("action_type") == "apply_patch":
+        params = _as_edit(params)
     params |= _as_object(params.pop("params", None) or {}, "params")
     given = params.pop("action_type", "submit_fix" if "fixed_code" in params else None)
     if given is None:
@@ -94,6 +102,15 @@ def _from_json(value: object) -> Action:
     spare = _sibling_parameters(name)
     _fill(getattr(action, name), {k: v for k, v in params.items() if k not in spare}, name)
     return action
+
+
+def _as_edit(call: dict[Any, object]) -> dict[Any, object]:
+    """Models that write `*** Begin Patch` know it as a tool, whose one argument may be bare."""
+    given = call.pop("params", {})
+    if isinstance(given, str) and given.lstrip().startswith(BEGIN_PATCH):
+        given = {"patch": given}
+    params = call | _as_object(given, "params") | {"action_type": "edit_file"}
+    return {"patch" if key == "input" else key: value for key, value in params.items()}
 
 
 def _as_object(value: object, what: str) -> dict[Any, object]:

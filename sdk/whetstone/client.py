@@ -100,7 +100,7 @@ class _BlockingCalls(AsyncClient):
 class Client:
     """A connection to a Whetstone server, which threads may share.
 
-    Its options are those of `AsyncClient`.
+    It may be pickled, or inherited by a forked process. Its options are those of `AsyncClient`.
     """
 
     def __init__(

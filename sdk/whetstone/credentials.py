@@ -26,10 +26,12 @@ def bearer(token: str) -> Metadata:
 
 
 def channel_credentials(tls: Tls) -> grpc.ChannelCredentials | None:
-    if not tls:
-        return None
+    return grpc.ssl_channel_credentials(read_authority(tls)) if tls else None
+
+
+def read_authority(tls: Tls) -> bytes | None:
+    """The certificate to trust, if `tls` names one."""
     try:
-        authority = None if tls is True else Path(tls).expanduser().read_bytes()
+        return Path(tls).expanduser().read_bytes() if tls and tls is not True else None
     except OSError as error:
         raise InvalidRequestError(f"cannot read the certificate {tls}: {error.strerror}") from None
-    return grpc.ssl_channel_credentials(authority)

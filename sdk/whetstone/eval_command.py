@@ -48,6 +48,12 @@ def evaluate(
     text_actions: Annotated[
         bool, typer.Option("--text-actions", help="Offer no tools.", rich_help_panel="Player")
     ] = False,
+    thinking: Annotated[
+        bool,
+        typer.Option(
+            "--thinking", help="The chat template opens <think>.", rich_help_panel="Player"
+        ),
+    ] = False,
     temperature: Annotated[float | None, _playing("Default: the endpoint's.", min=0)] = None,
     max_tokens: Annotated[int | None, _playing("The length of one reply.", min=1)] = None,
     extra_body: Annotated[_Text, _playing("More fields for each request, as JSON.")] = None,
@@ -85,8 +91,9 @@ def evaluate(
         url = _checked_url(base_url)
         key = api_key(url, os.environ)
         endpoint = Endpoint(url, key, request, retries=retries, timeout=timeout)
-        player = model_policy(endpoint, text_actions=text_actions)
+        player = model_policy(endpoint, text_actions=text_actions, thinking=thinking)
         settings = {"policy": None, "request": request, "text_actions": text_actions}
+        settings |= {"thinking": True} if thinking else {}
     run = run or f"eval/{policy or model}"
     options = ResetOptions(run=run, max_steps=max_steps, max_text_chars=max_text_chars)
     if not (address or data or tasks):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import shutil
 import tarfile
 import tempfile
@@ -16,6 +17,7 @@ import requests
 from packaging.version import InvalidVersion, Version
 from pydantic import Field, model_validator
 
+from task_builder.projects.archives import unpack_tar
 from task_builder.projects.files import cache_folder
 from whetstone.errors import InfrastructureError, InvalidRequestError
 from whetstone.tasks.documents import AnyCase, Document, Word, parse_document
@@ -23,6 +25,14 @@ from whetstone.tasks.runtime import Recipe
 from whetstone.tasks.scenario import RepoPath
 
 _WAIT_SECONDS = 60
+_CREDENTIALS = re.compile(r"(?<=://)[^/]*@")
+_BAD_ANSWERS = (
+    pypi_simple.DigestMismatchError,
+    pypi_simple.UnsupportedContentTypeError,
+    pypi_simple.UnsupportedRepoVersionError,
+    tarfile.TarError,
+    zipfile.BadZipFile,
+)
 
 
 class Source(Document):
@@ -72,20 +82,36 @@ def fetch_release(release: Source) -> Path:
     if release.sha256 and (releases / release.sha256).exists():
         return _root(releases / release.sha256)
     pinned = f"{release.name}=={release.version}"
-    index = os.environ.get("PIP_INDEX_URL", pypi_simple.PYPI_SIMPLE_ENDPOINT)
     try:
-        with pypi_simple.PyPISimple(index) as client:
+        with pypi_simple.PyPISimple(_index_url()) as client:
             package = _source_package(client, release)
             folder = releases / package.digests["sha256"]
             if not folder.exists():
                 _download(client, package, folder)
     except pypi_simple.NoSuchProjectError:
         raise InvalidRequestError(f"the package index has no {release.name}") from None
-    except (pypi_simple.DigestMismatchError, tarfile.TarError, zipfile.BadZipFile) as error:
-        raise InvalidRequestError(f"{pinned}: {error}") from None
+    except _BAD_ANSWERS as error:
+        raise InvalidRequestError(f"{pinned}: {_without_credentials(error)}") from None
     except requests.RequestException as error:
-        raise InfrastructureError(f"cannot download {pinned}: {error}") from None
+        is_refusal = error.response is not None and error.response.status_code in (401, 403)
+        failure = InvalidRequestError if is_refusal else InfrastructureError
+        raise failure(f"cannot download {pinned}: {_without_credentials(error)}") from None
     return _root(folder)
+
+
+def _index_url() -> str:
+    url = os.environ.get("PIP_INDEX_URL", "").strip() or pypi_simple.PYPI_SIMPLE_ENDPOINT
+    # Otherwise an error would quote a part of the password as if it were a host or a path.
+    if not re.fullmatch(r"(?i:https?)://([^/?#\\\[\]]*@)?[^@]+", url):
+        raise InvalidRequestError(
+            "PIP_INDEX_URL must be an http or https URL, with any / ? # \\ [ or ] in its password"
+            " percent-encoded"
+        )
+    return url
+
+
+def _without_credentials(error: Exception) -> str:
+    return _CREDENTIALS.sub("****@", str(error))
 
 
 def _root(unpacked: Path) -> Path:
@@ -124,7 +150,6 @@ def _download(
         if package.filename.endswith(".zip"):
             shutil.unpack_archive(archive, unpacked, "zip")
         else:
-            with tarfile.open(archive) as contents:
-                contents.extractall(unpacked, filter="data")
+            unpack_tar(archive, unpacked)
         if not folder.exists():
             unpacked.rename(folder)

@@ -2,8 +2,11 @@
 
 import functools
 import hashlib
+import os
 import shutil
+import tarfile
 import threading
+import traceback
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
@@ -12,9 +15,10 @@ from hypothesis import strategies as st
 
 from task_builder.build.filling.quotas import quotas
 from task_builder.build.sources import chosen_sources
+from task_builder.projects.archives import unpack_tar
 from task_builder.projects.releases import Source, fetch_release
 from tests.support.commands import whetstone, write_files
-from whetstone import InvalidRequestError
+from whetstone import InvalidRequestError, WhetstoneError
 from whetstone.errors import CallerError
 
 LIBRARIES = [f"library{number}" for number in range(18)]
@@ -119,3 +123,68 @@ def test_a_wrong_release_is_refused(index, empty_cache, release, message):
     with pytest.raises(InvalidRequestError, match=message):
         fetch_release(release)
     assert not list(empty_cache.rglob("setup.py"))
+
+
+@pytest.mark.parametrize(
+    ("password", "status", "message"),
+    [
+        ("s3cret", 401, r"401 .*//\*{4}@127"),
+        ("s3cret@s3cret", 500, "500"),
+        ("s3cret", 200, "unsupported Content-Type"),
+        ("s3cret/s3cret", 401, "percent-encoded"),
+    ],
+)
+def test_no_error_shows_the_password_of_the_index(index, monkeypatch, password, status, message):
+    def answer(handler):
+        handler.send_response(status)
+        handler.send_header("content-type", "image/png")
+        handler.end_headers()
+
+    monkeypatch.setattr(SimpleHTTPRequestHandler, "do_GET", answer)
+    url = os.environ["PIP_INDEX_URL"].replace("//", f"//me:{password}@")
+    monkeypatch.setenv("PIP_INDEX_URL", url)
+    with pytest.raises(WhetstoneError, match=message) as caught:
+        fetch_release(Source(name="sums", version="1.0"))
+    assert "s3cret" not in "".join(traceback.format_exception(caught.value))
+
+
+def test_a_release_unpacks_without_the_filters_of_later_pythons(index, monkeypatch):
+    def as_in_3_11_2(self, path=".", members=None, *, numeric_owner=False):
+        raise AssertionError("unfiltered")
+
+    monkeypatch.setattr(tarfile.TarFile, "extractall", as_in_3_11_2)
+    assert (fetch_release(Source(name="sums", version="1.0")) / "setup.py").is_file()
+
+
+def unpacked(folder, *members):
+    with tarfile.open(folder / "a.tar", "w") as archive:
+        for name, sort, link in members:
+            member = tarfile.TarInfo(name)
+            member.type, member.linkname, member.mode = sort, link, 0o4700
+            archive.addfile(member)
+    unpack_tar(folder / "a.tar", folder / "out")
+    return folder / "out"
+
+
+def test_an_archive_keeps_its_links_and_only_the_executable_bit(tmp_path):
+    links = ("a/soft", tarfile.SYMTYPE, "../run"), ("hard", tarfile.LNKTYPE, "run")
+    out = unpacked(tmp_path, ("run", tarfile.REGTYPE, ""), *links)
+    assert (out / "a/soft").resolve() == out / "run"
+    assert [(out / name).stat().st_mode & 0o7777 for name in ("run", "hard")] == [0o755] * 2
+
+
+@pytest.mark.parametrize(
+    "members",
+    [
+        [("../beside", tarfile.REGTYPE, "")],
+        [("up", tarfile.SYMTYPE, ".."), ("up/beside", tarfile.REGTYPE, "")],
+        [("up", tarfile.SYMTYPE, ".."), ("up/beside", tarfile.SYMTYPE, "a.tar")],
+        [("here", tarfile.SYMTYPE, "."), ("up", tarfile.SYMTYPE, "here/..")],
+        [("hard", tarfile.LNKTYPE, "../a.tar")],
+        [("pipe", tarfile.FIFOTYPE, "")],
+    ],
+)
+def test_an_archive_cannot_reach_out_of_its_folder(tmp_path, members):
+    with pytest.raises(tarfile.TarError):
+        unpacked(tmp_path, *members)
+    assert sorted(os.listdir(tmp_path)) == ["a.tar", "out"]

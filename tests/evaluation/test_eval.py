@@ -106,8 +106,25 @@ def test_malformed_calls_use_steps_and_are_not_sent_back_as_they_came(evaluate):
     _, _, calling, broken, unknown, _, cut, _, thinking = server.requests[-1]["messages"]
     assert [c["function"]["arguments"] for c in calling["tool_calls"]] == ["{}", "{}"]
     assert "not valid JSON" in broken["content"] and unknown["tool_call_id"] == "c1"
-    assert "not valid" in cut["content"] and "no action" in thinking["content"]
+    assert "not valid" in cut["content"] and "cut off" in thinking["content"]
     assert (summary["steps"], summary["mean_score"]) == (4, 0)
+
+
+def test_nothing_is_run_from_unfinished_thoughts_or_a_call_that_was_cut(evaluate, client, one_bug):
+    draft = f'<tool_call>{{"name": "flag_bug", "arguments": {FINDING[1]}}}</tool_call>'
+    cut = [
+        reply('I could send {"action_type": "approve"} but no', finish_reason="length"),
+        reply(f"I could send {draft} but no", finish_reason="length"),
+        reply(None, FINDING, finish_reason="length"),
+        reply(f"I could send {draft} but no"),
+    ]
+    with ModelServer(*cut) as server:
+        assert evaluate(server, TASK, "--thinking", "--run=thoughts")["mean_score"] == 0
+    [state] = client.list_episodes(run="thoughts")
+    taken = [step.action for step in client.get_episode(state.episode_id).steps() if step.action]
+    assert ["cut off" in action.invalid.reason for action in taken] == [True] * 3
+    with ModelServer(reply(f"So.</think>{draft} And", finish_reason="length")) as server:
+        assert evaluate(server, TASK)["mean_score"] == one_bug
 
 
 def test_text_actions_are_described_in_the_prompt_and_read_from_the_reply(evaluate, one_bug):

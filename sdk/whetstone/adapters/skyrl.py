@@ -12,6 +12,13 @@ from whetstone.adapters.rollout import Options, Rollout
 from whetstone.tools import opening_messages, parse_action
 
 
+class Generated(str):
+    """A reply, with what its text cannot show. SkyRL hands an environment nothing else."""
+
+    thinking = False
+    cut = False
+
+
 def register(max_chars: int | None = None, **options: Any) -> None:
     """Makes `whetstone` an `env_class`. It takes the `Options`, and the env's `max_chars`."""
     skyrl_gym.register(
@@ -51,7 +58,11 @@ class WhetstoneEnv(BaseTextEnv):  # type: ignore[misc]
 
     def step(self, action: str) -> dict[str, Any]:
         assert self._rollout, "init comes first"
-        text = self._rollout.step(parse_action(action, self._rollout.episode.kind))
+        reply = action if isinstance(action, Generated) else Generated(action)
+        kind = self._rollout.episode.kind
+        text = self._rollout.step(
+            parse_action(action, kind, thinking=reply.thinking, cut=reply.cut)
+        )
         self.turns += 1
         self._chars += len(action) + len(text)
         full = self._max_chars is not None and self._chars >= self._max_chars

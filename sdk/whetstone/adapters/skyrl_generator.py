@@ -9,9 +9,30 @@ from typing import Any
 from skyrl.train.generators.skyrl_gym_generator import SkyRLGymGenerator, TrajectoryOutput
 
 from whetstone.adapters.rollout import NOT_THE_AGENTS_FAULT
+from whetstone.adapters.skyrl import Generated
+from whetstone.adapters.tokens import prompt_opens_thinking
 from whetstone.errors import InfrastructureError, InvalidRequestError
 
 _LOST = "whetstone_lost"
+
+
+class _TellingEngine:
+    """An inference client whose replies say how they began and ended."""
+
+    def __init__(self, engine: Any, tokenizer: Any) -> None:
+        self._engine, self._tokenizer = engine, tokenizer
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(object.__getattribute__(self, "_engine"), name)
+
+    async def generate(self, request: Any, *args: Any, **kwargs: Any) -> Any:
+        output = await self._engine.generate(request, *args, **kwargs)
+        replies = [Generated(text) for text in output["responses"]]
+        facts = zip(replies, request["prompt_token_ids"], output["stop_reasons"], strict=True)
+        for reply, prompt, stop_reason in facts:
+            reply.thinking = prompt_opens_thinking(self._tokenizer, prompt)
+            reply.cut = stop_reason in ("length", "abort")
+        return {**output, "responses": replies}
 
 
 class WhetstoneGenerator(SkyRLGymGenerator):  # type: ignore[misc]
@@ -27,6 +48,9 @@ class WhetstoneGenerator(SkyRLGymGenerator):  # type: ignore[misc]
         ):
             if modes.get(mode):
                 raise InvalidRequestError(f"{mode} needs SkyRL's own generator, which cannot mask")
+        self.inference_engine_client: Any = _TellingEngine(
+            self.inference_engine_client, self.tokenizer
+        )
 
     async def agent_loop(self, *args: Any, **kwargs: Any) -> TrajectoryOutput:
         try:

@@ -13,13 +13,16 @@ from verl.utils.profiler import simple_timer
 
 from whetstone.actions import action_to_json
 from whetstone.adapters.rollout import Options, Rollout, in_thread
+from whetstone.adapters.tokens import prompt_opens_thinking, was_cut
 from whetstone.tools import (
     action_from_call,
-    find_action,
+    find_actions,
     opening_messages,
     parse_action,
     tool_schemas,
 )
+from whetstone.tools.parsing import without_thoughts
+from whetstone.v1.actions_pb2 import Action
 
 
 class WhetstoneAgentLoop(AgentLoopBase):  # type: ignore[misc]
@@ -68,6 +71,10 @@ class WhetstoneAgentLoop(AgentLoopBase):  # type: ignore[misc]
                     request_id=request_id, prompt_ids=tokens, sampling_params=sampling
                 )
             turns += 1
+            told = {
+                "thinking": prompt_opens_thinking(self.tokenizer, tokens),
+                "cut": was_cut(self.tokenizer, reply.token_ids, sampling),
+            }
             # The first turn's weights are the oldest, and the last turn's the newest.
             extra = reply.extra_fields | extra
             extra["max_global_steps"] = reply.extra_fields.get("max_global_steps")
@@ -82,7 +89,7 @@ class WhetstoneAgentLoop(AgentLoopBase):  # type: ignore[misc]
             if len(mask) > room:  # The action would be paid for, but not trained on.
                 break
             with simple_timer("tool_calls", metrics):
-                said, *answers = await self._act(rollout, reply.token_ids, tools)
+                said, *answers = await self._act(rollout, reply.token_ids, tools, **told)
             if not answers or rollout.done or turns == self._max_turns:
                 break
             before, messages = [*messages, said], [*messages, said, *answers]
@@ -106,26 +113,48 @@ class WhetstoneAgentLoop(AgentLoopBase):  # type: ignore[misc]
         )
 
     async def _act(
-        self, rollout: Rollout, token_ids: list[int], tools: list[dict[str, Any]] | None
+        self,
+        rollout: Rollout,
+        token_ids: list[int],
+        tools: list[dict[str, Any]] | None,
+        **told: bool,
     ) -> list[dict[str, Any]]:
         """The model's message, then the answers to it. There are none if it has stopped acting."""
         kind = rollout.episode.kind
-        typed = [OpenAIFunctionToolSchema.model_validate(tool) for tool in tools or ()]
-        text, calls = await self._parser.extract_tool_calls(token_ids, typed) if tools else ("", [])
-        if calls:
-            actions = [action_from_call(call.name, call.arguments) for call in calls]
+        text = self.tokenizer.decode(token_ids, skip_special_tokens=True)
+        if tools and (calls := await self._calls(token_ids, tools, kind, text, **told)):
             made, answers = [], []
-            for index, (call, action) in enumerate(zip(calls, actions, strict=True)):
-                call_id = call.tool_call_id or f"call{index:05}"
-                function = {"name": call.name, "arguments": action_to_json(action)["params"]}
+            for index, (given_id, name, action) in enumerate(calls):
+                call_id = given_id or f"call{index:05}"
+                function = {"name": name, "arguments": action_to_json(action)["params"]}
                 made.append({"id": call_id, "type": "function", "function": function})
                 answer = await in_thread(rollout.step, action)
                 answers.append({"role": "tool", "tool_call_id": call_id, "content": answer})
-            return [{"role": "assistant", "content": text or "", "tool_calls": made}, *answers]
+            content = text.partition("<tool_call>")[0]
+            return [{"role": "assistant", "content": content, "tool_calls": made}, *answers]
         # verl's parsers drop a malformed call in silence, so the text is read again.
-        text = self.tokenizer.decode(token_ids, skip_special_tokens=True)
         said = {"role": "assistant", "content": text}
-        if tools and not find_action(text, kind):
+        if tools and not find_actions(text, kind, **told):
             return [said]
-        answer = await in_thread(rollout.step, parse_action(text, kind))
+        answer = await in_thread(rollout.step, parse_action(text, kind, **told))
         return [said, {"role": "user", "content": answer}]
+
+    async def _calls(
+        self, token_ids: list[int], tools: list[dict[str, Any]], kind: str, text: str, **told: bool
+    ) -> list[tuple[str | None, str, Action]]:
+        """Each call's id, name and action.
+
+        verl's parsers run calls that are only thought of or are cut off, and shorten XML values.
+        """
+        written = self.tokenizer.decode(token_ids)
+        reply = without_thoughts(written, thinking=told["thinking"])
+        if "<function=" in reply:
+            actions = find_actions(text, kind, **told)
+            return [(None, str(action.WhichOneof("action")), action) for action in actions]
+        if told["cut"]:
+            return []
+        if reply != written:
+            token_ids = self.tokenizer.encode(reply, add_special_tokens=False)
+        typed = [OpenAIFunctionToolSchema.model_validate(tool) for tool in tools]
+        _, calls = await self._parser.extract_tool_calls(token_ids, typed)
+        return [(c.tool_call_id, c.name, action_from_call(c.name, c.arguments)) for c in calls]

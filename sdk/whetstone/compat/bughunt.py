@@ -11,6 +11,7 @@ import httpx
 
 from whetstone.actions import ActionLike
 from whetstone.async_client import DEFAULT_TIMEOUT
+from whetstone.compat.connections import Connections
 from whetstone.compat.replies import Fields, StepResult
 from whetstone.compat.session import Session
 from whetstone.errors import InfrastructureError
@@ -35,7 +36,7 @@ class BugHuntEnv:
         timeout: float = DEFAULT_TIMEOUT,
     ) -> None:
         self._session = Session(base_url, "/bughunt", token, timeout)
-        self._http = httpx.AsyncClient(**self._session.client_options())
+        self._http = Connections(httpx.AsyncClient, self._session)
 
     @property
     def episode_id(self) -> str | None:
@@ -69,7 +70,7 @@ class BugHuntEnv:
 
     async def close(self) -> None:
         """Disconnects. The episode stays on the server."""
-        await self._http.aclose()
+        await self._http.own.aclose()
 
     async def __aenter__(self) -> Self:
         return self
@@ -84,6 +85,6 @@ class BugHuntEnv:
         began = time.monotonic()
         while True:
             try:
-                return self._session.read(await self._http.request(**call))
+                return self._session.read(await self._http.own.request(**call))
             except (httpx.TransportError, InfrastructureError) as error:
                 await asyncio.sleep(self._session.pause_after(error, began))

@@ -10,6 +10,7 @@ import httpx
 
 from whetstone.actions import ActionLike
 from whetstone.async_client import DEFAULT_TIMEOUT
+from whetstone.compat.connections import Connections
 from whetstone.compat.replies import Fields, StepResult
 from whetstone.compat.session import Session
 from whetstone.errors import InfrastructureError
@@ -36,7 +37,7 @@ class RefactoringEnv:
     ) -> None:
         self.scenario = scenario
         self._session = Session(base_url, "/refactoring", token, timeout)
-        self._http = httpx.Client(**self._session.client_options())
+        self._http = Connections(httpx.Client, self._session)
 
     @property
     def episode_id(self) -> str | None:
@@ -61,7 +62,7 @@ class RefactoringEnv:
 
     def close(self) -> None:
         """Disconnects. The episode stays on the server."""
-        self._http.close()
+        self._http.own.close()
 
     def __enter__(self) -> Self:
         return self
@@ -76,6 +77,6 @@ class RefactoringEnv:
         began = time.monotonic()
         while True:
             try:
-                return self._session.read(self._http.request(**call))
+                return self._session.read(self._http.own.request(**call))
             except (httpx.TransportError, InfrastructureError) as error:
                 time.sleep(self._session.pause_after(error, began))

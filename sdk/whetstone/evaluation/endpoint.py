@@ -53,6 +53,8 @@ class Reply:
     text: str
     calls: list[Call]
     cut_short: bool
+    has_reasoning: bool = False
+    """Whether the server took the thoughts out of `text`, and returned them apart."""
 
 
 def api_key(base_url: str, environment: Mapping[str, str]) -> str:
@@ -149,7 +151,8 @@ def _read(completion: dict[str, Any], record: Record) -> Reply:
         )
     record.prompt_tokens += usage.get("prompt_tokens") or 0
     record.completion_tokens += usage.get("completion_tokens") or 0
-    return Reply(_sendable(text), calls, choice.get("finish_reason") == "length")
+    has_reasoning = bool(message.get("reasoning_content") or message.get("reasoning"))
+    return Reply(_sendable(text), calls, choice.get("finish_reason") == "length", has_reasoning)
 
 
 def _sendable(text: str) -> str:

@@ -28,7 +28,7 @@ from whetstone.tools import (
 Policy: TypeAlias = Callable[[AsyncEpisode, Record], Awaitable[None]]
 
 
-def model_policy(endpoint: Endpoint, *, text_actions: bool) -> Policy:
+def model_policy(endpoint: Endpoint, *, text_actions: bool, thinking: bool = False) -> Policy:
     async def play(episode: AsyncEpisode, record: Record) -> None:
         messages = opening_messages(episode, text_actions=text_actions)
         tools = None if text_actions else tool_schemas(episode.kind)
@@ -42,10 +42,13 @@ def model_policy(endpoint: Endpoint, *, text_actions: bool) -> Policy:
                     raise
                 record.ending = "context_full"
                 return
+            # The chat template is the server's, so a reply that was cut may have been all thought.
+            cut = reply.cut_short
+            told = {"thinking": (thinking or cut) and not reply.has_reasoning, "cut": cut}
             if reply.calls:
-                messages += await _answer_calls(episode, reply)
-            elif text_actions or reply.cut_short or find_action(reply.text, episode.kind):
-                result = await episode.step(parse_action(reply.text, episode.kind))
+                messages += await _answer_calls(episode, reply, thinking=told["thinking"])
+            elif text_actions or find_action(reply.text, episode.kind, **told):
+                result = await episode.step(parse_action(reply.text, episode.kind, **told))
                 messages.append({"role": "assistant", "content": reply.text or "(nothing)"})
                 messages.append({"role": "user", "content": result.text})
             else:
@@ -54,12 +57,17 @@ def model_policy(endpoint: Endpoint, *, text_actions: bool) -> Policy:
     return play
 
 
-async def _answer_calls(episode: AsyncEpisode, reply: Reply) -> list[dict[str, Any]]:
+async def _answer_calls(
+    episode: AsyncEpisode, reply: Reply, *, thinking: bool
+) -> list[dict[str, Any]]:
+    # A server finds calls within unfinished thoughts too, and closes one that was cut off.
+    all_thought = thinking and bool(reply.text.strip()) and "</think>" not in reply.text
     calls = [_echo(call) for call in reply.calls]
     messages = [{"role": "assistant", "content": reply.text, "tool_calls": calls}]
     for call in reply.calls:
         if not episode.done:
-            result = await episode.step(action_from_call(call.name, call.arguments))
+            cut = reply.cut_short and (all_thought or call is reply.calls[-1])
+            result = await episode.step(action_from_call(call.name, call.arguments, cut=cut))
             messages.append({"role": "tool", "tool_call_id": call.id, "content": result.text})
     return messages
 

@@ -38,7 +38,7 @@ class Script:
             "responses": [text],
             "response_ids": [ids],
             "response_logprobs": [[-1.0] * len(ids)],
-            "stop_reasons": ["stop"],
+            "stop_reasons": ["length" if text.endswith("but") else "stop"],
         }
 
     async def finish_session(self, session_id):
@@ -99,6 +99,15 @@ def test_a_lost_rollout_trains_nothing_and_moves_no_baseline(generate, one_real_
 def test_a_rollout_that_outgrows_the_input_length_is_paid(generate, one_real_bug):
     output = generate("Hm. " * 2000 + FLAG, max_turns=5)
     assert (output["stop_reasons"], sum(output["rewards"][0])) == (["length"], one_real_bug)
+
+
+def test_an_action_in_a_cut_reply_or_in_open_thoughts_is_not_taken(
+    generate, tokenizer, one_real_bug, monkeypatch
+):
+    assert [sum(r) for r in generate(f"{FLAG} but", FLAG)["rewards"]] == [0, one_real_bug]
+    opening = "{% if add_generation_prompt %}<think>\n{% endif %}"
+    monkeypatch.setattr(tokenizer, "chat_template", tokenizer.chat_template + opening)
+    assert [sum(r) for r in generate(FLAG, f"</think>{FLAG}")["rewards"]] == [0, one_real_bug]
 
 
 def test_a_batch_without_any_score_raises(generate, link):

@@ -37,7 +37,8 @@ class Script:
     async def generate(self, request_id, prompt_ids, sampling_params):
         self.meanwhile()
         turn = self.turns[request_id] = self.turns.get(request_id, -1) + 1
-        ids = self.tokenizer.encode(self.replies[turn] + self.tokenizer.eos_token)
+        text = self.replies[turn]
+        ids = self.tokenizer.encode(text + self.tokenizer.eos_token * (not text.endswith("but")))
         steps = {"min_global_steps": turn, "max_global_steps": turn}
         return TokenOutput(token_ids=ids, log_probs=[-1.0] * len(ids), extra_fields=steps)
 
@@ -54,7 +55,7 @@ def roll(data_files, link, examples, tmp_path, monkeypatch):
     monkeypatch.setenv("WHETSTONE_ADDRESS", link.address)
     model = snapshot_download("HuggingFaceTB/SmolLM2-135M-Instruct", allow_patterns="*.json")
 
-    async def generate(*replies, room=4000, option="", meanwhile=lambda: None):
+    async def generate(*replies, room=4000, option="", meanwhile=lambda: None, template=TEMPLATE):
         agent = tmp_path / "agent.yaml"
         agent.write_text(f"{(examples / 'verl_agent.yaml').read_text()}  {option}\n")
         overrides = [
@@ -72,7 +73,7 @@ def roll(data_files, link, examples, tmp_path, monkeypatch):
         script = Script(replies, meanwhile)
         worker = AgentLoopWorker(config, script)
         tokenizer = script.tokenizer = worker.tokenizer
-        tokenizer.chat_template = TEMPLATE
+        tokenizer.chat_template = template
         dataset = RLHFDataset(data_files, tokenizer, config.data)
         row = dataset[list(dataset.dataframe["task_id"]).index(TASK)]
         output = await worker.generate_sequences(DataProto.from_single_dict(collate_fn([row, row])))
@@ -104,6 +105,21 @@ def test_a_rollout_that_stops_is_graded_and_trains_only_on_its_own_words(
 def test_a_rollout_out_of_tokens_is_paid_only_for_the_calls_that_fit(roll, one_real_bug):
     assert scores(roll(FLAG, FLAG, room=55)[0]) == pytest.approx([one_real_bug] * 2)
     assert scores(roll(FLAG, room=10)[0]) == [0, 0]
+
+
+def test_a_call_that_is_only_thought_of_is_not_made(roll, one_real_bug):
+    opened = TEMPLATE.replace("assistant\n{% endif %}", "assistant\n<think>\n{% endif %}")
+    assert scores(roll(f"{FLAG} but", "</think>Done.", template=opened)[0]) == [0, 0]
+    assert scores(roll(f"{FLAG}? No.</think>Done.", template=opened)[0]) == [0, 0]
+    output, *_ = roll(f"Yes.</think>{FLAG}", "</think>Done.", template=opened)
+    assert scores(output) == pytest.approx([one_real_bug] * 2)
+
+
+def test_an_xml_call_is_made_only_if_it_is_whole(roll, one_real_bug):
+    values = "".join(f"<parameter={k}>{v}</parameter>" for k, v in CALL["arguments"].items())
+    call = f"<tool_call><function=flag_bug>{values}</function></tool_call>"
+    assert scores(roll(call, "Done.")[0]) == pytest.approx([one_real_bug] * 2)
+    assert scores(roll(call.rpartition("</parameter>")[0], "Done.")[0]) == [0, 0]
 
 
 def test_text_actions_need_no_tools(roll, one_real_bug):
