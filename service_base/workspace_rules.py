@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import NamedTuple
 
 from whetstone import limits
@@ -9,6 +10,11 @@ from whetstone.trees import Tree, decode_path, encode_path, printable
 
 WORKSPACE = "/workspace"
 DEPENDENCIES = "/dependencies"
+PATCH_FILE_LINE = re.compile(
+    r"^\*\*\* (?P<verb>(?:Add|Update|Delete) File|Move to): *(?P<path>\S(?:.*\S)?)(?P<end>.*)",
+    re.MULTILINE,
+)
+"""A line of a `*** Begin Patch` edit that names a file."""
 
 _MAX_LINKS = 40
 _MAX_PATH_BYTES = 4000

@@ -11,6 +11,7 @@ from env_service.kinds.base import Turn
 from env_service.workspace.checkout import FIXED_DATES
 from env_service.workspace.editing import describe_changes
 from env_service.workspace.effect import STREAM_CHARS, Effect, RefusedError, within
+from env_service.workspace.patch_command import run_with_patches
 from env_service.workspace.places import workspace_folder
 from env_service.workspace.text import clipped, cut_middle, decoded, shown_path
 from service_base.workspace_rules import DEPENDENCIES, resolve_path
@@ -56,7 +57,7 @@ async def run_shell(turn: Turn, files: Tree, tmp: Tree, request: RunShell, room:
     else:
         job.argv.extend(["bash", "-c", 'eval "$(cat)"'])
         job.stdin = script
-    result, after, tmp = await turn.services.run_command(job, files, tmp)
+    result, after, tmp = await run_with_patches(turn, request.command, job, files, tmp)
     execution = Execution(
         command=clipped(request.command, _COMMAND_CHARS),
         stdout=_repeatable(decoded(result.stdout)),

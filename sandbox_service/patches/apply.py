@@ -7,12 +7,13 @@ from collections.abc import Sequence
 
 from sandbox_service.patches.budget import MAX_PATCHES, Budget
 from sandbox_service.patches.draft import Draft
+from sandbox_service.patches.envelope import is_envelope, parse_envelope
 from sandbox_service.patches.hunks import apply_hunks
 from sandbox_service.patches.model import FileDiff
 from sandbox_service.patches.parse import parse_diff
 from sandbox_service.patches.refusals import PatchError, clipped, excerpt, refusing_as
 from sandbox_service.patches.replace import replace_once
-from sandbox_service.patches.targets import Target, choose_target
+from sandbox_service.patches.targets import Target, choose_target, named_target
 from sandbox_service.patches.text import visible_lines
 from service_base.workspace_rules import SIZE_LIMITS, fits_workspace
 from whetstone.trees import FILE, LINK, Entry, Tree
@@ -46,6 +47,13 @@ def _apply_patch(draft: Draft, patch: Patch, budget: Budget) -> None:
             "Give exactly one of unified_diff, new_content, or old_text with new_text."
             f" This patch has {' and '.join(given) or 'none'}."
         )
+    if is_envelope(patch.unified_diff):
+        diffs = parse_envelope(patch.unified_diff, budget)
+        for diff in diffs:
+            with refusing_as(clipped(diff.old_name)):
+                target = named_target(diff, patch.path if len(diffs) == 1 else "", draft)
+                _apply_diff(draft, diff, target, None, budget)
+        return
     if "unified_diff" in given:
         _apply_diffs(draft, parse_diff(patch.unified_diff, budget), patch.path, budget)
         return
@@ -114,7 +122,7 @@ def _edited(source: Entry | None, diff: FileDiff, budget: Budget) -> bytes:
         return data
     budget.read(data)
     budget.file_lines.spend(data.count(b"\n"))
-    return apply_hunks(data, diff)
+    return apply_hunks(data, diff, budget.searched)
 
 
 def _check_deleted_whole(rest: bytes) -> None:

@@ -44,6 +44,9 @@ class Budget:
     file_lines: Allowance = field(
         default_factory=lambda: Allowance(6_000_000, "lines of files that diffs edit")
     )
+    searched: Allowance = field(
+        default_factory=lambda: Allowance(1_000_000_000, "characters searched for hunks")
+    )
     listings: Allowance = field(
         default_factory=lambda: Allowance(1_000_000, "folder entries listed again")
     )

@@ -9,6 +9,8 @@ from io import BytesIO
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
+from sandbox_service.patches.anchors import Numbering
+from sandbox_service.patches.budget import Allowance
 from sandbox_service.patches.model import FileDiff, Hunk, Line
 from sandbox_service.patches.refusals import NOT_UTF8, PatchError, excerpt
 from sandbox_service.patches.text import (
@@ -27,7 +29,7 @@ class _Change(NamedTuple):
     added: list[bytes]
 
 
-def apply_hunks(data: bytes, diff: FileDiff) -> bytes:
+def apply_hunks(data: bytes, diff: FileDiff, searched: Allowance) -> bytes:
     hunks = diff.hunks
     if would_garble(data, "".join(x.text for h in hunks for x in h.lines if x.sign == "+")):
         raise PatchError(NOT_UTF8)
@@ -36,6 +38,8 @@ def apply_hunks(data: bytes, diff: FileDiff) -> bytes:
     bom = BOM_UTF8 if data.startswith(BOM_UTF8) and not shows_bom else b""
     body = data[len(bom) :]
     visible, lines = visible_lines(body), BytesIO(body).readlines()
+    if hunks[0].in_order:
+        Numbering(visible, searched).number(hunks)
 
     terminated = not body or body.endswith(b"\n")
     changes: list[_Change] = []

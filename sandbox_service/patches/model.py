@@ -23,6 +23,11 @@ class Hunk:
     old_start: int | None = None
     stated_counts: tuple[int, int] | None = None
     lines: list[Line] = field(default_factory=list)
+    in_order: bool = False
+    """Whether it is from a `*** Begin Patch`, where a hunk follows the one before it."""
+    anchors: list[str] = field(default_factory=list)
+    """The lines that such a hunk says it comes after."""
+    at_end: bool = False
 
     @property
     def old(self) -> list[Line]:

@@ -47,6 +47,14 @@ def choose_target(diff: FileDiff, path: str, draft: Draft, *, alone: bool) -> Ta
     return Target(None if diff.creates else old, None if diff.deletes else new)
 
 
+def named_target(diff: FileDiff, path: str, draft: Draft) -> Target:
+    """For a `*** Begin Patch`, whose names have no `a/` or `b/`, and are never mere labels."""
+    old, new = diff.old_name, diff.new_name
+    if path and _plain(path, draft) not in (_plain(old, draft), _plain(new, draft)):
+        raise PatchError(f"The path is {clipped(path)}, but the patch is for {clipped(new)}.")
+    return Target(None if diff.creates else old, None if diff.deletes else new)
+
+
 def _has_prefixes(diff: FileDiff) -> bool:
     return diff.old_name.startswith("a/") and diff.new_name.startswith("b/")
 

@@ -144,3 +144,24 @@ def test_a_replay_leaves_the_starting_repository_as_it_was(start_env, workspace_
     with start_env(tasks=workspace_tasks, data=tmp_path) as env, Client(env.address) as client:
         client.get_episode(episode.id).replay(final_only=True)
         assert output(client.reset("plain"), "git log --format=%s") == "Start the task\n"
+
+
+DEEP = "/".join(["d" * 200] * 25)
+
+
+@pytest.mark.parametrize(
+    ("command", "path"),
+    [
+        ("echo new > m.py; chmod 000 m.py", "m.py"),
+        ("echo new > notes/old.txt; chmod 000 notes", "notes/old.txt"),
+        (f"for d in {DEEP.replace('/', ' ')}; do mkdir $d; cd $d; done; echo new > f", f"{DEEP}/f"),
+        ("echo new > 'git~1'", "git~1"),
+    ],
+    ids=["unreadable file", "unreadable folder", "long path", "name of .git on Windows"],
+)
+def test_a_file_that_git_could_not_open_is_compared(episode, command, path):
+    output(episode, command.replace("new", "newer"))
+    output(episode, f"chmod u+rwX m.py notes; chmod -x m.py; rm -rf d*; {command}")
+    assert "1 file changed, 1 insertion(+)" in episode.git_diff(stat_only=True).text
+    assert f"+++ b/{path}\n".encode() in episode.patch() and b"+new\n" in episode.patch()
+    assert b"-newer\n+new\n" in episode.patch(from_step=1)

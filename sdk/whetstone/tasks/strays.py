@@ -44,6 +44,8 @@ def misnamed_parts(folder: Path) -> Iterator[str]:
 def unused_material(task: Task) -> Iterator[str]:
     scenario, graders = task.scenario, set(task.scenario.grader_configs)
     tested = tuple(path.partition("::")[0] for path in scenario.test_paths)
+    if scenario.tests.command and "{tests}" not in scenario.tests.command:
+        tested = (".",)  # The command finds its own tests.
     for path, entry in task.hidden.walk():
         if not (entry.is_file or entry.is_link) or _HARMLESS.fullmatch(path) or task.repo.get(path):
             continue
