@@ -48,12 +48,6 @@ def evaluate(
     text_actions: Annotated[
         bool, typer.Option("--text-actions", help="Offer no tools.", rich_help_panel="Player")
     ] = False,
-    thinking: Annotated[
-        bool,
-        typer.Option(
-            "--thinking", help="The chat template opens <think>.", rich_help_panel="Player"
-        ),
-    ] = False,
     temperature: Annotated[float | None, _playing("Default: the endpoint's.", min=0)] = None,
     max_tokens: Annotated[int | None, _playing("The length of one reply.", min=1)] = None,
     extra_body: Annotated[_Text, _playing("More fields for each request, as JSON.")] = None,
@@ -74,6 +68,12 @@ def evaluate(
     tasks: Annotated[
         list[Path] | None, typer.Option(exists=True, help="Start private services with these too.")
     ] = None,
+    thinking: Annotated[
+        bool,
+        typer.Option(
+            "--thinking", help="The chat template opens <think>.", rich_help_panel="Player"
+        ),
+    ] = False,
 ) -> None:
     """Score a model or a script. Run it again to resume. It fails if any rollout has no score."""
     require_extra("eval")
