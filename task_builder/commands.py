@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from task_builder.build.command import build
+from task_builder.mining.command import mine
 from task_builder.recording.command import record
 from whetstone.async_client import DEFAULT_ADDRESS
 from whetstone.extras import require_extra
@@ -23,6 +24,7 @@ def register(app: typer.Typer) -> None:
     tasks.command()(record)
     tasks.command()(check)
     tasks.command()(build)
+    tasks.command()(mine)
     tasks.command("import")(import_tasks)
     tasks.command()(unpack)
     tasks.command()(add)

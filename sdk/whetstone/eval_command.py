@@ -77,7 +77,7 @@ def evaluate(
 ) -> None:
     """Score a model or a script. Run it again to resume. It fails if any rollout has no score."""
     require_extra("eval")
-    from whetstone.evaluation.endpoint import Endpoint, api_key
+    from whetstone.evaluation.endpoint import Endpoint, api_key, checked_url
     from whetstone.evaluation.policies import model_policy, scripted_policy
     from whetstone.evaluation.records import Journal
     from whetstone.evaluation.report import render
@@ -88,7 +88,7 @@ def evaluate(
         player, settings = scripted_policy(policy), dict[str, Any](policy=policy)
     else:
         request = _request(model, temperature, max_tokens, extra_body)
-        url = _checked_url(base_url)
+        url = checked_url(base_url)
         key = api_key(url, os.environ)
         endpoint = Endpoint(url, key, request, retries=retries, timeout=timeout)
         player = model_policy(endpoint, text_actions=text_actions, thinking=thinking)
@@ -135,14 +135,3 @@ def _request(
         )
     given = {"model": model, "temperature": temperature, "max_tokens": max_tokens}
     return {name: value for name, value in given.items() if value is not None} | extra
-
-
-def _checked_url(base_url: str | None) -> str:
-    from pydantic import HttpUrl
-
-    try:
-        return str(HttpUrl(base_url or ""))
-    except ValueError:
-        raise InvalidRequestError(
-            "give --base-url (or set API_BASE_URL) as a URL such as http://127.0.0.1:8080/v1"
-        ) from None

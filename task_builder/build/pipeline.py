@@ -42,11 +42,11 @@ class Plan:
 
 
 def run_build(plan: Plan, services: Services) -> Report:
-    with _claimed(plan.out), ExitStack() as packs:
+    with claimed(plan.out), ExitStack() as packs:
         ledgers = {}
         # With few sources under way at once, the sandbox keeps their runners and files warm.
         at_once = 2 + plan.jobs // 6
-        with _threads(at_once, services) as drivers, _threads(plan.jobs, services) as workers:
+        with threads(at_once, services) as drivers, threads(plan.jobs, services) as workers:
             projects, unusable = _prepared(plan, services, workers)
             for name, project in projects.items():
                 ledgers[name] = Ledger(plan.out, project, plan.seed)
@@ -69,7 +69,7 @@ def run_build(plan: Plan, services: Services) -> Report:
 
 
 @contextmanager
-def _claimed(out: Path) -> Iterator[None]:
+def claimed(out: Path) -> Iterator[None]:
     if out.exists() and not out.is_dir():
         raise InvalidRequestError(f"--out: {out} is not a folder")
     (out / WORK_FOLDER).mkdir(parents=True, exist_ok=True)
@@ -82,7 +82,7 @@ def _claimed(out: Path) -> Iterator[None]:
 
 
 @contextmanager
-def _threads(count: int, services: Services) -> Iterator[Executor]:
+def threads(count: int, services: Services) -> Iterator[Executor]:
     pool = ThreadPoolExecutor(count)
     try:
         yield pool

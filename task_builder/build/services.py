@@ -9,13 +9,16 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable, Coroutine, Iterator
+from collections.abc import Callable, Coroutine, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager
 from typing import Any, TypeVar
 
 import grpc
 
+from language_support.commands.runner import Suite
+from language_support.commands.running import run_project_tests
+from language_support.reports import SuiteRun
 from service_base.channels import open_channel
 from service_base.exchange import call_with_trees
 from service_base.sandbox_client import SandboxClient
@@ -61,6 +64,14 @@ class Services:
             lambda: self._sandbox.run(
                 job, files, base=base, program=program, dependencies=dependencies
             )
+        )
+
+    def run_tests(
+        self, suite: Suite, files: Tree, paths: Sequence[str], *, cpu_seconds: float
+    ) -> SuiteRun:
+        """Runs a project's tests by its own command, and names them as a grade would."""
+        return self._call(
+            lambda: run_project_tests(self._sandbox, suite, files, paths, cpu_seconds=cpu_seconds)
         )
 
     def grade(self, task: Task, files: Tree, **options: Any) -> GradeReport:

@@ -12,6 +12,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import openai
+from pydantic import HttpUrl
 
 from whetstone.errors import InvalidRequestError, WhetstoneError
 from whetstone.evaluation.records import Record
@@ -55,6 +56,15 @@ class Reply:
     cut_short: bool
     has_reasoning: bool = False
     """Whether the server took the thoughts out of `text`, and returned them apart."""
+
+
+def checked_url(base_url: str | None) -> str:
+    try:
+        return str(HttpUrl(base_url or ""))
+    except ValueError:
+        raise InvalidRequestError(
+            "give --base-url (or set API_BASE_URL) as a URL such as http://127.0.0.1:8080/v1"
+        ) from None
 
 
 def api_key(base_url: str, environment: Mapping[str, str]) -> str:

@@ -1,0 +1,1 @@
+"""`whetstone tasks mine`: verified repair tasks from the commits of a git repository."""

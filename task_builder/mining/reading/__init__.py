@@ -1,0 +1,1 @@
+"""Finds the names, strings and definitions in an edit, from its text alone."""

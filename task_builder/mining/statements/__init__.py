@@ -1,0 +1,1 @@
+"""Writes what the agent is told about a change."""
