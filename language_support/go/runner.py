@@ -50,7 +50,7 @@ class GoTest:
         ]
         options = ["-json", "-count=1", "-vet=off"]
         if files == places:
-            names = [name for path in files for name in self._functions_in(path)]
+            names = [n for p in paths for n in p.split("::")[1:2] or self._functions_in(p)]
             options.append(f"-run=^({'|'.join(names)})$")
         command = (self.suite.tests.command or "go test -p=2").replace(" ./...", "")
         command = with_arguments(command, options, list(dict.fromkeys(packages)))
