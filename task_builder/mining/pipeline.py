@@ -110,6 +110,11 @@ class _Seam:
         authors = self.selection.authors
         self._miner = Miner(repository, services, authors, plan.suite_seconds, plan.write)
         admitted = {outcome.commit for outcome in ledger.admitted}
+        if ledger.split == "" and (lost := admitted - self.selection.ages.keys()):
+            raise InvalidRequestError(
+                f"{ledger.pack.path} has a task from {min(lost)[:10]}, which is not on this branch,"
+                " so new tasks cannot be split by age. Choose another --out."
+            )
         self.untried = deque(
             candidate
             for candidate in self.selection.candidates

@@ -6,7 +6,6 @@ import hashlib
 from collections.abc import Mapping, Sequence
 
 from task_builder.mining.ledger import Ledger, Outcome
-from task_builder.mining.rejection import RejectedError
 from whetstone.trees import Tree
 
 TRAIN, EVAL = "train", "eval"
@@ -35,12 +34,8 @@ def split_by_age(
 
     `expected` is how many tasks there are likely to be in all.
     """
-    placed = [outcome for outcome in admitted if outcome.commit in ages]
-    if len(placed) < len(admitted):
-        reason = "the history has been rewritten, so it cannot be placed among the pack's tasks"
-        raise RejectedError(reason, "Mine it into another folder.", lasting=False)
-    newest_train = min((ages[o.commit] for o in placed if o.split == TRAIN), default=len(ages))
-    held_out = [ages[outcome.commit] for outcome in placed if outcome.split == EVAL]
+    newest_train = min((ages[o.commit] for o in admitted if o.split == TRAIN), default=len(ages))
+    held_out = [ages[outcome.commit] for outcome in admitted if outcome.split == EVAL]
     if ages[commit] > newest_train:
         return TRAIN
     is_needed = ages[commit] < max(held_out, default=0) or len(held_out) < eval_count(expected)
