@@ -6,10 +6,11 @@ import asyncio
 import re
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
 
 from sandbox_service.checkups import Checkups
 from sandbox_service.jail.runners import Equipment
-from sandbox_service.jail.sandbox import Sandbox
+from sandbox_service.jail.sandbox import Files, Sandbox
 from sandbox_service.patches import PatchError, apply_patches
 from sandbox_service.settings import SandboxSettings
 from service_base.access import Access
@@ -18,11 +19,10 @@ from service_base.calls import Context, handles_calls
 from service_base.content import ContentCache
 from service_base.exchange import IncomingCall
 from service_base.telemetry import metrics
-from service_base.workspace_rules import SIZE_LIMITS, fits_workspace
+from service_base.workspace_rules import SIZE_LIMITS, TMP_LIMIT, fits_workspace
 from whetstone import limits
 from whetstone.errors import InfrastructureError, InvalidRequestError
 from whetstone.tasks.runtime import DIGEST_PATTERN
-from whetstone.trees import Tree
 from whetstone.v1 import sandbox_pb2 as pb
 
 _MAX_WALL_SECONDS = 3600
@@ -45,14 +45,16 @@ class SandboxServicer:
         # gRPC turns a refusal that overtakes the caller's first write into an internal error.
         job: pb.Job = await incoming.open()
         with self._admission.admit():
-            await self._run(incoming, job)
+            async with self._sandbox.room.share(job.content_bytes):
+                await self._run(incoming, job)
 
     async def ApplyPatches(self, requests: object, context: Context) -> None:
         incoming = IncomingCall(context, pb.ApplyPatchesResponse, self._content)
         call: pb.PatchSet = await incoming.open()
-        [before] = await incoming.trees(call.files)
         try:
-            after = await asyncio.to_thread(apply_patches, before, call.patches)
+            async with self._sandbox.room.share(call.content_bytes):
+                [before] = await incoming.trees(call.files)
+                after = await asyncio.to_thread(apply_patches, before, call.patches)
         except PatchError as refusal:
             await incoming.reply(pb.PatchResult(files=before.digest, refusal=str(refusal)))
         else:
@@ -70,8 +72,9 @@ class SandboxServicer:
         )
 
     async def _run(self, incoming: IncomingCall, job: pb.Job) -> None:
-        digests = job.files, job.program.files, job.dependencies
-        before, program, dependencies = await incoming.trees(*digests)
+        digests = job.program.files, job.dependencies, job.tmp, job.origin, job.files
+        program, dependencies, tmp, origin, files = await incoming.trees(*digests)
+        before = Files(files, tmp if job.tmp else None, origin if job.origin else None)
         _check(job, before)
         equipment = Equipment(program, job.program.module, dependencies)
         abandoned = threading.Event()
@@ -86,10 +89,12 @@ class SandboxServicer:
         finally:
             abandoned.set()
         metrics.JAIL_RUNS.labels(pb.Outcome.Name(result.outcome).partition("_")[2].lower()).inc()
-        await incoming.reply(result, self._content.keep(after).content_since(before))
+        new_in_tmp = self._content.keep(after.tmp).content_since(tmp) if after.tmp else ()
+        new = self._content.keep(after.workspace).content_since(files)
+        await incoming.reply(result, chain(new, new_in_tmp))
 
 
-def _check(job: pb.Job, files: Tree) -> None:
+def _check(job: pb.Job, files: Files) -> None:
     module = job.program.module
     if not (job.argv or module):
         raise InvalidRequestError("a job needs a command or a program")
@@ -101,5 +106,7 @@ def _check(job: pb.Job, files: Tree) -> None:
         raise InvalidRequestError(f"a job's time must be above 0 and up to {_MAX_WALL_SECONDS} s")
     if not 0 <= job.output_bytes <= _MAX_OUTPUT_BYTES:
         raise InvalidRequestError(f"output_bytes may be up to {_MAX_OUTPUT_BYTES}")
-    if not fits_workspace(files):
+    if not fits_workspace(files.workspace):
         raise InvalidRequestError(f"a workspace may hold up to {SIZE_LIMITS}")
+    if files.tmp and not TMP_LIMIT.admits(files.tmp):
+        raise InvalidRequestError(f"/tmp may hold up to {TMP_LIMIT}")

@@ -19,6 +19,8 @@ class SandboxSettings(ServiceSettings):
     slots: int = Field(default_factory=_usual_slots, ge=1)
     queue_length: int = Field(default=2048, ge=0)
     job_memory_mb: int = Field(default=1024, ge=64)
+    workspace_memory_mb: int = Field(default=5120, ge=1)
+    """For the files that jobs start with, and for idle workspaces."""
     job_processes: int = Field(default=256, ge=16)
     use_cgroups: bool = True
     runtimes: Path = Field(default_factory=default_folder)

@@ -9,6 +9,7 @@ import grpc
 from service_base.calls import outgoing_metadata
 from service_base.channels import inner_error
 from service_base.exchange import Reply, call_with_trees
+from service_base.workspace_rules import bytes_in_a_service, job_bytes
 from whetstone.trees import Content, Tree
 from whetstone.v1 import sandbox_pb2
 from whetstone.v1.actions_pb2 import Patch
@@ -73,7 +74,9 @@ class SandboxClient:
         reply = await call_with_trees(
             self._stub.ApplyPatches,
             sandbox_pb2.ApplyPatchesRequest,
-            sandbox_pb2.PatchSet(files=files.digest, patches=patches),
+            sandbox_pb2.PatchSet(
+                files=files.digest, patches=patches, content_bytes=bytes_in_a_service(files)
+            ),
             [files],
             deadline_seconds=_QUEUE_SECONDS,
             token=self._token,
@@ -109,11 +112,13 @@ class SandboxClient:
             job.program.files = program.digest
         if dependencies and dependencies.entries:
             job.dependencies = dependencies.digest
+        shown = [tree for tree in (files, tmp, program, dependencies) if tree]
+        job.content_bytes = job_bytes(shown, (origin or files) if job.keep_changes else None)
         return await call_with_trees(
             self._stub.Run,
             sandbox_pb2.RunRequest,
             job,
-            [tree for tree in (files, tmp, origin, program, dependencies) if tree],
+            [*shown, origin or files],
             offer=offer,
             deadline_seconds=_QUEUE_SECONDS + _STRETCH * job.wall_seconds,
             token=self._token,

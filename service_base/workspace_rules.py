@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import mmap
 import re
-from typing import NamedTuple
+from collections.abc import Iterable
+from typing import NamedTuple, Protocol
 
 from whetstone import limits
 from whetstone.trees import Tree, decode_path, encode_path, printable
@@ -16,6 +18,10 @@ PATCH_FILE_LINE = re.compile(
 )
 """A line of a `*** Begin Patch` edit that names a file."""
 
+PAGE_BYTES = mmap.PAGESIZE
+
+# For each file: its objects in a service, and its inode in the kernel.
+_ENTRY_BYTES, _INODE_BYTES = 500, 1024
 _MAX_LINKS = 40
 _MAX_PATH_BYTES = 4000
 _MAX_NAME_BYTES = 255
@@ -44,6 +50,7 @@ class SizeLimit(NamedTuple):
 
 
 SIZE_LIMITS = SizeLimit(limits.WORKSPACE_BYTES, limits.WORKSPACE_ENTRIES)
+TMP_LIMIT = SizeLimit(limits.TMP_BYTES, limits.TMP_ENTRIES)
 
 
 def fits_workspace(tree: Tree) -> bool:
@@ -56,6 +63,28 @@ def workspace_limit(start: Tree) -> SizeLimit:
         min(2 * start.size + limits.WORK_BYTES, SIZE_LIMITS.size),
         min(start.count + limits.WORK_ENTRIES, SIZE_LIMITS.entries),
     )
+
+
+class Sized(Protocol):
+    size: int
+    count: int
+
+
+def bytes_in_a_service(tree: Sized) -> int:
+    return tree.size + _ENTRY_BYTES * tree.count
+
+
+def bytes_in_a_jail(tree: Sized) -> int:
+    """The sandbox holds it twice: as a value, and as files that take whole pages."""
+    return bytes_in_a_service(tree) + tree.size + (PAGE_BYTES + _INODE_BYTES) * tree.count
+
+
+def job_bytes(shown: Iterable[Sized], origin: Sized | None) -> int:
+    """The memory that a job's files may take in the sandbox, beyond what its slot allows for.
+
+    Give `origin` if the job's changes are kept. It may leave twice that, which is read back.
+    """
+    return sum(map(bytes_in_a_jail, shown)) + (3 * bytes_in_a_service(origin) if origin else 0)
 
 
 def resolve_path(tree: Tree, path: str, *, follow_last: bool = True) -> str:

@@ -63,6 +63,7 @@ class _Step:
 
 class WorkspaceKind(Kind[WorkspaceState]):
     state_type = WorkspaceState
+    prompt_version = "2"
 
     def __init__(self, name: str, system_prompt: str) -> None:
         self.name = name

@@ -7,7 +7,8 @@ The repository is a git checkout at /workspace. Each action uses one step:
 or with a unified_diff. An edit applies whole or not at all. The line numbers that view_file \
 shows are not part of the file.
 - run_shell runs a bash command, with python, pytest, ruff, radon, coverage and git but no \
-network or pip. Each command gets a new shell, and only files in /workspace persist.
+network or pip. Each command gets a new shell, and only files in /workspace and /tmp \
+persist. Keep scratch files in /tmp, which is not graded.
 - git_diff shows what you have changed.
 - submit ends the episode. If your steps run out, the files are graded as they stand.
 

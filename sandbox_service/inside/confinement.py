@@ -29,6 +29,7 @@ _X32_CALLS = 0x40000000
 _CLONE_UNTRACED, _EXIT_SIGNAL = 0x00800000, 0xFF
 _SET_PARENT_DEATH_SIGNAL = 1
 _SET_LINE_DISCIPLINE = 0x5423
+_SET_FILE_FLAGS, _SET_MORE_FILE_FLAGS = 0x40086602, 0x401C5820
 
 _Row = tuple[int, int, int, int]
 
@@ -93,6 +94,7 @@ def seccomp_filter() -> ctypes.Array[ctypes.c_char]:
         **dict.fromkeys((by_machine(253, 26), by_machine(294, 26)), errno.ENOSYS),
         438: errno.EPERM,  # pidfd_getfd
         447: errno.ENOSYS,  # memfd_secret
+        469: errno.ENOSYS,  # file_setattr
     }
     rows = [
         (_LOAD, 0, 0, _ARCHITECTURE),
@@ -126,6 +128,9 @@ def seccomp_filter() -> ctypes.Array[ctypes.c_char]:
         ],
         by_machine(16, 29): [  # ioctl, by which a terminal can load rarely used kernel code
             (_LOAD, 0, 0, _FIRST_ARGUMENT + 8),
+            # A file's flags change with no word from inotify, and the next job would see them.
+            (_JUMP_EQUAL, 2, 0, _SET_FILE_FLAGS),
+            (_JUMP_EQUAL, 1, 0, _SET_MORE_FILE_FLAGS),
             (_JUMP_EQUAL, 0, 1, _SET_LINE_DISCIPLINE),
             (_RETURN, 0, 0, _FAIL_WITH | errno.EPERM),
         ],

@@ -14,6 +14,7 @@ import marshal
 import os
 import signal
 import socket
+import stat
 import sys
 from contextlib import suppress
 from typing import NamedTuple, NoReturn
@@ -92,12 +93,14 @@ def _warden(cell: socket.socket, orders: Orders) -> NoReturn:
 
 
 def _await_job(cell: socket.socket, orders: Orders) -> NoReturn:
-    descriptors = socket.recv_fds(cell, 16, 6)[1]
+    descriptors = socket.recv_fds(cell, 16, 7)[1]
     if not descriptors:
         os._exit(0)
-    workspace, description, *streams = descriptors
     top = orders.runtime_workdir or WORKSPACE
-    linux.attach_mount(workspace, os.fsencode(top))
+    linux.attach_mount(descriptors.pop(0), os.fsencode(top))
+    if stat.S_ISDIR(os.fstat(descriptors[0]).st_mode):  # A /tmp that outlasts the job.
+        linux.attach_mount(descriptors.pop(0), b"/tmp")
+    description, *streams = descriptors
     confinement.confine(orders.processes)
     os.setsid()
     # The service's own words, so marshal is safe here; it spares the runner importing json.

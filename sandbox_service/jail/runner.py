@@ -85,6 +85,7 @@ class Runner:
 
     def __init__(self, config: str, python: str, orders: Orders, cgroup: Cgroup | None) -> None:
         self.cgroup = cgroup
+        self.is_spent = False
         self._resources = ExitStack()
         self._next: socket.socket | None = None
         self._idle_since = 0.0

@@ -83,6 +83,9 @@ class Runners:
         except BaseException:
             warm.runner.close()
             raise
+        if warm.runner.is_spent:
+            warm.runner.close()
+            return
         warm.runner.rest()
         with self._lock:
             self._idle.append(warm)

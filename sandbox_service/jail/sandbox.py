@@ -6,8 +6,10 @@ import logging
 import os
 import signal
 import threading
-from contextlib import suppress
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
 from pathlib import Path
+from typing import NamedTuple
 from weakref import WeakValueDictionary
 
 from runtimes.unpacked import UnpackedRuntimes
@@ -20,7 +22,9 @@ from sandbox_service.jail.runtime_view import RuntimeView
 from sandbox_service.jail.stage import Stage, enter_stage
 from sandbox_service.jail.supervision import Ending, NotStartedError, supervise
 from sandbox_service.jail.toolbox import build_toolbox
+from sandbox_service.jail.workspace import Wanted, Workspace
 from sandbox_service.jail.workspaces import Workspaces
+from sandbox_service.room import Room
 from sandbox_service.settings import SandboxSettings
 from service_base.sandbox_client import TIMEOUT_STATUS
 from service_base.telemetry import metrics
@@ -44,6 +48,14 @@ _BLOCKERS = (
 _log = logging.getLogger(__name__)
 
 
+class Files(NamedTuple):
+    """A job's trees, as in sandbox.proto."""
+
+    workspace: Tree
+    tmp: Tree | None = None
+    origin: Tree | None = None
+
+
 class Sandbox:
     def __init__(self, stage: Stage, settings: SandboxSettings) -> None:
         self._memory_bytes = settings.job_memory_mb * limits.MIB
@@ -56,7 +68,8 @@ class Sandbox:
         self.stage = stage
         self._clock = Clock()
         self._runners = Runners(stage, self.toolbox, cgroups, processes, 4 * settings.slots)
-        self._workspaces = Workspaces(stage, min(32, 2 * settings.slots))
+        self.room = Room(settings.workspace_memory_mb * limits.MIB)
+        self._workspaces = Workspaces(stage, min(32, 3 * settings.slots), self.room.spare_bytes)
         self._runtimes = UnpackedRuntimes(
             settings.runtimes,
             settings.runtime_registry,
@@ -73,8 +86,8 @@ class Sandbox:
         return self._runners.host_digest
 
     def run(
-        self, job: Job, files: Tree, equipment: Equipment, abandoned: threading.Event
-    ) -> tuple[JobResult, Tree]:
+        self, job: Job, files: Files, equipment: Equipment, abandoned: threading.Event
+    ) -> tuple[JobResult, Files]:
         """Blocks until the job is over. Threads may call it side by side.
 
         A job that was disturbed from outside starts afresh. Nothing else gets it a second run.
@@ -105,11 +118,11 @@ class Sandbox:
         job = Job(argv=["bash", "-c", "git --version"], wall_seconds=60)
         try:
             with (
-                self._workspaces.holding(_NOTHING) as workspace,
+                self._workspaces.holding(Wanted(_NOTHING)) as workspace,
                 self._runners.on_trial(_BARE) as runner,
             ):
                 result, outside_signal = supervise(
-                    runner, job, workspace.path, self._memory_bytes, self._clock, threading.Event()
+                    runner, job, [workspace], self._memory_bytes, self._clock, threading.Event()
                 )
         except (JailError, OSError, InfrastructureError) as error:
             return str(error)
@@ -130,30 +143,48 @@ class Sandbox:
             return self._views.setdefault(digest, view)
 
     def _run_once(
-        self, job: Job, files: Tree, equipment: Equipment, abandoned: threading.Event
-    ) -> tuple[Ending, Tree]:
+        self, job: Job, files: Files, equipment: Equipment, abandoned: threading.Event
+    ) -> tuple[Ending, Files]:
         runtime = equipment.runtime
+        shown = runtime.with_installed(files.workspace) if runtime else files.workspace
+        wanted = [Wanted(shown, files.origin)]
+        if files.tmp:
+            wanted.append(Wanted(files.tmp, _NOTHING, is_tmp=True))
         try:
-            shown = runtime.with_installed(files) if runtime else files
-            with self._workspaces.holding(shown) as workspace:
-                ending = self._attempt(job, workspace.path, equipment, abandoned)
+            with ExitStack() as held:
+                workspaces = [held.enter_context(self._workspaces.holding(one)) for one in wanted]
+                ending = self._attempt(job, workspaces, equipment, abandoned)
                 if job.keep_changes:
-                    after, ending.result.files_note = workspace.snapshot()
-                    files = runtime.without_installed(after, files) if runtime else after
-                    ending.result.files = files.digest
+                    files = _kept(files, workspaces, runtime, ending.result)
         except (JailError, OSError) as error:
             raise InfrastructureError(f"the jail failed: {error}") from error
         ending.result.runtime_digest = self.digest
         return ending, files
 
     def _attempt(
-        self, job: Job, workspace: Path, equipment: Equipment, abandoned: threading.Event
+        self,
+        job: Job,
+        workspaces: Sequence[Workspace],
+        equipment: Equipment,
+        abandoned: threading.Event,
     ) -> Ending:
         # An idle runner may have been killed since its last job.
         with suppress(NotStartedError), self._runners.lend(equipment) as runner:
-            return supervise(runner, job, workspace, self._memory_bytes, self._clock, abandoned)
+            return supervise(runner, job, workspaces, self._memory_bytes, self._clock, abandoned)
         with self._runners.lend(equipment, new=True) as runner:
-            return supervise(runner, job, workspace, self._memory_bytes, self._clock, abandoned)
+            return supervise(runner, job, workspaces, self._memory_bytes, self._clock, abandoned)
+
+
+def _kept(
+    before: Files, workspaces: Sequence[Workspace], runtime: RuntimeView | None, result: JobResult
+) -> Files:
+    """What a job left, which is also named in its result."""
+    (after, *tmp), notes = zip(*(workspace.snapshot() for workspace in workspaces), strict=True)
+    if runtime:
+        after = runtime.without_installed(after, before.workspace)
+    result.files, result.files_note = after.digest, " ".join(filter(None, notes))
+    result.tmp = tmp[0].digest if tmp else b""
+    return Files(after, *tmp)
 
 
 def open_sandbox(settings: SandboxSettings) -> Sandbox:
@@ -163,7 +194,7 @@ def open_sandbox(settings: SandboxSettings) -> Sandbox:
     try:
         sandbox = Sandbox(enter_stage(), settings)
         probe = Job(argv=["bash", "-c", _PROBE], wall_seconds=60)
-        result, _ = sandbox.run(probe, _NOTHING, _BARE, threading.Event())
+        result, _ = sandbox.run(probe, Files(_NOTHING), _BARE, threading.Event())
     except (OSError, InfrastructureError) as error:
         raise InfrastructureError(f"no jail can start here: {error}\n{_remedy()}") from None
     if result.exit_code:

@@ -7,8 +7,8 @@ import os
 import select
 import signal
 import threading
+from collections.abc import Sequence
 from contextlib import ExitStack, suppress
-from pathlib import Path
 from typing import NamedTuple
 
 from sandbox_service.inside import linux
@@ -16,6 +16,8 @@ from sandbox_service.jail.clock import Clock
 from sandbox_service.jail.output import Output
 from sandbox_service.jail.runner import Cell, JailError, Runner, memory_file
 from sandbox_service.jail.usage import Usage
+from sandbox_service.jail.workspace import Workspace
+from sandbox_service.jail.workspaces import MUCH_WRITTEN
 from whetstone import limits
 from whetstone.errors import InfrastructureError
 from whetstone.v1.sandbox_pb2 import (
@@ -48,18 +50,19 @@ class Ending(NamedTuple):
 def supervise(
     runner: Runner,
     job: Job,
-    workspace: Path,
+    workspaces: Sequence[Workspace],
     memory_bytes: int,
     clock: Clock,
     abandoned: threading.Event,
 ) -> Ending:
+    """`workspaces` are the one for the job's files, and perhaps one for /tmp."""
     with ExitStack() as cleanup:
-        watch = _Watch(runner, job, memory_bytes, clock, abandoned)
+        watch = _Watch(runner, job, workspaces, memory_bytes, clock, abandoned)
         with ExitStack() as handed_over:
             sizes = [job.output_bytes or _DEFAULT_OUTPUT_BYTES] * 2
             sizes += [_REPORT_BYTES] * bool(job.program.module)
             outputs = [Output(size, cleanup, handed_over) for size in sizes]
-            inputs = _inputs(job, workspace, handed_over)
+            inputs = _inputs(job, workspaces, handed_over)
             try:
                 cell = runner.start([*inputs, *(output.writer for output in outputs)], cleanup)
             except JailError as error:
@@ -69,20 +72,22 @@ def supervise(
         except BaseException:
             _kill(cell)
             raise
+        # Those files count against the runner's cgroup until they are gone.
+        runner.is_spent = bool(runner.cgroup) and watch.written_bytes() > MUCH_WRITTEN
         result = ending.result
         result.stdout, result.stderr, *report = (output.finish() for output in outputs)
         result.report = b"".join(report)
         return ending
 
 
-def _inputs(job: Job, workspace: Path, cleanup: ExitStack) -> list[int]:
+def _inputs(job: Job, workspaces: Sequence[Workspace], cleanup: ExitStack) -> list[int]:
     def closing(descriptor: int) -> int:
         cleanup.callback(os.close, descriptor)
         return descriptor
 
     description = marshal.dumps((list(job.argv), job.workdir, dict(job.env), job.program.cold))
     return [
-        closing(linux.clone_mount(workspace)),
+        *(closing(linux.clone_mount(workspace.path)) for workspace in workspaces),
         closing(memory_file(description)),
         closing(memory_file(job.stdin, sealed=True)),
     ]
@@ -100,11 +105,19 @@ def _kill(cell: Cell) -> None:
 
 class _Watch:
     def __init__(
-        self, runner: Runner, job: Job, memory_bytes: int, clock: Clock, abandoned: threading.Event
+        self,
+        runner: Runner,
+        job: Job,
+        workspaces: Sequence[Workspace],
+        memory_bytes: int,
+        clock: Clock,
+        abandoned: threading.Event,
     ) -> None:
         self._cgroup = runner.cgroup
         self._memory_kills = self._cgroup.memory_kills() if self._cgroup else 0
         self._job = job
+        self._workspaces = workspaces
+        self._scratch = ["/", "/dev/shm", *([] if len(workspaces) > 1 else ["/tmp"])]
         self._memory_bytes = memory_bytes
         self._clock = clock
         self._abandoned = abandoned
@@ -149,7 +162,13 @@ class _Watch:
     def _out_of_memory(self, usage: Usage | None) -> bool:
         if self._cgroup:
             return self._cgroup.memory_kills() > self._memory_kills
-        return bool(usage and usage.memory_exceeds(self._memory_bytes))
+        if not usage:
+            return False
+        written = usage.bytes_in(self._scratch) + self.written_bytes()
+        return usage.memory_exceeds(self._memory_bytes - written)
+
+    def written_bytes(self) -> int:
+        return sum(workspace.written_bytes() for workspace in self._workspaces)
 
     def _out_of_time(self, usage: Usage, elapsed: float) -> bool:
         wall, cpu = self._job.wall_seconds, self._job.cpu_seconds

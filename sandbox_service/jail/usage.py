@@ -4,11 +4,21 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Iterable
 from contextlib import suppress
+from pathlib import Path
 
 _TICKS = os.sysconf("SC_CLK_TCK")
 _PAGE = os.sysconf("SC_PAGE_SIZE")
 _WARDEN = "1"
+_INODE_BYTES = 1024
+
+
+def used_bytes(place: Path | int) -> int:
+    """The memory that a tmpfs takes."""
+    status = os.statvfs(place)
+    pages, inodes = status.f_blocks - status.f_bfree, status.f_files - status.f_ffree
+    return pages * status.f_frsize + inodes * _INODE_BYTES
 
 
 class Usage:
@@ -47,6 +57,18 @@ class Usage:
         ticks = max(family_ticks, sum(self._own_ticks.values()))
         self.cpu_seconds = max(self.cpu_seconds, ticks / _TICKS)
         self.waited_seconds += min(seconds_since_last, queued_ns / 1e9)
+
+    def bytes_in(self, places: Iterable[str]) -> int:
+        """What these file systems of the cell hold. A runtime's root reports its writable layer."""
+        total = 0
+        for place in places:
+            with suppress(OSError):  # The cell has just ended.
+                descriptor = os.open(f"{_WARDEN}/root{place}", os.O_PATH, dir_fd=self._proc)
+                try:
+                    total += used_bytes(descriptor)
+                finally:
+                    os.close(descriptor)
+        return total
 
     def memory_exceeds(self, limit: int) -> bool:
         """Resident sizes count shared pages many times, so they only decide whether to look."""

@@ -1,169 +1,103 @@
-"""Size-capped workspaces. One is used again only if its last job provably left it untouched."""
+"""Lends each job a workspace, and keeps idle ones within a budget of memory."""
 
 from __future__ import annotations
 
-import os
 import threading
-import time
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from concurrent import futures
+from contextlib import contextmanager
+from typing import NamedTuple
 
-from sandbox_service.inside import linux
-from sandbox_service.jail import disk
 from sandbox_service.jail.stage import Stage
-from service_base.workspace_rules import workspace_limit
+from sandbox_service.jail.workspace import Wanted, Workspace
+from service_base.workspace_rules import bytes_in_a_jail
 from whetstone import limits
-from whetstone.trees import Tree, encode_path
 
-_FLAGS = linux.MS_NOSUID | linux.MS_NODEV | linux.MS_NOATIME
-_IDLE_BYTES = 256 * limits.MIB
-
-# inotify's modify, attrib, close-after-write, move, create and delete. Times alone would not do:
-# tmpfs does not update them for a write through mmap.
-_ANY_CHANGE = 0x2 | 0x4 | 0x8 | 0xC0 | 0x100 | 0x200
+MUCH_WRITTEN = 32 * limits.MIB
+"""More than this of a job's memory may not linger in files after its slot is free."""
 
 
-class Workspace:
-    def __init__(self, stage: Stage) -> None:
-        self.path = stage.new_folder()
-        self.tree: Tree | None = None
-        self._stage = stage
-        self._events: int | None = None
-        self._touched = False
-        self._loaded_ns = 0
-        options = f"size=1m,nr_inodes=1k,mode=755,uid={stage.uid},gid={stage.gid}"
-        linux.mount("tmpfs", self.path, "tmpfs", _FLAGS, options)
+class _Idle(NamedTuple):
+    workspace: Workspace
+    held: Wanted
+    ready: futures.Future[bool]
 
-    def load(self, tree: Tree) -> None:
-        if tree is self.tree:
-            return
-        # Room for any tree within the limit, though tmpfs rounds each file up to a page.
-        size, entries = workspace_limit(tree)
-        room = f"size={size + entries * os.sysconf('SC_PAGE_SIZE')},nr_inodes={entries + 1000}"
-        linux.mount("", self.path, flags=linux.MS_REMOUNT | _FLAGS, options=room)
-        with disk.open_folder(self.path) as root, _creating_files_for(self._stage):
-            disk.write_tree(tree, root, self.tree)
-        self._loaded_ns = time.time_ns()
-        if self.tree is None:
-            self._watch(tree)
-        else:
-            self._read_events()
-        self.tree = tree
-
-    def snapshot(self) -> tuple[Tree, str]:
-        """The files after a job, and a note on anything that was not kept."""
-        assert self.tree
-        if not self._is_touched():
-            return self.tree, ""
-        limit = workspace_limit(self.tree)
-        reader = disk.TreeReader(limit)
-        try:
-            with disk.open_folder(self.path) as root:
-                tree = reader.read(root)
-        except disk.TooLargeError:
-            return self.tree, (
-                f"The workspace may hold up to {limit}. This command left more, so its"
-                " changes were undone. Use /tmp for scratch files."
-            )
-        note = "Pipes and sockets in the workspace are not kept." if reader.special_files else ""
-        return tree, note
-
-    def is_reusable(self) -> bool:
-        if self.tree is None or self._is_touched():
-            return False
-        try:
-            # This fails while a file is still open for writing, so that no event can come late.
-            linux.mount("", self.path, flags=linux.MS_REMOUNT | linux.MS_RDONLY | _FLAGS)
-            linux.mount("", self.path, flags=linux.MS_REMOUNT | _FLAGS)
-            with disk.open_folder(self.path) as root:
-                return not (self._is_touched() or disk.changed_after(root, self._loaded_ns))
-        except OSError:
-            return False
-
-    def destroy(self) -> None:
-        linux.call("umount2", os.fsencode(self.path), linux.MNT_DETACH)
-        self.path.rmdir()
-        if self._events is not None:
-            os.close(self._events)
-
-    def _watch(self, tree: Tree) -> None:
-        folders = [path for path, entry in tree.walk() if isinstance(entry.node, Tree)]
-        try:
-            self._events = linux.call("inotify_init1", os.O_NONBLOCK | os.O_CLOEXEC)
-            for folder in ("", *folders):
-                path = encode_path(f"{self.path}/{folder}")
-                linux.call("inotify_add_watch", self._events, path, _ANY_CHANGE)
-        except OSError:  # Past the host's quota, or too long a path: read everything back instead.
-            self._touched = True
-
-    def _is_touched(self) -> bool:
-        self._touched = self._touched or self._read_events()
-        return self._touched
-
-    def _read_events(self) -> bool:
-        seen = False
-        with suppress(BlockingIOError):
-            while self._events is not None and os.read(self._events, 1 << 16):
-                seen = True
-        return seen
-
-
-@contextmanager
-def _creating_files_for(stage: Stage) -> Iterator[None]:
-    """Makes this thread's new files belong to the jail's user, keeping root's access to them."""
-    if os.geteuid() == stage.uid:
-        yield
-        return
-    capabilities = linux.get_capabilities()
-    linux.call("setfsgid", stage.gid)
-    linux.call("setfsuid", stage.uid)
-    linux.set_capabilities(capabilities)
-    try:
-        yield
-    finally:
-        linux.call("setfsuid", os.geteuid())
-        linux.call("setfsgid", os.getegid())
+    def is_usable(self) -> bool:
+        """Waits for the janitor."""
+        return not self.ready.exception() and self.ready.result()
 
 
 class Workspaces:
-    def __init__(self, stage: Stage, idle_limit: int) -> None:
+    def __init__(self, stage: Stage, idle_limit: int, spare_bytes: Callable[[], int]) -> None:
         self._stage = stage
         self._idle_limit = idle_limit
-        self._idle: list[Workspace] = []
+        self._spare_bytes = spare_bytes
+        self._idle: list[_Idle] = []
         self._lock = threading.Lock()
         # Checking and unmounting wait on the kernel, so they happen after the reply.
-        self._janitors = ThreadPoolExecutor(idle_limit, "janitor")
+        self._janitors = futures.ThreadPoolExecutor(idle_limit, "janitor")
 
     @contextmanager
-    def holding(self, tree: Tree) -> Iterator[Workspace]:
-        workspace = self._take_idle(tree) or Workspace(self._stage)
+    def holding(self, wanted: Wanted) -> Iterator[Workspace]:
+        reused = self._take_idle(wanted)
+        self._make_room()
+        workspace = reused or Workspace(self._stage, wanted)
         try:
-            workspace.load(tree)
+            workspace.load(wanted)
             yield workspace
+            lingering = workspace.written_bytes()
         except BaseException:
             workspace.destroy()
             raise
-        self._janitors.submit(self._recycle, workspace)
+        cleared = self._put_back(workspace)
+        if lingering > MUCH_WRITTEN:
+            futures.wait([cleared])
+        self._make_room()
 
-    def _take_idle(self, tree: Tree) -> Workspace | None:
+    def _put_back(self, workspace: Workspace) -> futures.Future[bool]:
+        if workspace.is_spent:
+            return self._janitors.submit(_discard, workspace)
+        held = workspace.next_held
+        ready = self._janitors.submit(_prepare, workspace)
         with self._lock:
-            for workspace in sorted(self._idle, key=lambda idle: idle.tree is not tree):
-                held = workspace.tree
-                if held and workspace_limit(tree).admits(held) and disk.same_shape(held, tree):
-                    self._idle.remove(workspace)
-                    return workspace
-        return None
+            self._idle.append(_Idle(workspace, held, ready))
+        return ready
 
-    def _recycle(self, workspace: Workspace) -> None:
-        spent = [] if workspace.is_reusable() else [workspace]
+    def _take_idle(self, wanted: Wanted) -> Workspace | None:
+        if wanted.is_large:
+            # Waiting for one that is being mended costs less than writing another.
+            with self._lock:
+                related = [idle for idle in self._idle if idle.held.origin is wanted.origin]
+            if not any(idle.held == wanted and idle.ready.done() for idle in related):
+                futures.wait([idle.ready for idle in related])
         with self._lock:
-            if not spent:
-                self._idle.append(workspace)
-            while len(self._idle) > self._idle_limit or self._idle_bytes() > _IDLE_BYTES:
-                spent.append(self._idle.pop(0))
-        for unwanted in spent:
-            unwanted.destroy()
+            self._idle = [i for i in self._idle if not i.ready.done() or i.is_usable()]
+            ready = [idle for idle in reversed(self._idle) if idle.ready.done()]
+            best = next((idle for idle in ready if idle.held == wanted), None)
+            if not best:
+                costs = {i: cost for i in ready if (cost := i.workspace.cost_of(wanted))}
+                best = min(costs, key=costs.__getitem__, default=None)
+            if best:
+                self._idle.remove(best)
+        return best.workspace if best and best.is_usable() else None
 
-    def _idle_bytes(self) -> int:
-        return sum(workspace.tree.size for workspace in self._idle if workspace.tree)
+    def _make_room(self) -> None:
+        with self._lock:
+            excess = sum(bytes_in_a_jail(i.held.tree) for i in self._idle) - self._spare_bytes()
+            unwanted = []
+            while self._idle and (excess > 0 or len(self._idle) > self._idle_limit):
+                unwanted.append(self._idle.pop(0))
+                excess -= bytes_in_a_jail(unwanted[-1].held.tree)
+        for idle in filter(_Idle.is_usable, unwanted):
+            gone = self._janitors.submit(_discard, idle.workspace)
+            if bytes_in_a_jail(idle.held.tree) > MUCH_WRITTEN:
+                futures.wait([gone])
+
+
+def _prepare(workspace: Workspace) -> bool:
+    return workspace.make_ready() or _discard(workspace)
+
+
+def _discard(workspace: Workspace) -> bool:
+    workspace.destroy()
+    return False

@@ -145,3 +145,33 @@ def test_16_episodes_each_echo_50_times(workspaces):
     with ThreadPoolExecutor(16) as pool:
         runs = [execution for found in pool.map(echoes, episodes) for execution in found]
     assert [(e.stdout, e.stderr, e.return_code) for e in runs] == [("hi\n", "", 0)] * 800
+
+
+def test_tmp_lasts_is_forked_and_is_no_part_of_the_work(workspaces):
+    episode = workspaces.reset("lint-cleanup")
+    command = "echo 'print(1)' >> /tmp/try.py"
+    first, again = episode.run_shell(command), episode.run_shell(command)
+    assert first.text.startswith("[Exit code 0.]\n\n") and "Score" not in first.text
+    assert "You repeated" not in again.text and not again.observation.git.has_changes
+    episode.view_file("utils.py")
+    assert run(episode, "python /tmp/try.py; rm /tmp/try.py").stdout == "1\n1\n"
+    assert run(episode.fork(step=1), "python /tmp/try.py").stdout == "1\n"
+    assert run(episode, "ls -A /tmp").stdout == ""
+    assert run(workspaces.reset("lint-cleanup"), "ls -A /tmp").stdout == ""
+    assert (episode.patch(step=2), len({step.files for step in episode.steps()})) == (b"", 1)
+
+
+def test_tmp_replays_to_the_same_rewards(workspaces):
+    episode = workspaces.reset("plain", reward_mode="classic")
+    for command in ("echo a >> /tmp/a", "echo a >> /tmp/a", "echo b > /tmp/b", "echo b > /tmp/b"):
+        episode.run_shell(command)
+    assert "You repeated" in episode.last.text
+    assert all(step.reward == step.stored_reward for step in episode.replay())
+
+
+def test_pytest_remembers_its_failures_and_leaves_no_temporary_folders(workspaces):
+    episode = workspaces.reset("buggy", reward_mode="terminal")
+    episode.run_shell("echo 'def test_z(tmp_path): assert not tmp_path' >> tests/test_shop.py")
+    assert "pytest-0/test_z0" in run(episode, "pytest -q").stdout
+    again = run(episode, "ls -A /tmp; pytest -q --lf").stdout
+    assert again.startswith(".pytest_cache\nFF") and "pytest-0/test_z0" in again

@@ -26,7 +26,7 @@ from whetstone.v1 import actions_pb2 as whetstone_dot_v1_dot_actions__pb2
 from whetstone.v1 import content_pb2 as whetstone_dot_v1_dot_content__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1awhetstone/v1/sandbox.proto\x12\x0cwhetstone.v1\x1a\x1awhetstone/v1/actions.proto\x1a\x1awhetstone/v1/content.proto\"6\n\x07Program\x12\r\n\x05\x66iles\x18\x01 \x01(\x0c\x12\x0e\n\x06module\x18\x02 \x01(\t\x12\x0c\n\x04\x63old\x18\x03 \x01(\x08\"\xda\x02\n\x03Job\x12\r\n\x05\x66iles\x18\x01 \x01(\x0c\x12\x0c\n\x04\x61rgv\x18\x02 \x03(\t\x12&\n\x07program\x18\x03 \x01(\x0b\x32\x15.whetstone.v1.Program\x12\x0f\n\x07workdir\x18\x04 \x01(\t\x12\'\n\x03\x65nv\x18\x05 \x03(\x0b\x32\x1a.whetstone.v1.Job.EnvEntry\x12\r\n\x05stdin\x18\x06 \x01(\x0c\x12\x14\n\x0c\x64\x65pendencies\x18\x07 \x01(\x0c\x12\x14\n\x0cwall_seconds\x18\x08 \x01(\x01\x12\x13\n\x0b\x63pu_seconds\x18\t \x01(\x01\x12\x14\n\x0coutput_bytes\x18\n \x01(\x05\x12\x14\n\x0ckeep_changes\x18\x0b \x01(\x08\x12\x0f\n\x07runtime\x18\x0c \x01(\t\x12\x0b\n\x03tmp\x18\r \x01(\x0c\x12\x0e\n\x06origin\x18\x0e \x01(\x0c\x1a*\n\x08\x45nvEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\xd3\x01\n\tJobResult\x12&\n\x07outcome\x18\x01 \x01(\x0e\x32\x15.whetstone.v1.Outcome\x12\x11\n\texit_code\x18\x02 \x01(\x05\x12\x0e\n\x06stdout\x18\x03 \x01(\x0c\x12\x0e\n\x06stderr\x18\x04 \x01(\x0c\x12\x0e\n\x06report\x18\x05 \x01(\x0c\x12\r\n\x05\x66iles\x18\x06 \x01(\x0c\x12\x12\n\nfiles_note\x18\x07 \x01(\t\x12\x13\n\x0b\x63pu_seconds\x18\x08 \x01(\x01\x12\x16\n\x0eruntime_digest\x18\t \x01(\t\x12\x0b\n\x03tmp\x18\r \x01(\x0c\"Z\n\nRunRequest\x12\x1f\n\x04\x63\x61ll\x18\x01 \x01(\x0b\x32\x11.whetstone.v1.Job\x12+\n\x07\x63ontent\x18\x02 \x01(\x0b\x32\x1a.whetstone.v1.ContentBatch\"\x90\x01\n\x0bRunResponse\x12+\n\x06wanted\x18\x01 \x01(\x0b\x32\x1b.whetstone.v1.ContentWanted\x12+\n\x07\x63ontent\x18\x02 \x01(\x0b\x32\x1a.whetstone.v1.ContentBatch\x12\'\n\x06result\x18\x03 \x01(\x0b\x32\x17.whetstone.v1.JobResult\"?\n\x08PatchSet\x12\r\n\x05\x66iles\x18\x01 \x01(\x0c\x12$\n\x07patches\x18\x02 \x03(\x0b\x32\x13.whetstone.v1.Patch\"-\n\x0bPatchResult\x12\r\n\x05\x66iles\x18\x01 \x01(\x0c\x12\x0f\n\x07refusal\x18\x02 \x01(\t\"h\n\x13\x41pplyPatchesRequest\x12$\n\x04\x63\x61ll\x18\x01 \x01(\x0b\x32\x16.whetstone.v1.PatchSet\x12+\n\x07\x63ontent\x18\x02 \x01(\x0b\x32\x1a.whetstone.v1.ContentBatch\"\x9b\x01\n\x14\x41pplyPatchesResponse\x12+\n\x06wanted\x18\x01 \x01(\x0b\x32\x1b.whetstone.v1.ContentWanted\x12+\n\x07\x63ontent\x18\x02 \x01(\x0b\x32\x1a.whetstone.v1.ContentBatch\x12)\n\x06result\x18\x03 \x01(\x0b\x32\x19.whetstone.v1.PatchResult\"\x18\n\x16\x44\x65scribeSandboxRequest\"\xe1\x01\n\x17\x44\x65scribeSandboxResponse\x12\x16\n\x0eruntime_digest\x18\x01 \x01(\t\x12N\n\rtool_versions\x18\x02 \x03(\x0b\x32\x37.whetstone.v1.DescribeSandboxResponse.ToolVersionsEntry\x12\x1a\n\x12limits_enforced_by\x18\x03 \x01(\t\x12\r\n\x05slots\x18\x04 \x01(\x05\x1a\x33\n\x11ToolVersionsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01*h\n\x07Outcome\x12\x17\n\x13OUTCOME_UNSPECIFIED\x10\x00\x12\x12\n\x0eOUTCOME_EXITED\x10\x01\x12\x15\n\x11OUTCOME_TIMED_OUT\x10\x02\x12\x19\n\x15OUTCOME_OUT_OF_MEMORY\x10\x03\x32\x8b\x02\n\x0eSandboxService\x12>\n\x03Run\x12\x18.whetstone.v1.RunRequest\x1a\x19.whetstone.v1.RunResponse(\x01\x30\x01\x12Y\n\x0c\x41pplyPatches\x12!.whetstone.v1.ApplyPatchesRequest\x1a\".whetstone.v1.ApplyPatchesResponse(\x01\x30\x01\x12^\n\x0f\x44\x65scribeSandbox\x12$.whetstone.v1.DescribeSandboxRequest\x1a%.whetstone.v1.DescribeSandboxResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1awhetstone/v1/sandbox.proto\x12\x0cwhetstone.v1\x1a\x1awhetstone/v1/actions.proto\x1a\x1awhetstone/v1/content.proto\"6\n\x07Program\x12\r\n\x05\x66iles\x18\x01 \x01(\x0c\x12\x0e\n\x06module\x18\x02 \x01(\t\x12\x0c\n\x04\x63old\x18\x03 \x01(\x08\"\xf1\x02\n\x03Job\x12\r\n\x05\x66iles\x18\x01 \x01(\x0c\x12\x0c\n\x04\x61rgv\x18\x02 \x03(\t\x12&\n\x07program\x18\x03 \x01(\x0b\x32\x15.whetstone.v1.Program\x12\x0f\n\x07workdir\x18\x04 \x01(\t\x12\'\n\x03\x65nv\x18\x05 \x03(\x0b\x32\x1a.whetstone.v1.Job.EnvEntry\x12\r\n\x05stdin\x18\x06 \x01(\x0c\x12\x14\n\x0c\x64\x65pendencies\x18\x07 \x01(\x0c\x12\x14\n\x0cwall_seconds\x18\x08 \x01(\x01\x12\x13\n\x0b\x63pu_seconds\x18\t \x01(\x01\x12\x14\n\x0coutput_bytes\x18\n \x01(\x05\x12\x14\n\x0ckeep_changes\x18\x0b \x01(\x08\x12\x0f\n\x07runtime\x18\x0c \x01(\t\x12\x0b\n\x03tmp\x18\r \x01(\x0c\x12\x0e\n\x06origin\x18\x0e \x01(\x0c\x12\x15\n\rcontent_bytes\x18\x0f \x01(\x03\x1a*\n\x08\x45nvEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\xd3\x01\n\tJobResult\x12&\n\x07outcome\x18\x01 \x01(\x0e\x32\x15.whetstone.v1.Outcome\x12\x11\n\texit_code\x18\x02 \x01(\x05\x12\x0e\n\x06stdout\x18\x03 \x01(\x0c\x12\x0e\n\x06stderr\x18\x04 \x01(\x0c\x12\x0e\n\x06report\x18\x05 \x01(\x0c\x12\r\n\x05\x66iles\x18\x06 \x01(\x0c\x12\x12\n\nfiles_note\x18\x07 \x01(\t\x12\x13\n\x0b\x63pu_seconds\x18\x08 \x01(\x01\x12\x16\n\x0eruntime_digest\x18\t \x01(\t\x12\x0b\n\x03tmp\x18\r \x01(\x0c\"Z\n\nRunRequest\x12\x1f\n\x04\x63\x61ll\x18\x01 \x01(\x0b\x32\x11.whetstone.v1.Job\x12+\n\x07\x63ontent\x18\x02 \x01(\x0b\x32\x1a.whetstone.v1.ContentBatch\"\x90\x01\n\x0bRunResponse\x12+\n\x06wanted\x18\x01 \x01(\x0b\x32\x1b.whetstone.v1.ContentWanted\x12+\n\x07\x63ontent\x18\x02 \x01(\x0b\x32\x1a.whetstone.v1.ContentBatch\x12\'\n\x06result\x18\x03 \x01(\x0b\x32\x17.whetstone.v1.JobResult\"V\n\x08PatchSet\x12\r\n\x05\x66iles\x18\x01 \x01(\x0c\x12$\n\x07patches\x18\x02 \x03(\x0b\x32\x13.whetstone.v1.Patch\x12\x15\n\rcontent_bytes\x18\x03 \x01(\x03\"-\n\x0bPatchResult\x12\r\n\x05\x66iles\x18\x01 \x01(\x0c\x12\x0f\n\x07refusal\x18\x02 \x01(\t\"h\n\x13\x41pplyPatchesRequest\x12$\n\x04\x63\x61ll\x18\x01 \x01(\x0b\x32\x16.whetstone.v1.PatchSet\x12+\n\x07\x63ontent\x18\x02 \x01(\x0b\x32\x1a.whetstone.v1.ContentBatch\"\x9b\x01\n\x14\x41pplyPatchesResponse\x12+\n\x06wanted\x18\x01 \x01(\x0b\x32\x1b.whetstone.v1.ContentWanted\x12+\n\x07\x63ontent\x18\x02 \x01(\x0b\x32\x1a.whetstone.v1.ContentBatch\x12)\n\x06result\x18\x03 \x01(\x0b\x32\x19.whetstone.v1.PatchResult\"\x18\n\x16\x44\x65scribeSandboxRequest\"\xe1\x01\n\x17\x44\x65scribeSandboxResponse\x12\x16\n\x0eruntime_digest\x18\x01 \x01(\t\x12N\n\rtool_versions\x18\x02 \x03(\x0b\x32\x37.whetstone.v1.DescribeSandboxResponse.ToolVersionsEntry\x12\x1a\n\x12limits_enforced_by\x18\x03 \x01(\t\x12\r\n\x05slots\x18\x04 \x01(\x05\x1a\x33\n\x11ToolVersionsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01*h\n\x07Outcome\x12\x17\n\x13OUTCOME_UNSPECIFIED\x10\x00\x12\x12\n\x0eOUTCOME_EXITED\x10\x01\x12\x15\n\x11OUTCOME_TIMED_OUT\x10\x02\x12\x19\n\x15OUTCOME_OUT_OF_MEMORY\x10\x03\x32\x8b\x02\n\x0eSandboxService\x12>\n\x03Run\x12\x18.whetstone.v1.RunRequest\x1a\x19.whetstone.v1.RunResponse(\x01\x30\x01\x12Y\n\x0c\x41pplyPatches\x12!.whetstone.v1.ApplyPatchesRequest\x1a\".whetstone.v1.ApplyPatchesResponse(\x01\x30\x01\x12^\n\x0f\x44\x65scribeSandbox\x12$.whetstone.v1.DescribeSandboxRequest\x1a%.whetstone.v1.DescribeSandboxResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -37,34 +37,34 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_JOB_ENVENTRY']._serialized_options = b'8\001'
   _globals['_DESCRIBESANDBOXRESPONSE_TOOLVERSIONSENTRY']._loaded_options = None
   _globals['_DESCRIBESANDBOXRESPONSE_TOOLVERSIONSENTRY']._serialized_options = b'8\001'
-  _globals['_OUTCOME']._serialized_start=1588
-  _globals['_OUTCOME']._serialized_end=1692
+  _globals['_OUTCOME']._serialized_start=1634
+  _globals['_OUTCOME']._serialized_end=1738
   _globals['_PROGRAM']._serialized_start=100
   _globals['_PROGRAM']._serialized_end=154
   _globals['_JOB']._serialized_start=157
-  _globals['_JOB']._serialized_end=503
-  _globals['_JOB_ENVENTRY']._serialized_start=461
-  _globals['_JOB_ENVENTRY']._serialized_end=503
-  _globals['_JOBRESULT']._serialized_start=506
-  _globals['_JOBRESULT']._serialized_end=717
-  _globals['_RUNREQUEST']._serialized_start=719
-  _globals['_RUNREQUEST']._serialized_end=809
-  _globals['_RUNRESPONSE']._serialized_start=812
-  _globals['_RUNRESPONSE']._serialized_end=956
-  _globals['_PATCHSET']._serialized_start=958
-  _globals['_PATCHSET']._serialized_end=1021
-  _globals['_PATCHRESULT']._serialized_start=1023
-  _globals['_PATCHRESULT']._serialized_end=1068
-  _globals['_APPLYPATCHESREQUEST']._serialized_start=1070
-  _globals['_APPLYPATCHESREQUEST']._serialized_end=1174
-  _globals['_APPLYPATCHESRESPONSE']._serialized_start=1177
-  _globals['_APPLYPATCHESRESPONSE']._serialized_end=1332
-  _globals['_DESCRIBESANDBOXREQUEST']._serialized_start=1334
-  _globals['_DESCRIBESANDBOXREQUEST']._serialized_end=1358
-  _globals['_DESCRIBESANDBOXRESPONSE']._serialized_start=1361
-  _globals['_DESCRIBESANDBOXRESPONSE']._serialized_end=1586
-  _globals['_DESCRIBESANDBOXRESPONSE_TOOLVERSIONSENTRY']._serialized_start=1535
-  _globals['_DESCRIBESANDBOXRESPONSE_TOOLVERSIONSENTRY']._serialized_end=1586
-  _globals['_SANDBOXSERVICE']._serialized_start=1695
-  _globals['_SANDBOXSERVICE']._serialized_end=1962
+  _globals['_JOB']._serialized_end=526
+  _globals['_JOB_ENVENTRY']._serialized_start=484
+  _globals['_JOB_ENVENTRY']._serialized_end=526
+  _globals['_JOBRESULT']._serialized_start=529
+  _globals['_JOBRESULT']._serialized_end=740
+  _globals['_RUNREQUEST']._serialized_start=742
+  _globals['_RUNREQUEST']._serialized_end=832
+  _globals['_RUNRESPONSE']._serialized_start=835
+  _globals['_RUNRESPONSE']._serialized_end=979
+  _globals['_PATCHSET']._serialized_start=981
+  _globals['_PATCHSET']._serialized_end=1067
+  _globals['_PATCHRESULT']._serialized_start=1069
+  _globals['_PATCHRESULT']._serialized_end=1114
+  _globals['_APPLYPATCHESREQUEST']._serialized_start=1116
+  _globals['_APPLYPATCHESREQUEST']._serialized_end=1220
+  _globals['_APPLYPATCHESRESPONSE']._serialized_start=1223
+  _globals['_APPLYPATCHESRESPONSE']._serialized_end=1378
+  _globals['_DESCRIBESANDBOXREQUEST']._serialized_start=1380
+  _globals['_DESCRIBESANDBOXREQUEST']._serialized_end=1404
+  _globals['_DESCRIBESANDBOXRESPONSE']._serialized_start=1407
+  _globals['_DESCRIBESANDBOXRESPONSE']._serialized_end=1632
+  _globals['_DESCRIBESANDBOXRESPONSE_TOOLVERSIONSENTRY']._serialized_start=1581
+  _globals['_DESCRIBESANDBOXRESPONSE_TOOLVERSIONSENTRY']._serialized_end=1632
+  _globals['_SANDBOXSERVICE']._serialized_start=1741
+  _globals['_SANDBOXSERVICE']._serialized_end=2008
 # @@protoc_insertion_point(module_scope)

@@ -107,6 +107,7 @@ class Job(_message.Message):
     RUNTIME_FIELD_NUMBER: _builtins.int
     TMP_FIELD_NUMBER: _builtins.int
     ORIGIN_FIELD_NUMBER: _builtins.int
+    CONTENT_BYTES_FIELD_NUMBER: _builtins.int
     files: _builtins.bytes
     """The tree at /workspace."""
     workdir: _builtins.str
@@ -131,6 +132,10 @@ class Job(_message.Message):
     origin: _builtins.bytes
     """The tree that `files` began as, of which the job may know all. It sets how far the workspace
     may grow, and lets jobs that share it take over each other's workspaces.
+    """
+    content_bytes: _builtins.int
+    """The memory that the job's trees may take. The sandbox waits until it has that much to spare
+    before it asks for them.
     """
     @_builtins.property
     def argv(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
@@ -157,10 +162,11 @@ class Job(_message.Message):
         runtime: _builtins.str = ...,
         tmp: _builtins.bytes = ...,
         origin: _builtins.bytes = ...,
+        content_bytes: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["program", b"program"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["argv", b"argv", "cpu_seconds", b"cpu_seconds", "dependencies", b"dependencies", "env", b"env", "files", b"files", "keep_changes", b"keep_changes", "origin", b"origin", "output_bytes", b"output_bytes", "program", b"program", "runtime", b"runtime", "stdin", b"stdin", "tmp", b"tmp", "wall_seconds", b"wall_seconds", "workdir", b"workdir"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["argv", b"argv", "content_bytes", b"content_bytes", "cpu_seconds", b"cpu_seconds", "dependencies", b"dependencies", "env", b"env", "files", b"files", "keep_changes", b"keep_changes", "origin", b"origin", "output_bytes", b"output_bytes", "program", b"program", "runtime", b"runtime", "stdin", b"stdin", "tmp", b"tmp", "wall_seconds", b"wall_seconds", "workdir", b"workdir"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -275,7 +281,10 @@ class PatchSet(_message.Message):
 
     FILES_FIELD_NUMBER: _builtins.int
     PATCHES_FIELD_NUMBER: _builtins.int
+    CONTENT_BYTES_FIELD_NUMBER: _builtins.int
     files: _builtins.bytes
+    content_bytes: _builtins.int
+    """As in Job."""
     @_builtins.property
     def patches(self) -> _containers.RepeatedCompositeFieldContainer[_actions_pb2.Patch]: ...
     def __init__(
@@ -283,10 +292,11 @@ class PatchSet(_message.Message):
         *,
         files: _builtins.bytes = ...,
         patches: _abc.Iterable[_actions_pb2.Patch] | None = ...,
+        content_bytes: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["files", b"files", "patches", b"patches"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["content_bytes", b"content_bytes", "files", b"files", "patches", b"patches"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -412,7 +422,7 @@ class DescribeSandboxResponse(_message.Message):
     LIMITS_ENFORCED_BY_FIELD_NUMBER: _builtins.int
     SLOTS_FIELD_NUMBER: _builtins.int
     runtime_digest: _builtins.str
-    """Changes whenever the interpreter or a tool in the jail does."""
+    """Changes with any interpreter, command or library that the jail shows, apart from a job's runtime."""
     limits_enforced_by: _builtins.str
     """"cgroup v1", "cgroup v2" or "rlimits and watchdog"."""
     slots: _builtins.int
