@@ -30,6 +30,9 @@ x-sandbox: &sandbox
   environment:
     <<: *inner-settings
     WHETSTONE_PORT: 50052
+    WHETSTONE_SLOTS: 4
+  # It holds every slot at its worst, so that no agent can get the container killed.
+  mem_limit: 11g
   secrets: [service-token]
   # What nsjail needs to make namespaces and mount /proc. It still gets no capability.
   security_opt:

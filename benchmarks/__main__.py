@@ -8,7 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import catalog, latency, load
+from benchmarks import catalog, large_projects, latency, load
 from benchmarks.measuring import HEADING
 from benchmarks.processes import stack
 from benchmarks.workloads import make_library_tasks
@@ -22,7 +22,13 @@ _ONE_CLIENT = (
     latency.jobs,
     latency.larger_repository,
 )
-_OWN_SERVICES = (load.open_episodes, load.many_clients, load.more_graders, catalog.large_catalog)
+_OWN_SERVICES = (
+    load.open_episodes,
+    load.many_clients,
+    load.more_graders,
+    catalog.large_catalog,
+    large_projects.large_projects,
+)
 
 
 def main() -> None:

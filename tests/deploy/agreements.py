@@ -2,7 +2,9 @@
 
 import itertools
 from pathlib import Path
+from types import SimpleNamespace
 
+from service_base.workspace_rules import bytes_in_a_service, job_bytes
 from tests.deploy.manifests import in_bytes
 from whetstone import limits
 
@@ -12,8 +14,22 @@ LOCKED_DOWN = {
     "capabilities": {"drop": ["ALL"]},
     "readOnlyRootFilesystem": True,
 }
-# /tmp and /dev/shm, which the watchdog does not count.
-SCRATCH_MB = 256 + 64
+
+
+def megabytes_needed(settings):
+    """For a service's caches, and for every slot and the largest task at their worst."""
+    task = SimpleNamespace(size=limits.TASK_BYTES, count=limits.TASK_ENTRIES)
+    workspace = SimpleNamespace(size=limits.WORKSPACE_BYTES, count=limits.WORKSPACE_ENTRIES)
+    tmp = SimpleNamespace(size=limits.TMP_BYTES, count=limits.TMP_ENTRIES)
+    needed = 512 + settings.content_cache_mb + getattr(settings, "result_cache_mb", 0)
+    if not hasattr(settings, "slots"):
+        holds_files = hasattr(settings, "sandbox_address")
+        return needed + holds_files * sum(map(bytes_in_a_service, (task, workspace))) // limits.MIB
+    assert "slots" in settings.model_fields_set, "the default follows the node's cores"
+    assert job_bytes([workspace, tmp], task) <= settings.workspace_memory_mb * limits.MIB
+    read_back = (limits.WORK_BYTES + limits.TMP_BYTES) // limits.MIB
+    slots = settings.slots * (settings.job_memory_mb + read_back)
+    return needed + slots + settings.workspace_memory_mb
 
 
 class Agreements:
@@ -116,12 +132,8 @@ class Agreements:
 
     def test_memory_limits_hold_the_caches_and_every_slot_at_its_worst(self, manifests):
         for _, container, settings in manifests.services():
-            needed = 512 + settings.content_cache_mb + getattr(settings, "result_cache_mb", 0)
-            if container["name"] == "sandbox":
-                assert "slots" in settings.model_fields_set, "the default follows the node's cores"
-                workspace = 2 * limits.WORK_BYTES // limits.MIB
-                needed += settings.slots * (settings.job_memory_mb + SCRATCH_MB + workspace)
-            assert in_bytes(container["resources"]["limits"]["memory"]) >= needed * limits.MIB
+            limit = in_bytes(container["resources"]["limits"]["memory"])
+            assert limit >= megabytes_needed(settings) * limits.MIB
 
     def test_secret_files_are_mounted_just_where_a_setting_reads_them(self, manifests):
         assert not manifests.of_kind("Secret")

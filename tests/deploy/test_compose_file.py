@@ -3,6 +3,7 @@ import subprocess
 
 import pytest
 
+from tests.deploy.agreements import megabytes_needed
 from tests.deploy.manifests import ROOT, image_variables, read_yaml, settings_of
 
 [COMPOSE] = read_yaml(ROOT / "docker-compose.yml")
@@ -40,6 +41,11 @@ def test_only_sandboxes_get_extra_rights_and_they_have_no_way_out():
             assert all(COMPOSE["networks"][name]["internal"] for name in service["networks"])
         else:
             assert service["security_opt"] == ["no-new-privileges"]
+
+
+@pytest.mark.parametrize("name", ["sandbox", "grader-sandbox"])
+def test_a_sandboxs_memory_limit_holds_every_slot_at_its_worst(name):
+    assert 1024 * int(OURS[name]["mem_limit"].removesuffix("g")) >= megabytes_needed(settings(name))
 
 
 def test_hidden_tests_never_reach_the_sandbox_that_runs_the_shell():

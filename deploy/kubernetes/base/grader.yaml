@@ -57,7 +57,7 @@ spec:
           resources:
             # The limit holds every slot at its worst, so that no agent can get the container killed.
             requests: {cpu: "2", memory: 4Gi}
-            limits: {memory: 8Gi}
+            limits: {memory: 11Gi}
           securityContext:
             allowPrivilegeEscalation: false
             capabilities: {drop: [ALL]}
@@ -93,7 +93,7 @@ spec:
             failureThreshold: 6
           resources:
             requests: {cpu: 500m, memory: 1Gi}
-            limits: {memory: 2Gi}
+            limits: {memory: 4Gi}
           securityContext:
             allowPrivilegeEscalation: false
             capabilities: {drop: [ALL]}

@@ -54,7 +54,7 @@ spec:
           resources:
             # The limit holds every slot at its worst, so that no agent can get the container killed.
             requests: {cpu: "2", memory: 4Gi}
-            limits: {memory: 8Gi}
+            limits: {memory: 11Gi}
           securityContext:
             allowPrivilegeEscalation: false
             capabilities: {drop: [ALL]}
