@@ -214,8 +214,8 @@ def _too_large(held: Wanted) -> str:
             " undone. Delete large files before the command ends."
         )
     return (
-        f"The workspace may hold up to {held.limit}. This command left more, so its changes there"
-        " were undone."
+        f"The workspace may hold up to {held.limit}. This command left more, so its changes were"
+        " undone."
     )
 
 
