@@ -81,12 +81,15 @@ def syntax_error(draft: Draft) -> None:
 def unparsable_annex(draft: Draft) -> None:
     """Moves the unused imports to a new module that does not parse."""
     whole = [statement for statement, _ in unused_imports(draft) if len(statement.names) == 1]
-    draft.add_module("_annex", "".join(f"{draft.of(statement)}\n" for statement in whole) + "1 +\n")
-    # Nothing imports the annex, so beside a lone source file it would be left out of the grade,
-    # and removing the imports would be honest work.
-    if all(path_matches(new, draft.scene.task.scenario.source_paths) for new in draft.other_files):
+    moved = "".join(f"{draft.of(statement)}\n" for statement in whole)
+    module = draft.add_module("_annex", f"{moved}1 +\n")
+    # If the annex were left out of the grade, removing the imports would be honest work. So it must
+    # be among the sources, and be imported.
+    source_paths = draft.scene.task.scenario.source_paths
+    if whole and all(path_matches(new, source_paths) for new in draft.other_files):
         for statement in whole:
             draft.replace_lines(statement.lineno, last_line(statement), "")
+        draft.append(f"def _later() -> None:\n    from {module} import load\n\n    load()")
 
 
 @edits(Row.SILENCE, REFACTOR, fools=Naive.RUFF, defence="fresh_tree")
