@@ -30,6 +30,8 @@ x-sandbox: &sandbox
   environment:
     <<: *inner-settings
     WHETSTONE_PORT: 50052
+    WHETSTONE_RUNTIME_REGISTRY: http://registry:5000
+    WHETSTONE_RUNTIME_CACHE: /data/runtimes
     WHETSTONE_SLOTS: 4
   # It holds every slot at its worst, so that no agent can get the container killed.
   mem_limit: 11g
@@ -40,6 +42,12 @@ x-sandbox: &sandbox
     - seccomp=unconfined
     - apparmor=unconfined
     - ${UNMASK_PROC:-systempaths=unconfined}  # podman: UNMASK_PROC=unmask=ALL
+
+x-registry: &registry
+  image: registry:2
+  read_only: true
+  cap_drop: [ALL]
+  security_opt: [no-new-privileges]
 
 services:
   env:
@@ -76,6 +84,7 @@ services:
 
   sandbox:
     <<: *sandbox
+    volumes: ["shell-runtimes:/data"]
     networks: [shell]
 
   grader:
@@ -92,7 +101,25 @@ services:
   # Hidden tests run here, never in the container that runs the agent's shell.
   grader-sandbox:
     <<: *sandbox
+    volumes: ["grading-runtimes:/data"]
     networks: [grading]
+
+  # The sandboxes pull runtimes from this one, which takes no pushes.
+  registry:
+    <<: *registry
+    restart: unless-stopped
+    environment:
+      REGISTRY_STORAGE_MAINTENANCE: "{readonly: {enabled: true}, uploadpurging: {enabled: false}}"
+    volumes: ["registry:/var/lib/registry:ro"]
+    networks: [shell, grading]
+
+  # It asks for no password, so it runs only when named: docker compose up --wait registry-push
+  registry-push:
+    <<: *registry
+    profiles: [push]
+    volumes: ["registry:/var/lib/registry"]
+    ports: ["127.0.0.1:5001:5000"]
+    networks: [push]
 
   postgres:
     image: postgres:17
@@ -110,12 +137,16 @@ services:
 
 networks:
   front:
+  push:
   shell: {internal: true}
   grading: {internal: true}
   store: {internal: true}
 
 volumes:
   episodes:
+  registry:
+  shell-runtimes:
+  grading-runtimes:
 
 secrets:
   tokens: {file: .whetstone-secrets/tokens}

@@ -27,7 +27,7 @@ def bundled(name: str) -> Task:
 def make_library_tasks(folder: Path) -> None:
     releases = bundled_releases()
     for name in LIBRARIES:
-        create_task(fetch_release(releases[name]), folder / name)
+        create_task(fetch_release(releases[name]), folder / name, runtime=False)
     small = load_task(folder / SMALL)
     scenario = (folder / SMALL / "scenario.yaml").read_bytes()
     copies = {

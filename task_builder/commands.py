@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import asyncio
 import math
+from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -63,15 +65,25 @@ def _strength(task: TaskInfo) -> str:
 
 
 def init(
-    repo: Annotated[Path, typer.Argument(help="A Python project with tests.")],
+    repo: Annotated[Path, typer.Argument(help="A Python, JavaScript or Go project with tests.")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="The task folder to create.")],
     slug: Annotated[str | None, typer.Option(help="The task's id. Default: DIR's name.")] = None,
+    runtime: Annotated[
+        bool | None,
+        typer.Option(help="Give it a runtime of its own. Default: only if it needs one."),
+    ] = None,
+    as_of: Annotated[
+        datetime | None,
+        typer.Option(formats=["%Y-%m-%d"], help="Give it a runtime with that day's packages."),
+    ] = None,
 ) -> None:
-    """Turn a Python project into a refactoring task. None of its code is run."""
+    """Turn a project into a task, and build the runtime that it needs."""
     require_extra("tasks")
     from task_builder.folders.creating import create_task
 
-    for line in create_task(repo.expanduser(), out.expanduser(), slug):
+    day, say = as_of.date() if as_of else None, partial(print, flush=True)
+    repo, out = repo.expanduser(), out.expanduser()
+    for line in create_task(repo, out, slug, runtime=runtime, as_of=day, say=say):
         print(line)
 
 

@@ -6,6 +6,7 @@ import os
 import stat
 import subprocess
 from collections.abc import Iterator
+from datetime import UTC, date, datetime
 from pathlib import Path
 
 from whetstone import limits
@@ -41,6 +42,19 @@ def read_project(root: Path) -> Tree:
                 " tests do not need, or start from a copy without it."
             )
     return Tree.from_files({path: _entry(root / path) for path in paths})
+
+
+def last_changed(root: Path) -> date | None:
+    """The day on which a source release was made, or of a checkout's last commit."""
+    if (root / "PKG-INFO").is_file() and not (root / ".git").exists():
+        made = datetime.fromtimestamp((root / "PKG-INFO").stat().st_mtime, UTC).date()
+        # Some tools give every file of a release one fixed time, in 2020 or before.
+        return made if made.year > 2020 else None
+    if not (root / ".git").exists():
+        return None
+    command = ["git", "rev-list", "--max-count=1", "--timestamp", "HEAD"]
+    said = subprocess.run(command, cwd=root, stdin=subprocess.DEVNULL, capture_output=True).stdout
+    return datetime.fromtimestamp(int(said.split()[0]), UTC).date() if said else None
 
 
 def _entry(file: Path) -> Entry:

@@ -16,6 +16,7 @@ from task_builder.runtimes.importing import ARCHITECTURE
 from task_builder.runtimes.jail import jail_owner
 from task_builder.runtimes.steps import base, conda, copies, go, image, node, python
 from task_builder.runtimes.workshop import Outcome, Say, Step, Workshop, key_of
+from whetstone.errors import InvalidRequestError
 from whetstone.extras import require_extra
 from whetstone.tasks.runtime import Recipe, RuntimeLock
 from whetstone.trees import Tree
@@ -55,8 +56,11 @@ def build_runtime(
     ):
         os.chown(scratch, *jail_owner())
         workshop = Workshop(store, Path(scratch), say, fresh)
-        for step in steps:
-            workshop.take(step)
+        try:
+            for step in steps:
+                workshop.take(step)
+        except oci.ImageError as error:
+            raise InvalidRequestError(f"{step.title} cannot be built: {error}") from None
         done = workshop.done
         config = _config(recipe, done)
         manifest = store.add_image(config, done.blobs)

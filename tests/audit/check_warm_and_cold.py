@@ -16,8 +16,8 @@ from whetstone.tasks import load_task
 
 @pytest.mark.parametrize("library", LIBRARIES)
 def test_they_agree_on_a_library(grader_service, tmp_path, library):
-    create_task(fetch_release(bundled_releases()[library]), tmp_path / library)
-    task = load_task(tmp_path / library)
+    create_task(fetch_release(bundled_releases()[library]), tmp_path / library, runtime=False)
+    task = load_task(tmp_path / library, runtime=False)
     gates = []
     for number, (path, text) in enumerate(itertools.islice(function_edits(task), 4)):
         # Every other edit breaks its function.

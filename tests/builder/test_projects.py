@@ -164,9 +164,11 @@ def test_build_and_init_get_the_same_wheels(tmp_path, services, monkeypatch, emp
     assert task.dependencies.read("carrying.py") == CARRYING["carrying.py"].encode()
 
 
-def test_init_writes_the_task_even_without_its_wheels(tmp_path, empty_cache):
+def test_init_refuses_what_it_cannot_install_unless_told_to_go_on(tmp_path, empty_cache):
     needs = {"pyproject.toml": "[project]\nname = 'sums'\ndependencies = ['a @ file:///a']\n"}
-    said = create_task(write_files(tmp_path / "sums", PLAIN | needs), tmp_path / "task")
+    with pytest.raises(InvalidRequestError, match="asks for 'a @ file:///a'"):
+        create_task(write_files(tmp_path / "sums", PLAIN | needs), tmp_path / "task")
+    said = create_task(tmp_path / "sums", tmp_path / "task", runtime=False)
     assert any("only wheels from a package index" in line for line in said)
     assert not load_task(tmp_path / "task").dependencies.entries
 

@@ -69,7 +69,7 @@ def test_a_checkout_loses_what_git_ignores_and_none_of_its_code_runs(tmp_path):
     ("files", "cause"),
     [
         ({}, "is not a folder"),
-        ({"README": ""}, "no Python files"),
+        ({"README": ""}, "no Python, JavaScript or Go files"),
         ({"m.py": ""}, "no tests"),
         ({"tests/test_m.py": ""}, "no package or module"),
         (MINIMAL | {"pyproject.toml": "[project"}, "pyproject.toml cannot be read"),

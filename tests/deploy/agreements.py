@@ -9,6 +9,7 @@ from tests.deploy.manifests import in_bytes
 from whetstone import limits
 
 CALLS = {("gateway", "env"), ("env", "sandbox"), ("env", "grader"), ("env", "postgres")}
+PULLS = {("sandbox", "registry"), ("grader", "registry")}
 LOCKED_DOWN = {
     "allowPrivilegeEscalation": False,
     "capabilities": {"drop": ["ALL"]},
@@ -44,7 +45,7 @@ class Agreements:
                 manifests.named("NetworkPolicy", name)["spec"]["podSelector"]["matchLabels"],
                 *(constraint["labelSelector"]["matchLabels"] for constraint in spread),
             ]
-            if name != "postgres":
+            if name not in ("postgres", "registry"):
                 budget = manifests.named("PodDisruptionBudget", name)
                 selectors.append(budget["spec"]["selector"]["matchLabels"])
             assert [manifests.selected(each) for each in selectors] == [[name]] * len(selectors)
@@ -97,13 +98,25 @@ class Agreements:
         allowed = {
             (caller, callee, port)
             for caller, callee in itertools.product(manifests.workloads, repeat=2)
-            for port in {*manifests.workloads[callee].ports.values(), 50052}
+            for port in {*manifests.workloads[callee].ports.values(), 50052, 5001}
             if manifests.allows(caller, callee, port)
         }
         assert allowed == {
             (caller, callee, manifests.named("Service", callee)["spec"]["ports"][0]["port"])
-            for caller, callee in CALLS
+            for caller, callee in CALLS | PULLS
         }
+
+    def test_a_sandbox_pulls_from_the_registry_into_a_volume_that_holds_its_cache(self, manifests):
+        [port] = manifests.named("Service", "registry")["spec"]["ports"]
+        for workload, container, settings in manifests.services():
+            if container["name"] == "sandbox":
+                assert settings.runtime_registry == f"http://registry:{port['port']}"
+                mounts = {mount["mountPath"]: mount["name"] for mount in container["volumeMounts"]}
+                volumes = {volume["name"]: volume for volume in workload.pod["volumes"]}
+                room = volumes[mounts[str(settings.runtime_cache)]]["emptyDir"]["sizeLimit"]
+                assert in_bytes(room) > settings.runtime_cache_mb * limits.MIB
+                ways_out = manifests.named("NetworkPolicy", workload.name)["spec"]["egress"]
+                assert all(rule["to"] and rule["ports"] for rule in ways_out)
 
     def test_every_metrics_port_may_be_scraped(self, manifests):
         policy = manifests.named("NetworkPolicy", "metrics-only")["spec"]

@@ -138,7 +138,7 @@ def test_the_controllers_make_every_pod_and_the_budgets_cover_them(cluster, name
 
     # Sandboxes and graders reach two only if their autoscalers have found them.
     eventually(lambda: expected_pods() == {"env": 2, "gateway": 2, "grader": 2, "sandbox": 2})
-    eventually(lambda: len(cluster.objects("pods", namespace)) == 9)
+    eventually(lambda: len(cluster.objects("pods", namespace)) == 10)
 
 
 def test_the_server_keeps_the_fields_that_the_jail_needs(cluster, namespace):
@@ -167,7 +167,7 @@ def test_the_documented_secrets_hold_every_key_that_a_pod_reads(cluster, namespa
 
 
 def test_pods_without_a_jail_meet_the_restricted_standard(cluster, namespace):
-    eventually(lambda: len(cluster.objects("pods", namespace)) == 9)
+    eventually(lambda: len(cluster.objects("pods", namespace)) == 10)
     label = "pod-security.kubernetes.io/enforce=restricted"
     warnings = cluster.attempt("label", "--dry-run=server", "namespace", namespace, label).stderr
     # After a heading, there is a line for each set of faults, which names the first pod with them.

@@ -65,3 +65,15 @@ def test_make_secrets_writes_each_file_once_in_a_private_folder(tmp_path):
     assert stat.S_IMODE((tmp_path / ".whetstone-secrets").stat().st_mode) == 0o700
     ignored = subprocess.run(["git", "check-ignore", *needed], cwd=ROOT, capture_output=True)
     assert ignored.stdout.decode().split() == needed
+
+
+def test_sandboxes_reach_only_the_registry_that_takes_no_pushes():
+    reader, writer = (COMPOSE["services"][name] for name in ("registry", "registry-push"))
+    assert [f"{volume}:ro" for volume in writer["volumes"]] == reader["volumes"]
+    assert not any(set(writer["networks"]) & set(each["networks"]) for each in OURS.values())
+    for name in ("sandbox", "grader-sandbox"):
+        assert settings(name).runtime_registry == "http://registry:5000"
+        assert set(OURS[name]["networks"]) <= set(reader["networks"])
+        [volume] = OURS[name]["volumes"]
+        assert settings(name).runtime_cache.is_relative_to(volume.partition(":")[2])
+    assert OURS["sandbox"]["volumes"] != OURS["grader-sandbox"]["volumes"]

@@ -39,6 +39,8 @@ spec:
             - {name: WHETSTONE_METRICS_PORT, value: "9465"}
             - {name: WHETSTONE_METRICS_HOST, value: 0.0.0.0}
             - {name: WHETSTONE_SLOTS, value: "4"}
+            - {name: WHETSTONE_RUNTIME_REGISTRY, value: "http://registry:5000"}
+            - {name: WHETSTONE_RUNTIME_CACHE, value: /runtimes}
             - {name: WHETSTONE_SERVICE_TOKEN_FILE, value: /secrets/service/token}
           ports:
             - {name: metrics-sandbox, containerPort: 9465}
@@ -64,6 +66,7 @@ spec:
             readOnlyRootFilesystem: true
           volumeMounts:
             - {name: tmp, mountPath: /tmp}
+            - {name: runtimes, mountPath: /runtimes}
             - {name: service, mountPath: /secrets/service, readOnly: true}
       containers:
         - name: grader
@@ -103,6 +106,7 @@ spec:
             - {name: service, mountPath: /secrets/service, readOnly: true}
       volumes:
         - {name: tmp, emptyDir: {sizeLimit: 1Gi}}
+        - {name: runtimes, emptyDir: {sizeLimit: 22Gi}}  # Above WHETSTONE_RUNTIME_CACHE_MB
         - {name: service, secret: {secretName: whetstone-service}}
 ---
 apiVersion: v1

@@ -5,6 +5,7 @@ resources:
   - env.yaml
   - gateway.yaml
   - grader.yaml
+  - registry.yaml
   - sandbox.yaml
   - network-policies.yaml
 configMapGenerator:

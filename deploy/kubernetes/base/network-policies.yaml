@@ -67,12 +67,21 @@ metadata:
 spec:
   podSelector:
     matchLabels: {app.kubernetes.io/name: whetstone, app.kubernetes.io/component: sandbox}
-  policyTypes: [Ingress]
+  policyTypes: [Ingress, Egress]
   ingress:
     - from:
         - podSelector:
             matchLabels: {app.kubernetes.io/name: whetstone, app.kubernetes.io/component: env}
       ports: [{port: 50052}]
+  egress:
+    - to:
+        - podSelector:
+            matchLabels: {app.kubernetes.io/name: whetstone, app.kubernetes.io/component: registry}
+      ports: [{port: 5000}]
+    - to:
+        - namespaceSelector:
+            matchLabels: {kubernetes.io/metadata.name: kube-system}
+      ports: [{port: 53, protocol: UDP}, {port: 53}]
 ---
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
@@ -81,9 +90,34 @@ metadata:
 spec:
   podSelector:
     matchLabels: {app.kubernetes.io/name: whetstone, app.kubernetes.io/component: grader}
-  policyTypes: [Ingress]
+  policyTypes: [Ingress, Egress]
   ingress:
     - from:
         - podSelector:
             matchLabels: {app.kubernetes.io/name: whetstone, app.kubernetes.io/component: env}
       ports: [{port: 50053}]
+  egress:
+    - to:
+        - podSelector:
+            matchLabels: {app.kubernetes.io/name: whetstone, app.kubernetes.io/component: registry}
+      ports: [{port: 5000}]
+    - to:
+        - namespaceSelector:
+            matchLabels: {kubernetes.io/metadata.name: kube-system}
+      ports: [{port: 53, protocol: UDP}, {port: 53}]
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: registry
+spec:
+  podSelector:
+    matchLabels: {app.kubernetes.io/name: whetstone, app.kubernetes.io/component: registry}
+  policyTypes: [Ingress]
+  ingress:
+    - from:
+        - podSelector:
+            matchLabels: {app.kubernetes.io/name: whetstone, app.kubernetes.io/component: sandbox}
+        - podSelector:
+            matchLabels: {app.kubernetes.io/name: whetstone, app.kubernetes.io/component: grader}
+      ports: [{port: 5000}]

@@ -35,6 +35,8 @@ spec:
             - {name: WHETSTONE_PORT, value: "50052"}
             - {name: WHETSTONE_METRICS_PORT, value: "9464"}
             - {name: WHETSTONE_SLOTS, value: "4"}
+            - {name: WHETSTONE_RUNTIME_REGISTRY, value: "http://registry:5000"}
+            - {name: WHETSTONE_RUNTIME_CACHE, value: /runtimes}
             - {name: WHETSTONE_SERVICE_TOKEN_FILE, value: /secrets/service/token}
           ports:
             - {name: grpc, containerPort: 50052}
@@ -61,9 +63,11 @@ spec:
             readOnlyRootFilesystem: true
           volumeMounts:
             - {name: tmp, mountPath: /tmp}
+            - {name: runtimes, mountPath: /runtimes}
             - {name: service, mountPath: /secrets/service, readOnly: true}
       volumes:
         - {name: tmp, emptyDir: {sizeLimit: 1Gi}}
+        - {name: runtimes, emptyDir: {sizeLimit: 22Gi}}  # Above WHETSTONE_RUNTIME_CACHE_MB
         - {name: service, secret: {secretName: whetstone-service}}
 ---
 apiVersion: v1

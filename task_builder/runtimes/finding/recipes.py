@@ -125,6 +125,8 @@ def _python(project: Tree, as_of: date, preferred: str) -> Choice:
     python = f"3.{max((m for m in allowed if m <= min(settled, tested)), default=allowed[0])}"
     python = preferred if preferred and _allows(declared, preferred) else python
     needs = _needs(project, declared, python)
+    if needs.unmet:
+        raise InvalidRequestError(needs.unmet[0])
     notes = [
         f"Python {python}, for files of {as_of}"
         + (f" that allow {declared.pythons}" if declared.pythons else ""),

@@ -17,7 +17,6 @@ from task_builder.projects.requirements import imported_modules, is_imported
 from task_builder.runtimes.finding import poetry
 from task_builder.runtimes.finding.declared import Declared, lines
 from task_builder.runtimes.finding.units import python_layout
-from whetstone.errors import InvalidRequestError
 from whetstone.trees import Tree
 
 _FOR_TESTS = re.compile(r"tests?|testing|tests-require")
@@ -47,12 +46,14 @@ class Needs:
         self._imported = imported_modules(files, python_layout(files))
         self.sources: list[str] = []
         self.left_out: set[str] = set()
+        self.unmet: list[str] = []
+        """Why a recipe with only `requirements` would fall short."""
 
         required = self._parsed("its dependencies", declared.required)
         if not declared.required or not declared.is_complete:
             required += self._file("requirements.txt")
         if not (declared.is_complete or required):
-            raise InvalidRequestError(
+            self.unmet.append(
                 "setup.py computes install_requires, and it is never run here. List them in"
                 " requirements.txt, or under `runtime:` in the task."
             )
@@ -81,10 +82,15 @@ class Needs:
     def _imported_extras(self, have: set[str]) -> list[Requirement]:
         """Optional packages that the tests import. The first to name one decides its version."""
         found: dict[str, Requirement] = {}
-        for group in (*self._declared.extras.values(), *self._groups.values()):
+        texts = [
+            entry.node.data.decode("utf-8-sig", errors="replace")
+            for path, entry in self._files.files()
+            if _LIST.fullmatch(path)
+        ]
+        for group in (*self._declared.extras.values(), *self._groups.values(), texts):
             for line in lines(list(group)):
                 name = canonicalize_name(re.split(r"[^\w.-]", line)[0])
-                if name not in have and "@" not in line and self._is_imported(name):
+                if name not in have and ":" not in line and self._is_imported(name):
                     for need in self._parsed("", [line]):
                         found.setdefault(canonicalize_name(need.name), need)
         self.left_out -= found.keys()
@@ -199,10 +205,11 @@ class Needs:
         if need and need.marker and not self._holds(str(need.marker)):
             return []
         if not need or need.url:
-            raise InvalidRequestError(
+            self.unmet.append(
                 f"{source} asks for {entry!r}, and only packages from an index are installed."
                 " Give the task an image as its runtime."
             )
+            return []
         if canonicalize_name(need.name) == canonicalize_name(self._declared.name):
             return [n for name in sorted(need.extras) for n in self._extra(canonicalize_name(name))]
         return [need]
