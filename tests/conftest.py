@@ -55,3 +55,19 @@ def client(env_service):
 
     with Client(env_service.address) as connected:
         yield connected
+
+
+@pytest.fixture(scope="session")
+def python_runtime():
+    """Python 3.8 and pytest 6, for a project whose modules are at its root."""
+    from tests.support import runtimes
+
+    return runtimes.built(runtimes.PYTHON)
+
+
+@pytest.fixture(scope="session")
+def node_runtime():
+    """Node 20 with no packages."""
+    from tests.support import runtimes
+
+    return runtimes.built(runtimes.NODE)

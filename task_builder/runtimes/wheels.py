@@ -81,7 +81,7 @@ class Installer:
         return output_of(done, f"the requirements cannot be met on Python {self._python}{when}")
 
     def _run(self, arguments: list[str], lines: list[str]) -> subprocess.CompletedProcess[str]:
-        index = os.environ.get("UV_DEFAULT_INDEX") or os.environ.get("PIP_INDEX_URL")
+        index = os.environ.get("PIP_INDEX_URL")
         options = [
             *("--quiet", "--no-config", "--no-build-isolation", "--no-python-downloads"),
             f"--python={self._inert}/bin/python",

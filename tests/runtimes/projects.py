@@ -48,7 +48,7 @@ def archive_of(layout):
 def write_shell_task(folder):
     """Its runtime is an image beside it, which has the mended checkout at /testbed."""
     layout = folder.with_name(f"{folder.name}-layout")
-    write_image(layout, CHECKOUT, programs=(*PROGRAMS, "cp"), workdir="/testbed")
+    write_image(layout, CHECKOUT, programs=(*PROGRAMS, "cp", "head", "tail"), workdir="/testbed")
     write_task(
         folder,
         SHELL,
@@ -84,3 +84,33 @@ def assert_pays_only_for_the_mend(client, folder):
         episode.edit_file(path, new_content=entry.node.data.decode())
     mended = episode.last if episode.done else episode.finish()
     assert mended.score == 1, mended.breakdown.reason
+
+
+SUMS_RIGHT = "def total(prices):\n    return sum(prices)\n"
+SUMS_WRONG = SUMS_RIGHT.replace("(prices)\n", "(prices[1:])\n")
+OLD_PYTHON = {
+    "setup.cfg": "[metadata]\nname = shop\nversion = 1.2\n"
+    "[options]\npython_requires = <3.9\n"
+    "[options.extras_require]\ntests = pytest<7\n"
+    "[options.entry_points]\nconsole_scripts =\n  shop = shop.command:main\n",
+    "src/shop/__init__.py": SUMS_WRONG,
+    "src/shop/command.py": "def main():\n    print('open')\n",
+    "tests/test_shop.py": """\
+import parser  # Python 3.10 has none.
+import subprocess
+from importlib.metadata import version
+
+import pytest
+
+from shop import total
+
+
+def test_total():
+    assert total([2, 3]) == 5
+
+
+def test_the_runtime():
+    assert (pytest.__version__[0], version("shop")) == ("6", "1.2")
+    assert subprocess.check_output("shop") == b"open\\n"
+""",
+}

@@ -113,6 +113,7 @@ def test_what_docker_save_once_wrote_is_read(tmp_path, store):
     assert build_runtime(recipe, PROJECT, store, folder=tmp_path).workdir == "/app"
 
 
+@pytest.mark.slow
 def test_the_commands_build_list_and_prune(tmp_path, store):
     def runtimes(*arguments):
         run = whetstone("runtimes", *arguments, env={"WHETSTONE_RUNTIMES": str(store)})
