@@ -111,7 +111,7 @@ def _reason(files: Tree, name: str, *, is_asked: bool) -> str:
 
 
 def _refactoring(files: Tree, name: str) -> _Draft:
-    layout = find_layout(files, read_pytest_config(files))
+    layout = find_layout(files, config := read_pytest_config(files))
     description = _DESCRIPTION.format(sources=", ".join(layout.source_paths))
     scenario = {
         "name": f"Refactor {name}",
@@ -125,6 +125,7 @@ def _refactoring(files: Tree, name: str) -> _Draft:
         "source_paths": layout.source_paths,
         "test_paths": layout.test_paths,
         "python_path": layout.python_path,
+        "pytest_args": pytest_arguments(config, Tree.of({})),
     }
     notes = [
         f"  sources: {', '.join(layout.source_paths)}",
