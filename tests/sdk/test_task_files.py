@@ -48,7 +48,7 @@ def test_a_case_may_expect_null():
         (CLEAN + "kind: debug", "cases: a debug task needs this key"),
         (CLEAN + "source_paths: src", "source_paths: expected a list"),
         (CLEAN + "source_paths: [../up]", "source_paths.0: .* within repo/"),
-        (CLEAN.replace("Tidy it.", ""), "description: this key is missing or empty"),
+        (CLEAN.replace("Tidy it.", ""), "description: this key is missing or empty$"),
         (CLEAN.replace("weight: 1", "weight: heavy"), "graders.lint.weight"),
         (CLEAN.replace("  lint", "\tlint"), r"line 5.*\\tlint"),
         (CLEAN.replace("slug: ", "slug:\xa0"), r"slug:\\xa0tidy"),

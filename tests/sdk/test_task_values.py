@@ -89,6 +89,14 @@ def test_the_data_of_a_case_follows_json(tmp_path, typed, old, new):
         assert repr(loaded(tmp_path, "format: 2", "", truth).truth.cases[0].expected) == repr(new)
 
 
+def test_a_runtimes_versions_keep_their_zeros(tmp_path):
+    line = "runtime: {python: 3.10, as_of: 2021-03-01}"
+    [misread] = loaded(tmp_path, "format: 1", line).misreads
+    assert "`3.10` is read as the text '3.1'" in misread
+    recipe = loaded(tmp_path, "format: 2", line).scenario.runtime
+    assert (recipe.python, str(recipe.as_of)) == ("3.10", "2021-03-01")
+
+
 def test_a_graders_options_are_data(tmp_path):
     line = "graders: {mine: {weight: 1e0, margin: 1e-3, country: NO}}"
     assert len(loaded(tmp_path, "format: 1", line).misreads) == 2

@@ -131,6 +131,7 @@ def problems_in(error: ValidationError) -> str:
     return "; ".join(
         ": ".join(filter(None, [".".join(map(str, e["loc"])), _plain(e["type"], e["msg"])]))
         for e in error.errors()[:10]
+        if e["type"] != "default_factory_not_called"  # It only echoes one of the others.
     )
 
 
