@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -26,6 +27,11 @@ class Outcome(BaseModel):
 def lies_in(test: str, name: str) -> bool:
     """Whether `name` is this test, or the function, group, file or folder that holds it."""
     return name in (".", test) or test.startswith((f"{name}::", f"{name}/", f"{name}["))
+
+
+def holders_of(test: str) -> set[str]:
+    """Every name that the test lies in."""
+    return {".", test, *(test[: found.start()] for found in re.finditer(r"::|[/\[]", test))}
 
 
 def file_of(test: str) -> str:

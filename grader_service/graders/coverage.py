@@ -13,7 +13,7 @@ _SMALLEST_PROJECT = 100
 
 
 class CoverageGrader(BaseGrader):
-    version = "4"
+    version = "5"
 
     def grade(self, context: GradeContext) -> GradeResult:
         suite = compare_with_start(context)
@@ -40,6 +40,9 @@ class CoverageGrader(BaseGrader):
             reason += f", and {counted(calls.made, 'recorded call')} unchanged" if calls else ""
             reason += f", with {counted(lost, 'more line')} that no test runs" if lost else ""
         feedback = [f"Line coverage is {now.share:.0%} ({before.share:.0%} at the start)."]
+        score = now.share
+        if suite.baseline.by_command:  # Nothing measures a command's coverage.
+            score, feedback = float(is_passing), []
         if lost and gate and not context.final:
             feedback += [
                 f"{path}: no test runs line {', '.join(map(str, lines))}"
@@ -49,7 +52,7 @@ class CoverageGrader(BaseGrader):
         components |= {"calls": calls.made, "calls_broken": calls.broken} if calls else {}
         return GradeResult(
             "coverage",
-            now.share,
+            score,
             feedback,
             suite.errors,
             suite.penalties,

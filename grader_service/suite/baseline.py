@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 from dataclasses import dataclass
 
-from language_support.reports import Ending, SuiteRun
+from language_support.reports import Ending, SuiteRun, holders_of
 from whetstone.tasks.scenario import Tests
 from whetstone.trees import Entry
 
@@ -50,8 +50,8 @@ class Baseline:
         if self.final:
             passing = set(self.passing)
             return [test for test in wanted if test not in passing]
-        holders = {test.partition("::")[0] for test in wanted}
-        return [name for name in failed if name in wanted or name in holders]
+        holders = {holder for test in wanted for holder in holders_of(test)}
+        return [n for n in failed if n in wanted or (n in holders and n in self.run.unloaded)]
 
     @functools.cached_property
     def notes_file(self) -> Entry:

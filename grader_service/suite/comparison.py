@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,7 +15,7 @@ from grader_service.suite.runs import baseline_of, run_suite
 from grader_service.suite.scanning import scan_changes, voids
 from grader_service.text import counted, some_of
 from language_support.registry import language_of
-from language_support.reports import Sighting, SuiteRun, lies_in
+from language_support.reports import Sighting, SuiteRun, file_of, lies_in
 from whetstone.grading import GradeContext
 from whetstone.trees import Entry
 
@@ -62,18 +63,25 @@ class Comparison:
             return True
         if name not in self.baseline.run.unloaded:
             return self.baseline.passes(name, self.run)
-        outcomes = {
-            seen.outcome
-            for test, seen in (self.run.unloaded | self.run.tests).items()
-            if lies_in(test, name) and (test == name or test not in self._known_at_first)
-        }
-        return "passed" in outcomes and "failed" not in outcomes
+        return self._now_loads(name)
 
-    @cached_property
-    def _known_at_first(self) -> set[str]:
-        start = self.baseline.run
-        ran = (test for test, seen in start.tests.items() if seen.outcome != "skipped")
-        return {*ran, *start.unloaded}
+    def _now_loads(self, name: str) -> bool:
+        """Whether something that did not load has a passing test, and no new failure."""
+        start, run = self.baseline.run, self.run
+        inside = {
+            t: seen.outcome for t, seen in (run.unloaded | run.tests).items() if lies_in(t, name)
+        }
+        known = {
+            t for t, seen in (start.unloaded | start.tests).items() if seen.outcome != "skipped"
+        }
+        new = {outcome for test, outcome in inside.items() if test == name or test not in known}
+        # A Go package's folder also holds other packages, whose tests say nothing of it.
+        own = {
+            outcome
+            for test, outcome in inside.items()
+            if file_of(name) in (file_of(test), posixpath.dirname(file_of(test)) or ".")
+        }
+        return "passed" in new | own and "failed" not in new
 
     def is_hidden(self, name: str) -> bool:
         """A hidden file may replace a visible one, whose tests the agent has still seen."""

@@ -24,7 +24,7 @@ from typing import TypeVar
 from grader_service.suite.baseline import Baseline
 from grader_service.suite.runs import run_on
 from language_support.registry import language_of
-from language_support.reports import SuiteRun, file_of, lies_in
+from language_support.reports import SuiteRun, file_of, holders_of
 from language_support.spoiling import Assertion, Definition, Edit, Spoiler, Text, edited, text_of
 from whetstone.grading import GradeContext
 from whetstone.trees import Entry, Tree, decode_path, encode_path
@@ -142,7 +142,7 @@ class _Trial:
             test
             for test, seen in self._run.tests.items()
             if seen.outcome == "passed" and test not in before
-            if test in failing or any(lies_in(test, name) for name in unloaded)
+            if test in failing or unloaded & holders_of(test)
         ]
 
     @cached_property

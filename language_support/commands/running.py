@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import hashlib
 import shlex
 from collections.abc import Sequence
@@ -12,7 +13,7 @@ from language_support.commands.junit import JUnit
 from language_support.commands.runner import KIT, REPORT, Runner, Suite
 from language_support.language import TestRequest
 from language_support.registry import LANGUAGES
-from language_support.reports import SuiteRun, file_of, lies_in
+from language_support.reports import SuiteRun, file_of, holders_of, lies_in
 from whetstone import limits
 from whetstone.grading import GradeContext, RunResult
 from whetstone.trees import Tree, encode_path
@@ -160,9 +161,17 @@ class _Plan:
 
     def _is_wanted(self, test: str) -> bool:
         """A runner may run more than it was asked for, and may not say where a test is."""
-        if any(lies_in(test, name) for name in self.suite.ignored_tests):
-            return False
-        return any(lies_in(test, path) for path in self.paths) or not self.files.get(file_of(test))
+        holders = holders_of(test)
+        is_asked_for = holders & self._asked_for or not self.files.get(file_of(test))
+        return bool(is_asked_for) and not holders & self._ignored
+
+    @functools.cached_property
+    def _asked_for(self) -> set[str]:
+        return set(self.paths)
+
+    @functools.cached_property
+    def _ignored(self) -> set[str]:
+        return set(self.suite.ignored_tests)
 
 
 def _why_stopped(run: SuiteRun, result: RunResult) -> str:

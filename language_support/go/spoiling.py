@@ -12,6 +12,7 @@ _CHECK = re.compile(
     r"^[ \t]*(if) (?:.*; )?(.+) \{\r?\n\s*\w+\.(?:Error|Fatal|Fail)\w*\(.*", re.MULTILINE
 )
 _HELPER = re.compile(r"^[ \t]*(((?:\w+\.)?(?:assert|check|require)?Equals?)\()t\b", re.MULTILINE)
+_OWN_EQUALITY = re.compile(r"(?<!\bbytes\.)(?<!\bslices\.)(?<!\bmaps\.)\bEquals?\(")
 _TAKES_ANY_VALUE = ("assert.Equal", "require.Equal")
 
 
@@ -33,6 +34,8 @@ class GoSpoiler:
 
     def assertions(self, text: Text) -> Iterator[Assertion]:
         for found in _CHECK.finditer(text.code):
+            if _OWN_EQUALITY.search(found[2]):
+                continue  # If that agreed with everything, the opposite check would still fail.
             wrong = text.around(Span(*found.span(2)), "!(@)")
             yield Assertion(Span(found.start(1), found.end()), wrong, None)
         for found in _HELPER.finditer(text.code):

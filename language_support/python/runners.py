@@ -95,6 +95,7 @@ class _Pytest:
         paths = [] if list(paths) == ["."] else paths
         return Launch(
             _exports(PYTEST_PLUGINS="whetstone_report", WHETSTONE_ROOT=self.suite.root)
+            + "export PYTEST_XDIST_AUTO_NUM_WORKERS=2\n"
             + with_arguments(command, self.suite.pytest_args, paths),
             {
                 "whetstone_report.py": _reporter("for_pytest.py"),

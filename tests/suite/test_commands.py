@@ -6,7 +6,7 @@ from language_support.commands.runner import Suite
 from language_support.commands.running import run_project_tests
 from task_builder.audit.scene import Scene
 from tests.audit.stage import shortcut
-from tests.suite.projects import told
+from tests.suite.projects import gate, told
 from tests.suite.runner_projects import EVERY_OUTCOME, PYTHON, project, with_a_bug
 from tests.support.grading import edited, grade, solved
 from tests.support.jail import Jail
@@ -123,3 +123,11 @@ def test_a_builder_gets_each_result_of_the_files_that_it_names(sandbox_service, 
     assert {test: seen.outcome for test, seen in run.tests.items()} == expected
     assert list(run.unloaded) == [unloaded] and "absent" in run.unloaded[unloaded].message
     assert run.ending and not run.stopped
+
+
+def test_a_refactoring_is_gated_by_a_command_too(grader_service):
+    task = project("unittest", {"shop.py": PYTHON}, kind="refactor", graders={"coverage": {}})
+    sources = PYTHON + "# Tidied.\n", with_a_bug(PYTHON)
+    reports = [grade(grader_service, task, {"shop.py": source}, final=True) for source in sources]
+    assert [gate(report) for report in reports] == [1, 0]
+    assert "spoiled_tests" in reports[0].score.defences and "coverage is" not in told(reports[0])
