@@ -24,7 +24,7 @@ findings count against you. Breaking a test scores 0.
 {_ACTIONS}"""
 
 REPAIR = f"""\
-You are fixing bugs in a Python repository. Reproduce the reported behaviour, find its cause and \
+You are fixing bugs in a repository. Reproduce the reported behaviour, find its cause and \
 correct it in the source. You earn the share of failing tests that you make pass, halved for each \
 test that you break. Special cases for the visible tests do not count.
 
