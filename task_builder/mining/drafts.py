@@ -75,7 +75,7 @@ def draft_of(
 ) -> Draft:
     """Raises RejectedError."""
     layout = _layout(candidate.language, parts)
-    recipe, runtime = runtimes.of(parts.start, candidate.base.date.date())
+    recipe, runtime = runtimes.of(parts.start, parts.end, candidate.base.date.date())
     if bool(recipe.python) != (candidate.language == "python"):
         raise RejectedError("it is not in the project's main language", candidate.language)
     # The commit's own hash would lead to its fix.

@@ -54,8 +54,8 @@ def run_mining(plan: Plan, services: Services) -> list[Yield]:
             seams[name] = _Seam(plan, repository, ledger, services)
         choose_splits({name: seam.ledger for name, seam in seams.items()})
         try:
-            with threads(plan.jobs, services) as workers:
-                _dig(plan, seams, workers)
+            with threads(plan.jobs, services) as drivers, threads(plan.jobs, services) as workers:
+                _dig(plan, seams, drivers, workers)
         finally:
             yields = [Yield.of(name, seam.selection, seam.ledger) for name, seam in seams.items()]
             write_report(plan.out, yields)
@@ -80,7 +80,7 @@ def _repositories(plan: Plan) -> dict[str, Repository]:
     return found
 
 
-def _dig(plan: Plan, seams: dict[str, _Seam], workers: Executor) -> None:
+def _dig(plan: Plan, seams: dict[str, _Seam], drivers: Executor, workers: Executor) -> None:
     """With a count, progress is shown in tasks, and otherwise in commits tried."""
     if plan.count is None:
         for name, seam in seams.items():
@@ -95,8 +95,12 @@ def _dig(plan: Plan, seams: dict[str, _Seam], workers: Executor) -> None:
             lacking = plan.count - sum(len(seam.ledger.admitted) for seam in seams.values())
             if lacking <= 0:
                 break
-            for name, more in quotas(lacking, giving, {}).items():
-                seams[name].dig(len(seams[name].ledger.admitted) + more, workers, advance)
+            shares = [(seams[name], more) for name, more in quotas(lacking, giving, {}).items()]
+            for digging in [
+                drivers.submit(seam.dig, len(seam.ledger.admitted) + more, workers, advance)
+                for seam, more in shares
+            ]:
+                digging.result()
 
 
 class _Seam:

@@ -8,6 +8,9 @@ import sys
 import threading
 from datetime import date
 
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
 from task_builder.mining.rejection import RejectedError
 from task_builder.runtimes.building import build_runtime
 from task_builder.runtimes.finding.packages import manifests
@@ -26,10 +29,12 @@ class Runtimes:
         self._known: dict[tuple[str, str], RuntimeLock | str] = {}
         """What was built, or why it could not be."""
 
-    def of(self, project: Tree, day: date) -> tuple[Recipe, RuntimeLock]:
-        """Raises RejectedError."""
+    def of(self, project: Tree, end: Tree, day: date) -> tuple[Recipe, RuntimeLock]:
+        """`end` is the project after the change. Raises RejectedError."""
         try:
             recipe = find_recipe(project, day).recipe
+            if recipe.python:
+                recipe = _with_new_packages(recipe, find_recipe(end, day).recipe)
             key = recipe.digest, _needs(project, recipe)
         except InvalidRequestError as error:
             raise RejectedError("no runtime suits it", str(error)) from None
@@ -51,6 +56,13 @@ class Runtimes:
             return build_runtime(recipe, project, say=say)
         except InvalidRequestError as error:
             return str(error)
+
+
+def _with_new_packages(recipe: Recipe, later: Recipe) -> Recipe:
+    """The change or its tests may import a package that the parent did not."""
+    had = {canonicalize_name(Requirement(line).name) for line in recipe.requirements}
+    new = [n for n in later.requirements if canonicalize_name(Requirement(n).name) not in had]
+    return recipe.model_copy(update={"requirements": (*recipe.requirements, *new)})
 
 
 def _needs(project: Tree, recipe: Recipe) -> str:

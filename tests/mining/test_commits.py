@@ -35,13 +35,14 @@ def test_every_commit_is_a_candidate_or_has_a_reason(history):
     good = history.commit("Both", work("a"))
     others = {
         history.commit("Docs", {"docs/conf.py": "x = 1\n"}): "it changes no Python",
+        history.commit("Drop support for Python 3.7", work("d")): "upkeep",
         history.commit("Empty"): "it changes no Python",
         history.commit("Bare", {"shop/b.py": "b = 1\n"}): "it changes no test",
         history.commit("Wide", work("c") | {f"shop/m{n}.py": "" for n in range(5)}): "over 5",
     }
     selection = select(Repository(history.folder))
     assert [candidate.id for candidate in selection.candidates] == [good]
-    assert len(selection.passed_over) == 5
+    assert len(selection.passed_over) == 6
     assert all(why in selection.passed_over[commit] for commit, why in others.items())
 
 

@@ -88,6 +88,20 @@ def test_a_statement_has_what_the_tests_need_and_not_the_fix():
     assert "_rate_of" not in text
 
 
+def test_new_documentation_and_short_flags_are_stated():
+    before = {"shop/cli.py": 'def run(args):\n    """Runs."""\n    return 0\n'}
+    after = {
+        "shop/cli.py": 'def run(args):\n    """Runs.\n\n    It can be quiet.\n    """\n'
+        '    return "-q" in args\n',
+        "tests/test_cli.py": 'def test_it():\n    assert run(["-q"])\n',
+        "NEWS": "Try:\n\n```sh\nshop --hush\n\nshop --hush\n```\n",
+    }
+    text = brief_of("Offer silence", before, after).statement(["tests/test_cli.py::test_it"]).text
+    assert "    def run(args)\n\n    It can be quiet.\n" in text
+    assert "\n    -q\n" in text
+    assert "```sh\nshop --hush\n\nshop --hush\n```" in text
+
+
 def test_a_poor_message_shows_some_tests_and_hides_the_rest():
     statement = brief_of("cart tests", CART, COUPONS).statement(MENDED)
     assert statement.quoted_tests == (MENDED[1],)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 from datetime import date
@@ -11,6 +12,11 @@ from task_builder.mining.commits.repository import Commit, Repository
 from task_builder.mining.commits.roles import Role, language_of_path, role_of
 
 MAX_SOURCE_FILES = 5
+_UPKEEP = re.compile(
+    r"^\W*(style|refactor|ci|build|docs)(\(.*\))?:|\b(drop|test with|test on) (\w+ ){0,2}python\b"
+    r"|\b(ruff|flake8|isort|pyupgrade|prettier|eslint|pre-commit)\b",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -73,7 +79,7 @@ def _objection(change: Change, paths: list[str]) -> str:
         return "it changes no test"
     if roles[Role.SOURCE] > MAX_SOURCE_FILES:
         return f"it changes over {MAX_SOURCE_FILES} source files"
-    return ""
+    return "its subject says that it is upkeep" if _UPKEEP.search(change.commit.subject) else ""
 
 
 def _language(paths: list[str]) -> str:

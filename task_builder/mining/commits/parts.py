@@ -5,7 +5,6 @@ from __future__ import annotations
 import functools
 import hashlib
 import re
-from collections import Counter
 from dataclasses import dataclass
 
 from task_builder.mining.commits.roles import DECLARATIONS, Role, language_of_path, role_of
@@ -27,6 +26,8 @@ class Parts:
     """Whatever else the commit changes is in no part, so the task keeps the parent's version."""
 
     start: Tree
+    end: Tree
+    """All the commit's files, which go in no task."""
     hidden: Tree
     solution: Tree
     sources: list[Edit]
@@ -118,7 +119,7 @@ def split_change(start: Tree, end: Tree) -> Parts:
         return Tree.from_files({path: entry for path, entry in files.items() if entry})
 
     entries = "\n\n".join(filter(None, map(_entry, edits(changed[Role.CHANGELOG]))))
-    parts = Parts(start, written(tests), written(fix), edits(fix), edits(tests), entries)
+    parts = Parts(start, end, written(tests), written(fix), edits(fix), edits(tests), entries)
     _check(parts)
     return parts
 
@@ -145,6 +146,13 @@ def _check(parts: Parts) -> None:
 
 def _entry(changelog: Edit) -> str:
     """The new lines, unless they are so many that they must describe a whole release."""
-    old = Counter(map(flat, changelog.old.lines))
-    lines = [line for line in changelog.new.lines if line.strip() and not old[flat(line)]]
-    return "\n".join(lines) if len(lines) <= _CHANGELOG_LINES else ""
+    old, lines = set(map(flat, changelog.old.lines)), changelog.new.lines
+    new = [number for number, line in enumerate(lines) if line.strip() and flat(line) not in old]
+    if not 0 < len(new) <= _CHANGELOG_LINES:
+        return ""
+    # Blank lines, fences and the like belong to the entry, though older entries have them too.
+    wanted = set(new)
+    for number in range(new[0], len(lines)):
+        if number - 1 in wanted and len(lines[number].split()) <= 1:
+            wanted.add(number)
+    return "\n".join(lines[number] for number in sorted(wanted)).strip("\n")

@@ -91,7 +91,8 @@ class Brief:
         yield _listed("The tests expect these new files:", found.files)
         for declared in found.declarations:
             gained = ", ".join(f"`{name}`" for name in declared.gained)
-            state = f"which now takes {gained}" if gained else "which is new"
+            state = f"which now takes {gained}" if gained else "whose documentation gains this"
+            state = "which is new" if declared.is_new else state
             about = f"{declared.signature}\n\n{self.censor.cleaned(declared.documentation)}"
             yield f"The tests use `{declared.name}` in {declared.path}, {state}:\n\n{_block(about)}"
         names = [f"`{name}` ({place})" for name, place in found.names.items()]

@@ -28,6 +28,7 @@ class Declaration:
     name: str
     signature: str
     documentation: str
+    is_new: bool
     gained: list[str]
     """Its new parameters, unless it is itself new."""
 
@@ -96,22 +97,22 @@ def _declarations(edit: Edit, uses: _Uses) -> Iterator[Declaration]:
     before: dict[str, list[Definition]] = {}
     for definition in old.definitions:
         before.setdefault(definition.full_name, []).append(definition)
-    added = set(edit.added)
     # Of a function's overloads, the last is the one that runs.
     for name, definition in {found.full_name: found for found in new.definitions}.items():
-        is_local = definition.is_local and new.language == "python"
-        if is_local or added.isdisjoint(definition.lines):
+        if definition.is_local and new.language == "python":
             continue
         signature, documentation = new.signature(definition), new.documentation(definition)
         gained: set[str] = set()
         if earlier := before.get(name):
             gained = _parameters(signature) - _parameters(old.signature(earlier[-1]))
-            is_needed = bool(gained) and bool(gained & uses.keys or _is_called(definition, uses))
             documentation = _new_paragraphs(documentation, old.documentation(earlier[-1]))
+            is_news = bool(gained or documentation.strip())
+            is_needed = bool(gained & uses.keys) or (is_news and _is_called(definition, uses))
         else:
             is_needed = _is_called(definition, uses, is_new=True)
         if is_needed:
-            yield Declaration(edit.path, name, signature, _short(documentation), sorted(gained))
+            about = _short(documentation)
+            yield Declaration(edit.path, name, signature, about, not earlier, sorted(gained))
 
 
 def _is_called(definition: Definition, uses: _Uses, *, is_new: bool = False) -> bool:
@@ -180,9 +181,11 @@ def _is_import(code: Code, position: int) -> bool:
 
 def _is_expected(piece: str, uses: _Uses) -> bool:
     """Whether a test holds this text, or a telling part of it."""
+    if piece in uses.literals and len(piece) > 1:
+        return True
     if len(re.findall(r"\w", piece)) < (3 if piece.isascii() else 1):
         return False
-    if re.search(rf"(?<![a-zA-Z]){re.escape(piece)}(?![a-zA-Z])", uses.strings):
+    if re.search(rf"(?<![a-zA-Z-]){re.escape(piece)}(?![a-zA-Z])", uses.strings):
         return True
     words = piece.split()
     runs = (" ".join(words[start : start + 3]) for start in range(len(words) - 2))

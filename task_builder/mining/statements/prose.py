@@ -19,8 +19,8 @@ _DROPPED_LINE = re.compile(
     r"\W*(?:[\w-]+-(?:by|id|on|url|session|to):|(?:cc|author|from|date|refs?|conflicts):"
     r"|merged? (?:pull request|branch|remote|commit|tag|in |\S+ into )|this reverts commit"
     r"|cherry.picked from|generated (?:with|by) |pre-commit\.ci|for more information, see"
-    r"|(?:version |v)?\d+\.\d+\S*(?: .{0,25})?$|unreleased|released \d|$)"
-    r"|#+ |\[[^\]]+\]: |\.\. _",
+    r"|(?:version |v)?\d+\.\d+\S*(?: .{0,25})?$|unreleased|released \d)"
+    r"|[-=~^*_ ]*$|#+ |\[[^\]]+\]: |\.\. _",
     re.IGNORECASE,
 )
 _REFERENCE = re.compile(
@@ -34,6 +34,7 @@ _POINTERS = (
     rf"\[{_NUMBER}\](?:\([^)]*\))?",
     rf"(?<![\w&`'\"]){_NUMBER}",
     r"\b(?:issue|pr|pull request)[ -]?\d+\b",
+    r"\bGHSA(?:-\w{4}){3}\b|\bCVE-\d+-\d+\b",
 )
 # These stay if the tests hold them too, since they are then what the change is about.
 _ADDRESSES = (
@@ -136,7 +137,11 @@ def _is_chatter(paragraph: str, kept: list[str]) -> bool:
 def _paragraphs(text: str, censor: Censor) -> list[str]:
     lines = ["" if _DROPPED_LINE.match(line[:200]) else line for line in text.splitlines()]
     parts = re.split(r"\n\s*\n", censor.cleaned("\n".join(lines)))
-    return [_unlisted(textwrap.dedent(part)) for part in parts if part.strip()]
+    joined: list[str] = []
+    for part in filter(str.strip, parts):
+        is_in_code = joined and joined[-1].count("```") % 2
+        joined.append(f"{joined.pop()}\n\n{part}" if is_in_code else part)
+    return [_unlisted(textwrap.dedent(part)) for part in joined]
 
 
 def _unlisted(paragraph: str) -> str:

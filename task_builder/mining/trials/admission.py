@@ -20,7 +20,7 @@ def admit(task: Task, services: Services) -> None:
     if idle.score.value != 0:
         raise RejectedError("doing nothing scores above 0", idle.score.reason)
     if not (idle.repeatable and solved.repeatable):
-        raise RejectedError("a grade runs out of time or memory")
+        raise RejectedError("a grade runs out of time or memory", lasting=False)
     if solved.score.value < 1:
         notes = [*solved.results[0].errors, *solved.results[0].feedback]
         detail = " ".join([solved.score.reason, *notes])
