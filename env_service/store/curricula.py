@@ -24,12 +24,19 @@ def read_standing(connection: Connection, owner: str, run: str, kind: str) -> St
     return Standing(*row) if row else Standing()
 
 
+def lane_of(episode: Episode) -> tuple[str, str] | None:
+    """The same for all the steps that will change one run's rows."""
+    return None if episode.final_score is None else (episode.owner, episode.run)
+
+
 def record_score(connection: Connection, episode: Episode, score: float) -> None:
     owner, run, scopes = episode.owner, episode.run, ("", episode.kind)
     blank = [
         {"owner": owner, "run": run, "kind": scope, **Standing()._asdict()} for scope in scopes
     ]
-    connection.execute(insert_missing(connection, curricula), blank)
+    # Singly: the driver would pipeline a list, and the server times no silence in a pipeline.
+    for row in blank:
+        connection.execute(insert_missing(connection, curricula), row)
     for scope in scopes:
         key = {"of_owner": owner, "of_run": run, "of_kind": scope}
         before = Standing(*connection.execute(_READ_TO_CHANGE, key).one())

@@ -1,4 +1,4 @@
-"""Opens SQLite or PostgreSQL, and holds all that differs between them."""
+"""Opens SQLite or PostgreSQL, and gives the statements that differ between them."""
 
 from __future__ import annotations
 
@@ -19,14 +19,14 @@ from sqlalchemy import (
     create_engine,
     event,
     func,
-    make_url,
     select,
 )
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import ArgumentError, DBAPIError, SQLAlchemyError
+from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 
 from env_service.store.migrations import migrate
-from whetstone.errors import InfrastructureError, InvalidRequestError
+from env_service.store.postgresql import allow_long_waits, engine_for, place_of
+from whetstone.errors import InfrastructureError
 
 FILE_NAME = "whetstone.sqlite3"
 READERS = 4
@@ -34,13 +34,6 @@ WRITERS = 4
 
 _LOCK_WAIT_SECONDS = 10
 _MIGRATION_TRIES = 5
-# A server that vanishes must become an error, or it would hold a writer for ever.
-_PATIENCE = {
-    "connect_timeout": "5",
-    "keepalives_idle": "10",
-    "keepalives_interval": "5",
-    "tcp_user_timeout": "30000",
-}
 
 
 def open_sqlite(folder: Path) -> Engine:
@@ -78,25 +71,11 @@ def _starting_alone(folder: Path) -> Iterator[None]:
 
 def open_postgresql(address: str) -> Engine:
     """The database at a URL, with its tables created or upgraded as needed."""
-    try:
-        url = make_url(address.strip())
-    except (ArgumentError, ValueError):
-        url = None
-    # An unescaped @ in the password leaves the rest of it in the host, where errors would show it.
-    if not url or url.get_backend_name() not in ("postgres", "postgresql") or "@" in str(url.host):
-        raise InvalidRequestError(
-            "WHETSTONE_DATABASE_URL must be like postgresql://USER:PASSWORD@HOST/NAME,"
-            " with any @ in the password written as %40"
-        )
-    engine = create_engine(
-        url.set(drivername="postgresql+psycopg", query={**_PATIENCE, **url.query}),
-        pool_size=READERS + WRITERS,
-        pool_use_lifo=True,
-    )
+    engine = engine_for(address, READERS + WRITERS)
     try:
         _migrate_in_turn(engine)
     except SQLAlchemyError as error:
-        place = f"{url.database} at {url.host or 'the local socket'}"
+        place = place_of(engine)
         raise InfrastructureError(f"cannot use the database {place}: {cause_of(error)}") from None
     return engine
 
@@ -106,6 +85,7 @@ def _migrate_in_turn(engine: Engine) -> None:
     for tries_left in reversed(range(_MIGRATION_TRIES)):
         try:
             with engine.begin() as connection:
+                allow_long_waits(connection)
                 take_turns(connection, "migrations")
                 migrate(connection)
             return

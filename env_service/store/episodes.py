@@ -118,7 +118,7 @@ class EpisodeStore:
             for episode in group:
                 _index_flags(connection, episode)
 
-        await self._database.write(write)
+        await self._database.write(write, lane=None if max_open is None else owner)
 
     async def pack_change(self, before: tuple[Tree, Tree], after: tuple[Tree, Tree]) -> list[Row]:
         """The rows for a step's workspace and /tmp, given its parent's."""
@@ -133,7 +133,7 @@ class EpisodeStore:
         `episode` is the record as it is to be afterwards, and `rows` are from `pack_change`.
         """
         advance = _Advance(episode, step, rows, request)
-        await self._database.write_with_others(_append_steps, advance)
+        await self._database.write_with_others(_append_steps, advance, curricula.lane_of(episode))
 
     async def touch(self, episode_id: str) -> None:
         """Puts off an open episode's expiry."""

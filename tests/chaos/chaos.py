@@ -32,6 +32,8 @@ class Outcome:
     stored_episodes: int = 0
     disturbed_jobs: int = 0
     faults: Counter = field(default_factory=Counter)
+    longest_stall: float = 0.0
+    """The most seconds from the end of a fault to the next acknowledged step."""
 
 
 class Players:
@@ -61,9 +63,10 @@ class Players:
                 await self._acknowledged.wait()
 
 
-async def run(episodes, fault_count=0, lost_share=0.0, seed=0, pause_seconds=1):
+async def run(episodes, fault_count=0, lost_share=0.0, seed=0, pause_seconds=1, with_standby=False):
     outcome, chance = Outcome(), random.Random(seed)
-    with running_cluster(2 if fault_count else 1, pause_seconds, log_level="ERROR") as cluster:
+    replicas = 2 if fault_count else 1
+    with running_cluster(replicas, pause_seconds, with_standby, log_level="ERROR") as cluster:
         async with AsyncClient(cluster.address("env"), connect_timeout=60) as client:
             players = Players(client)
             if lost_share:
@@ -75,6 +78,11 @@ async def run(episodes, fault_count=0, lost_share=0.0, seed=0, pause_seconds=1):
                 await players.after_steps(chance.randint(1, wave))
                 outcome.disturbed_jobs += await asyncio.to_thread(_inflict, fault, cluster, chance)
                 outcome.faults[name] += 1
+                over = time.monotonic()
+                await players.after_steps(1)
+                stall = time.monotonic() - over
+                outcome.longest_stall = max(outcome.longest_stall, stall)
+                print(f"{stall:5.1f}s  until the next step, after: {name}", flush=True)
                 await asyncio.gather(*players.games[:-wave])
             players.start(episodes - len(players.games))
             played = await asyncio.gather(*players.games)
@@ -125,11 +133,12 @@ def main():
     calm = asyncio.run(run(options.episodes))
     print("Playing them again while things fail...", flush=True)
     disturbed = asyncio.run(
-        run(options.episodes, options.faults, 0.02, options.seed, options.pause_seconds)
+        run(options.episodes, options.faults, 0.02, options.seed, options.pause_seconds, True)
     )
     for name, count in sorted(disturbed.faults.items()):
         print(f"{count:6}  {name}")
     print(f"{disturbed.disturbed_jobs:6}  jobs were disturbed and run afresh")
+    print(f"{disturbed.longest_stall:6.1f}  seconds at most from a fault's end to the next step")
     found = list(problems(calm, disturbed))
     replies = sum(len(record.replies) for record in disturbed.records)
     scores = {record.replies[-1].score for record in disturbed.records}

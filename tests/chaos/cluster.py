@@ -2,23 +2,21 @@
 
 from contextlib import ExitStack, contextmanager
 
-from sqlalchemy import make_url
-
+from tests.chaos.databases import Databases
 from tests.chaos.links import Link
-from tests.support.postgres import Postgres
 from tests.support.services import Service, free_port
 
 SERVICES = ("sandbox", "grader", "env")
 
+_DISK_MEGABYTES = 512
+
 
 class Cluster:
-    def __init__(self, cleanup, replicas, pause_seconds, settings):
+    def __init__(self, cleanup, replicas, pause_seconds, with_standby, settings):
         self.pause_seconds = pause_seconds
-        self.database = cleanup.enter_context(Postgres())
-        url = make_url(self.database.new_database())
-        self.links = {"database": [cleanup.enter_context(Link(url.port))]}
-        url = url.set(port=self.links["database"][0].port)
-        settings = {**settings, "database_url": url.render_as_string(hide_password=False)}
+        self.databases = Databases(cleanup, with_standby, _DISK_MEGABYTES if with_standby else None)
+        self.links = {"database": list(self.databases.links.values())}
+        settings = {**settings, "database_url": self.databases.url}
         self.replicas = {}
         for name in SERVICES:
             self.replicas[name] = [
@@ -32,11 +30,15 @@ class Cluster:
             for replica in self.replicas[name]:
                 replica.wait_until_serving()
 
+    @property
+    def database(self):
+        return self.databases.primary
+
     def address(self, name):
         return "ipv4:" + ",".join(f"127.0.0.1:{link.port}" for link in self.links[name])
 
 
 @contextmanager
-def running_cluster(replicas, pause_seconds=0, **settings):
+def running_cluster(replicas, pause_seconds=0, with_standby=False, **settings):
     with ExitStack() as cleanup:
-        yield Cluster(cleanup, replicas, pause_seconds, settings)
+        yield Cluster(cleanup, replicas, pause_seconds, with_standby, settings)

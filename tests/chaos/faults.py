@@ -5,6 +5,9 @@ import itertools
 import signal
 import threading
 import time
+from contextlib import suppress
+
+import psycopg
 
 from tests.chaos.cluster import SERVICES
 from tests.support.commands import descendants
@@ -15,6 +18,10 @@ _SMALLEST_REPLY = 100
 # A job that SIGKILL ends three times running is taken to have caused it.
 _VOLLEYS = 2
 _SEARCH_SECONDS = 3
+# Longer than either end of a connection to the database waits for the other.
+_PARTITION_SECONDS = 45
+_FAILOVER_SECONDS = 3
+_FULL_SECONDS = 10
 
 
 def kill(cluster, chance, name, count=1):
@@ -39,6 +46,44 @@ def crash_database(cluster, chance):
 
 def restart_database(cluster, chance):
     cluster.database.restart(mode="fast")
+
+
+def fail_over(cluster, chance):
+    cluster.databases.fail_over(_FAILOVER_SECONDS)
+
+
+def lose_primary(cluster, chance):
+    """Its address answers nothing until the env replicas have found the other by themselves."""
+    databases = cluster.databases
+    with databases.links[databases.primary].cut():
+        databases.fail_over(_FAILOVER_SECONDS)
+        sessions = f"SELECT 1 FROM pg_stat_activity WHERE datname = '{databases.name}'"
+        databases.primary.wait_for(f"{sessions} AND query = 'COMMIT'")
+
+
+def cut_off_database(cluster, chance):
+    with cluster.databases.links[cluster.database].cut():
+        time.sleep(_PARTITION_SECONDS)
+
+
+def cut_off_replica(cluster, chance, name):
+    with chance.choice(cluster.links[name]).cut():
+        time.sleep(_PARTITION_SECONDS)
+
+
+def fill_disk(cluster, chance):
+    """PostgreSQL exits if its log cannot grow. It is then started, as a service manager would."""
+    database = cluster.database
+    complaints = database.log.read_text().count("No space left")
+    database.disk.fill()
+    time.sleep(_FULL_SECONDS / 2)
+    with suppress(psycopg.OperationalError):
+        database.execute("SELECT pg_logical_emit_message(true, '', repeat('x', 100000000))")
+    time.sleep(_FULL_SECONDS / 2)
+    database.disk.free()
+    assert database.log.read_text().count("No space left") > complaints
+    if not database.is_running():
+        database.start()
 
 
 def _running_jobs(sandboxes):
@@ -85,11 +130,21 @@ _RARE = {
     "pause jobs": pause_jobs,
     "pause a sandbox": functools.partial(pause_sandbox, with_jails=False),
 }
+_OF_MACHINES = {
+    "fail over to the standby": fail_over,
+    "cut off the primary, and fail over": lose_primary,
+    "cut off the database": cut_off_database,
+    **{f"cut off one {name}": functools.partial(cut_off_replica, name=name) for name in SERVICES},
+    "fill the database's disk": fill_disk,
+}
 
 
 def schedule(chance):
-    """Yields named faults without end. The first seven are the common ones, in some order."""
-    for faults in itertools.cycle((_COMMON, _RARE, _COMMON)):
+    """Yields named faults without end. The first seven are the common ones, in some order.
+
+    Later ones need a cluster with a standby.
+    """
+    for faults in itertools.cycle((_COMMON, _OF_MACHINES, _RARE, _COMMON)):
         yield from chance.sample(list(faults.items()), len(faults))
 
 

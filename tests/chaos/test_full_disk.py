@@ -1,43 +1,21 @@
 import shutil
 import sqlite3
-import subprocess
-from contextlib import closing, suppress
-from pathlib import Path
+from contextlib import closing
 
 import pytest
 
 from env_service.store.engines import FILE_NAME
+from tests.support.disk import small_disk
 from whetstone import Client
 from whetstone.errors import InfrastructureError
-
-
-class SmallDisk:
-    """A tmpfs in a mount namespace of its own, which `launcher` enters."""
-
-    def __init__(self, folder, holder):
-        self.folder = folder
-        self.launcher = ["nsenter", f"--target={holder}", "-U", "-m", "--preserve-credentials"]
-        self.view = Path(f"/proc/{holder}/root{folder}")
-
-    def fill(self):
-        with suppress(OSError), (self.view / "filler").open("ab", buffering=0) as filler:
-            while True:
-                filler.write(bytes(65536))
-        assert shutil.disk_usage(self.view).free == 0
-
-    def free(self):
-        (self.view / "filler").unlink()
 
 
 @pytest.fixture
 def disk(tmp_path):
     folder = tmp_path / "disk"
     folder.mkdir()
-    hold = f"mount -t tmpfs -o size=16m tmpfs {folder} && echo mounted && exec cat"
-    command = ["unshare", "--map-root-user", "--mount", "sh", "-c", hold]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:
-        assert holder.stdout.readline() == b"mounted\n"
-        yield SmallDisk(folder, holder.pid)
+    with small_disk(folder, megabytes=16) as mounted:
+        yield mounted
 
 
 @pytest.mark.slow

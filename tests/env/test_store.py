@@ -72,6 +72,10 @@ def test_a_newer_database_is_refused(new_store, open_store):
         "hunter2",
         "postgresql://me:x@hunter2@127.0.0.1/db",
         "postgresql://me:hunter2@127.0.0.1:{port}/db",
+        "postgresql://me:hunter2@127.0.0.1:{port},127.0.0.1:{port}/db",
+        "postgresql://me:x@hunter2,y@127.0.0.1/db",
+        "postgresql://me:hunter2,127.0.0.1/db",
+        "postgresql://me:hunter2@[::1,127.0.0.1/db",
     ],
 )
 def test_a_database_url_that_does_not_work_is_explained_without_its_password(url):
