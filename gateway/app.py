@@ -10,6 +10,7 @@ from gateway.compatible.prefixes import compatible_routes
 from gateway.dialect import Dialect
 from gateway.errors import ErrorReply, report_errors
 from gateway.guard import AlwaysJson, BoundedBody, KnownToken, SameOrigin
+from gateway.mcp_sessions import Sessions
 from gateway.plain import Json
 from gateway.routes import openenv_routes
 from gateway.rpc import rpc_routes
@@ -45,6 +46,7 @@ def create_app(settings: GatewaySettings, upstream: Upstream, access: Access) ->
     app.state.upstream = upstream
     app.state.access = access
     app.state.draining = Draining()
+    app.state.sessions = Sessions()
     report_errors(app)
     for router in (
         openenv_routes(Dialect()),

@@ -84,7 +84,7 @@ def common_routes(dialect: Dialect) -> APIRouter:
 
     @router.websocket("/ws")
     async def converse(socket: WebSocket, caller: Calling) -> None:
-        await Conversation(dialect, caller).run(socket)
+        await Conversation(dialect, caller, socket.app.state.sessions).run(socket)
 
     return router
 

@@ -12,8 +12,10 @@ from urllib.parse import urlsplit
 
 import pytest
 from openenv.cli.commands import push
+from openenv.core.env_server.mcp_types import CallToolAction, ListToolsAction
 from openenv.core.env_server.types import Action, Observation, State
 from openenv.core.generic_client import GenericEnvClient
+from openenv.core.mcp_client import MCPToolClient
 from websockets.exceptions import ConnectionClosed
 
 from tests.env.playing import BUGHUNT, LINT, act, rewrite
@@ -53,6 +55,42 @@ def test_the_client_plays_every_kind(url, task_id):
     assert sum(result.reward for result in steps) == pytest.approx(steps[-1].metadata["score"])
     assert steps[-1].metadata["score"] > 0.9
     assert (state.episode_id, state.step_count) == (first.metadata["episode_id"], len(steps))
+
+
+@pytest.mark.parametrize("task_id", EVERY_KIND)
+def test_the_mcp_client_plays_every_kind(url, task_id):
+    async def play():
+        async with MCPToolClient(url, **PATIENT) as env:
+            every = {tool.name for tool in await env.list_tools()}
+            await env.reset(task_id=task_id, seed=0)
+            own = {tool.name for tool in await env.list_tools(use_cache=False)}
+            assert "finish" in own < every
+            assert "reset" not in every
+            for action in winning_actions(task_id):
+                seen = await env.call_tool(action["action_type"], **action.get("params", {}))
+            return seen, await env.step(CallToolAction(tool_name="finish")), await env.state()
+
+    seen, last, state = asyncio.run(play())
+    assert seen == last.observation.result
+    assert last.done
+    assert last.metadata["score"] > 0.9
+    assert state.step_count == len(winning_actions(task_id))
+
+
+def test_the_mcp_clients_steps_carry_rewards_and_its_sessions_stay_apart(url):
+    with (
+        MCPToolClient(url, **PATIENT).sync() as env,
+        MCPToolClient(url, **PATIENT).sync() as other,
+    ):
+        env.reset(task_id=BUGHUNT)
+        with pytest.raises(RuntimeError, match=r"Call reset\(\) first"):
+            other.call_tool("submit")
+        assert "propose_fix" in [t.name for t in env.step(ListToolsAction()).observation.tools]
+        results = [
+            env.step(CallToolAction(tool_name=a["action_type"], arguments=a.get("params", {})))
+            for a in winning_actions(BUGHUNT)
+        ]
+    assert sum(result.reward for result in results) == pytest.approx(1)
 
 
 def test_a_typed_client_finds_its_own_shapes_under_a_prefix(url):
