@@ -102,6 +102,16 @@ def test_new_documentation_and_short_flags_are_stated():
     assert "```sh\nshop --hush\n\nshop --hush\n```" in text
 
 
+def test_a_message_is_stated_if_a_test_checks_only_the_word_before_a_value():
+    after = {
+        "shop/cart.py": 'def check(tag):\n    fail(f"that is not allowed here; saw `{tag}`")\n',
+        "tests/test_cart.py": 'def test_it():\n    assert "saw `odd`" in said(check, "odd")\n',
+    }
+    assert brief_of("Explain", CART, after).interface.messages == [
+        "that is not allowed here; saw `{tag}`"
+    ]
+
+
 def test_a_poor_message_shows_some_tests_and_hides_the_rest():
     statement = brief_of("cart tests", CART, COUPONS).statement(MENDED)
     assert statement.quoted_tests == (MENDED[1],)

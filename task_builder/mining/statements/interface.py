@@ -16,7 +16,10 @@ from task_builder.mining.reading.edits import Edit, flat
 _DOCUMENTATION_CHARS = 1200
 _PLACEHOLDER = re.compile(r"\$?\{[^{}]*\}|%(?:\(\w+\))?[-+#.\d]*[a-zA-Z]|\\[ntr]")
 _MEMBER = re.compile(r"\b(?:self|cls|this|exports)\.(\w+)(?:: [^=]+)? = ")
-_DECLARED = re.compile(r"(?:(?:export|const|let|var) )*(\w+)(?::| +=| +[\w*\[])")
+_DECLARED = re.compile(
+    r"(?:(?:export|const|let|var) )*(?!(?:package|import|from|if|for|with|func|type)\b)"
+    r"(\w+)(?::| +=| +[\w*\[])"
+)
 _RAISED = re.compile(r"\b(?:raise|throw new) (?:\w+\.)*([A-Z]\w+)|\b([A-Z]\w+Warning)\b")
 _BOUND = re.compile(r"^\s*(?:const |let |var |for |def |class |func )?(\w+)(?: :?= | in |, )", re.M)
 _IMPORTED = re.compile(r"\s*(from \S+ )?import ")
@@ -47,12 +50,10 @@ def find_interface(parts: Parts) -> Interface:
     uses = _Uses(parts.tests)
     declarations = [found for edit in parts.code for found in _declarations(edit, uses)]
     declared = {word for found in declarations for word in WORD.findall(found.signature)}
-    names = {
-        name: place
-        for edit in parts.code
-        for name, place in _names(edit, uses, parts)
-        if name not in declared
-    }
+    names: dict[str, str] = {}
+    for name, place in (found for edit in parts.code for found in _names(edit, uses, parts)):
+        if name not in declared:
+            names.setdefault(name, place)
     messages = [text for edit in parts.code for text in _messages(edit, uses, parts)]
     errors = [name for edit in parts.code for name in _errors(edit) if name in uses.words]
     return Interface(
@@ -169,8 +170,15 @@ def _messages(edit: Edit, uses: _Uses, parts: Parts) -> Iterator[str]:
         if literal.text not in known and not _is_import(edit.new, literal.start):
             pieces = [_plain(piece) for piece in _PLACEHOLDER.split(literal.text)]
             is_usual = literal.text.isidentifier() and literal.text in edit.old.words
-            if not is_usual and any(_is_expected(piece, uses) for piece in pieces):
+            is_quoted = any(edge in uses.strings for edge in _edges(literal.text))
+            if not is_usual and (is_quoted or any(_is_expected(piece, uses) for piece in pieces)):
                 yield literal.text
+
+
+def _edges(text: str) -> list[str]:
+    """The word on each side of a placeholder, which a test may check along with the value."""
+    marked = _PLACEHOLDER.sub("\0", text)
+    return re.findall(r"\b\w{3,}[^\w\0]{1,3}(?=\0)|(?<=\0)[^\w\0]{1,3}\w{3,}", marked)
 
 
 def _is_import(code: Code, position: int) -> bool:
