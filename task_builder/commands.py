@@ -12,9 +12,11 @@ from typing import Annotated
 import typer
 
 from task_builder.build.command import build
+from task_builder.exchange.command import export
 from task_builder.mining.command import mine
 from task_builder.recording.command import record
 from whetstone.async_client import DEFAULT_ADDRESS
+from whetstone.errors import InvalidRequestError
 from whetstone.extras import require_extra
 from whetstone.v1.episode_pb2 import TaskInfo
 
@@ -28,6 +30,7 @@ def register(app: typer.Typer) -> None:
     tasks.command()(build)
     tasks.command()(mine)
     tasks.command("import")(import_tasks)
+    tasks.command()(export)
     tasks.command()(unpack)
     tasks.command()(add)
     app.add_typer(tasks, name="tasks")
@@ -105,17 +108,51 @@ def check(
 
 
 def import_tasks(
-    file: Annotated[Path, typer.Argument(help="JSON Lines with `buggy`, `fix` and `cases`.")],
+    file: Annotated[
+        Path, typer.Argument(help="Function tasks, SWE-bench or SWE-smith rows, or task folders.")
+    ],
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where the pack goes.")],
     name: Annotated[
         str | None, typer.Option(help="Names the pack and starts its ids. Default: FILE's name.")
     ] = None,
+    repo: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="DIR", help="A clone for the rows, or a folder of them. Repeatable."),
+    ] = None,
+    image: Annotated[
+        str, typer.Option(help="Use this image instead. {id} stands for each task's id.")
+    ] = "",
+    no_images: Annotated[
+        bool, typer.Option("--no-images", help="Do not fetch the images that tasks name.")
+    ] = False,
+    only: Annotated[
+        list[str] | None, typer.Option(metavar="ID", help="Only this id or glob. Repeatable.")
+    ] = None,
+    split: Annotated[str, typer.Option(help="Put every task in this split.")] = "",
 ) -> None:
-    """Make a pack of debug tasks from your own functions, and fail if any line is refused."""
+    """Make a pack from your functions or another format's tasks, and fail if any is refused."""
     require_extra("server")
+    from task_builder.exchange.inward.rows import holds_rows
+
+    if (file := file.expanduser()).is_dir() or holds_rows(file):
+        require_extra("builder")
+        from task_builder.build.services import private_services
+        from task_builder.exchange.inward.running import Plan, SetImport
+
+        clones = [folder.expanduser() for folder in repo or ()]
+        plan = Plan(file, out.expanduser(), name, clones, image, not no_images, only or (), split)
+        repairs = SetImport(plan)
+        with private_services(1) as services:
+            all_kept = repairs.run(services)
+        raise typer.Exit(0 if all_kept else 1)
+    if file.exists() and (repo or image or no_images or only or split):
+        raise InvalidRequestError(
+            f"{file} has no rows with an `instance_id` in UTF-8, and function tasks take only"
+            " --out and --name"
+        )
     from task_builder.importing.running import Import
 
-    importing = Import(file.expanduser(), out.expanduser(), name)
+    importing = Import(file, out.expanduser(), name)
     raise typer.Exit(0 if asyncio.run(importing.run()) else 1)
 
 

@@ -76,6 +76,7 @@ class Layout:
         self, added: Collection[str], changed: Collection[str], files: Tree
     ) -> list[str]:
         """The added files that nothing else may load, such as a log or a leftover script."""
+        added = [path for path in added if path not in self._source_paths]
         code = [path for path in added if self.language.is_code(path)]
         unused = self.language.unused_among(code, files) if code else []
         in_changes = judges.Mentions(files, set(changed).difference(unused, set(added) - set(code)))

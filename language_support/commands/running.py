@@ -99,6 +99,11 @@ async def run_project_tests(
     )
 
 
+def script_for_tests(suite: Suite, files: Tree, paths: Sequence[str]) -> bytes:
+    """What `run_project_tests` gives to bash. It prints a line, and then the runner's report."""
+    return _Plan(suite, files, paths, runner_of(suite, files)).script()
+
+
 def run_for_grade(context: GradeContext, request: TestRequest, files: Tree) -> SuiteRun:
     suite = Suite.of(context.task)
     plan = _Plan(suite, files, request.tests, runner_of(suite, files))

@@ -16,6 +16,7 @@ from whetstone.client import Client
 from whetstone.connecting import Address, connect
 from whetstone.errors import EpisodeNotFoundError, InvalidRequestError
 from whetstone.exporting import trajectory
+from whetstone.predictions import instance_id_of, prediction
 
 
 def register(app: typer.Typer) -> None:
@@ -44,10 +45,15 @@ def export(
         Path | None,
         typer.Option(exists=True, file_okay=False, help="Start private services on this folder."),
     ] = None,
+    predictions: Annotated[
+        bool, typer.Option("--predictions", help="Write SWE-bench predictions, one for each task.")
+    ] = False,
 ) -> None:
     """Write finished episodes as chat messages with tool calls and rewards, oldest first."""
     if patch and len(episodes or ()) != 1:
         raise InvalidRequestError("--patch needs one episode's id")
+    if predictions and (patch or object_arguments):
+        raise InvalidRequestError("--predictions does not go with --patch or --object-arguments")
     if episodes and (run, task, min_score, max_score) != (None,) * 4:
         raise InvalidRequestError("give episodes' ids or filters, not both")
     with connect(Client, address, data) as client:
@@ -63,12 +69,28 @@ def export(
             episodes = [state.episode_id for state in reversed(found)]
         if not episodes:
             raise EpisodeNotFoundError(f"no finished episode matches{_runs_like(client, run)}")
+        if predictions:
+            _write_predictions(client, episodes, out)
+            return
         rows = (
             trajectory(client.get_episode(episode_id), object_arguments=object_arguments)
             for episode_id in episodes
         )
         _write((f"{json.dumps(row)}\n".encode() for row in rows), out)
     print(f"Episodes exported: {len(episodes)}.", file=sys.stderr)
+
+
+def _write_predictions(client: Client, episodes: list[str], out: Path | None) -> None:
+    """SWE-bench grades one prediction for each instance, and would drop the others unsaid."""
+    states = (client.get_episode(episode_id).state() for episode_id in episodes)
+    latest = {instance_id_of(s.task_id): s.episode_id for s in states if s.kind == "repair"}
+    if not latest:
+        raise EpisodeNotFoundError("none of these episodes is a repair")
+    rows = (prediction(client.get_episode(episode_id)) for episode_id in latest.values())
+    _write((f"{json.dumps(row)}\n".encode() for row in rows), out)
+    print(f"Predictions exported: {len(latest)}.", file=sys.stderr)
+    if others := len(episodes) - len(latest):
+        print(f"Left out, as not repairs or not their task's latest: {others}.", file=sys.stderr)
 
 
 def _runs_like(client: Client, run: str | None) -> str:

@@ -67,11 +67,24 @@ class Services:
         )
 
     def run_tests(
-        self, suite: Suite, files: Tree, paths: Sequence[str], *, cpu_seconds: float
+        self,
+        suite: Suite,
+        files: Tree,
+        paths: Sequence[str],
+        *,
+        cpu_seconds: float,
+        dependencies: Tree | None = None,
     ) -> SuiteRun:
         """Runs a project's tests by its own command, and names them as a grade would."""
         return self._call(
-            lambda: run_project_tests(self._sandbox, suite, files, paths, cpu_seconds=cpu_seconds)
+            lambda: run_project_tests(
+                self._sandbox,
+                suite,
+                files,
+                paths,
+                cpu_seconds=cpu_seconds,
+                dependencies=dependencies,
+            )
         )
 
     def grade(self, task: Task, files: Tree, **options: Any) -> GradeReport:

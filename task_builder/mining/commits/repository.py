@@ -91,6 +91,12 @@ class Repository:
             commits.append(Commit(own, tuple(parents), date, author, text))
         return commits
 
+    def time_of(self, commit: str) -> datetime | None:
+        """When it was committed, if the repository has it."""
+        options = "--max-count=1", "--timestamp", "--end-of-options", f"{commit}^{{commit}}", "--"
+        found = self._git("rev-list", *options, check=False).split()
+        return datetime.fromtimestamp(int(found[0]), UTC) if found else None
+
     def changed_paths(self, commits: Sequence[Commit]) -> dict[str, list[str]]:
         """By commit, the files in which it differs from its first parent."""
         pairs = "".join(f"{commit.id} {commit.parents[0]}\n" for commit in commits)

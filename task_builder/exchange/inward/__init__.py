@@ -1,0 +1,1 @@
+"""Turns the tasks of other formats into verified repairs."""

@@ -1,0 +1,1 @@
+"""Writes repairs in other formats, each with its image and a verifier that stands alone."""
