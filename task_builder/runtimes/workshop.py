@@ -33,6 +33,8 @@ class Outcome(BaseModel):
 
     blobs: list[oci.Descriptor] = []
     diff_ids: list[str] = []
+    marks: list[str] = []
+    """What else decides the steps above it."""
     env: dict[str, str] = {}
     versions: dict[str, str] = {}
     installed: list[str] = []
@@ -69,7 +71,7 @@ class Workshop:
     _before: layers.Listing | None = None
 
     def take(self, step: Step) -> None:
-        below = [] if step.stands_alone else self.done.diff_ids
+        below = [] if step.stands_alone else self.done.diff_ids + self.done.marks
         key = key_of(step.title, step.inputs, below)
         record = self.store.folder / RECORDS / f"{key}.json"
         record.parent.mkdir(0o755, exist_ok=True)

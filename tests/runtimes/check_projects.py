@@ -7,6 +7,9 @@ import os
 import shutil
 import subprocess
 import tempfile
+import zipfile
+from base64 import b64encode
+from hashlib import sha256
 from pathlib import Path
 
 import pytest
@@ -14,6 +17,8 @@ import yaml
 
 from runtimes import oci
 from runtimes.store import Store
+from task_builder.runtimes.building import build_runtime
+from task_builder.runtimes.finding.recipes import find_recipe
 from tests.runtimes.projects import (
     OLD_PYTHON,
     SUMS_RIGHT,
@@ -26,7 +31,9 @@ from tests.runtimes.projects import (
 from tests.support.as_ordinary_user import LAUNCHER
 from tests.support.commands import WHETSTONE, write_files
 from tests.support.images import write_image
+from tests.support.jail import Jail
 from whetstone.tasks import load_task
+from whetstone.trees import Tree
 
 ASYNCIO = {
     "pyproject.toml": "[project]\nname = 'shop'\nversion = '1'\nrequires-python = '<3.9'\n"
@@ -142,3 +149,28 @@ def test_the_image_does_not_hold_the_answer(played):
     seen = client.reset("image").run_shell(search).text
     assert "sum(prices[1:])" in seen
     assert "sum(prices)" not in seen and "Mend the total" not in seen
+
+
+def test_a_go_projects_modules_come_with_its_runtime(tmp_path, monkeypatch, sandbox_service):
+    name, manifest = "sums.example/sums", "module sums.example/sums\n"
+    module = {"go.mod": manifest, "sums.go": "package sums\nconst Five = 5\n"}
+    module = {f"{name}@v1.0.0/{path}": text for path, text in module.items()}
+    versions = {"v1.0.0.mod": manifest, "v1.0.0.info": '{"Version": "v1.0.0"}'}
+    with zipfile.ZipFile(write_files(tmp_path / name / "@v", versions) / "v1.0.0.zip", "w") as file:
+        for path, text in module.items():
+            file.writestr(path, text)
+    monkeypatch.setenv("GOPROXY", tmp_path.as_uri())
+
+    def summed(files):
+        lines = (f"{sha256(files[path].encode()).hexdigest()}  {path}\n" for path in sorted(files))
+        return f"h1:{b64encode(sha256(''.join(lines).encode()).digest()).decode()}"
+
+    project = {
+        "go.mod": f"module shop\n\ngo 1.20\n\nrequire {name} v1.0.0\n",
+        "go.sum": f"{name} v1.0.0 {summed(module)}\n"
+        f"{name} v1.0.0/go.mod {summed({'go.mod': manifest})}\n",
+        "main.go": f'package main\nimport "{name}"\nfunc main() {{ println(sums.Five) }}\n',
+    }
+    files = Tree.from_files({path: text.encode() for path, text in project.items()})
+    lock = build_runtime(find_recipe(files).recipe, files)
+    assert Jail(sandbox_service, runtime=lock.digest).bash("go run .", files).err == "5\n"

@@ -76,6 +76,10 @@ def test_links_in_an_image_do_not_lead_the_build_out_of_it(tmp_path, built):
     assert (os.listdir(outside), runtime.installed) == (["mine"], ())
 
 
+def test_an_image_that_is_saved_again_is_built_again(built):
+    assert [built(workdir=folder).workdir for folder in ("/one", "/two")] == ["/one", "/two"]
+
+
 def test_the_conda_environment_that_bashrc_chooses_is_used(built):
     files = {"root/.bashrc": "conda activate testbed\n", "opt/miniconda3/envs/testbed/bin/x": ""}
     runtime = built(files, {"env": {"MODE": "test"}})

@@ -36,6 +36,8 @@ def steps(recipe: Recipe, project: Tree, folder: Path) -> Iterator[Step]:
     def fetch(workshop: Workshop, outcome: Outcome) -> None:
         config, outcome.blobs = import_image(recipe.image, folder, workshop.store)
         outcome.diff_ids = config.rootfs.diff_ids
+        # Those are only the image's word, and two images may differ in nothing but a variable.
+        outcome.marks = [oci.digest_of(config.encoded()), *(blob.digest for blob in outcome.blobs)]
         outcome.env = {"PATH": _USUAL_PATH, **config.config.env}
         outcome.workdir = config.config.WorkingDir or ""
 
