@@ -1,10 +1,11 @@
 CLUSTER_TOOLS := $(CURDIR)/.venv/deploy
 PROMETHEUS := $(CURDIR)/.venv/prometheus
 CONTAINERS := $(CURDIR)/.venv/containers
+VM := $(CURDIR)/.venv/vm
 WITH_TOOLS := PATH="$(CLUSTER_TOOLS)/bin:$$PATH"
 APART := tests/deploy/podman/apart "$(CONTAINERS)"
 
-.PHONY: images check-containers check-kubernetes check-monitoring chaos soak step-costs
+.PHONY: images check-cgroup-v2 check-containers check-kubernetes check-monitoring chaos soak step-costs
 
 $(CLUSTER_TOOLS)/.installed: | $(INSTALLED)
 	@command -v micromamba > /dev/null || { echo 'This check needs micromamba on PATH.'; exit 1; }
@@ -30,6 +31,12 @@ check-kubernetes: install $(CLUSTER_TOOLS)/.installed
 
 check-monitoring: install $(CLUSTER_TOOLS)/.installed $(PROMETHEUS)/usr/bin/promtool
 	PATH="$(CLUSTER_TOOLS)/bin:$(PROMETHEUS)/usr/bin:$$PATH" $(BIN)/pytest -q tests/deploy/check_monitoring.py
+
+$(VM)/initramfs: tests/sandbox/vm/build tests/sandbox/vm/init | $(INSTALLED)
+	tests/sandbox/vm/build $(VM)
+
+check-cgroup-v2: install $(VM)/initramfs
+	tests/sandbox/vm/run $(VM) $(BIN)/pytest -v --tb=short tests/sandbox/check_cgroup_v2.py
 
 chaos: install
 	$(BIN)/python -m tests.chaos.chaos

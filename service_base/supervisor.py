@@ -18,6 +18,8 @@ from whetstone.errors import InfrastructureError
 from whetstone.local_server import READY
 
 ENV, GATEWAY = "env", "gateway"
+SUPERVISOR_PID = "_WHETSTONE_SUPERVISOR_PID"
+"""Tells a service which other processes belong to the same server."""
 
 _LOOPBACK = "127.0.0.1"
 _WILDCARDS = {"0.0.0.0": _LOOPBACK, "::": "::1"}
@@ -172,6 +174,7 @@ class Supervisor:
             or secrets.token_hex(24),
             "WHETSTONE_METRICS_HOST": os.environ.get("WHETSTONE_METRICS_HOST") or self._host,
             "WHETSTONE_TLS_CA": "",
+            SUPERVISOR_PID: str(os.getpid()),
         }
         for name, child in self._children.items():
             shared[f"WHETSTONE_{name.upper()}_ADDRESS"] = child.address

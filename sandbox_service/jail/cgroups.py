@@ -11,10 +11,16 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from sandbox_service.inside.linux import write_setting
+from service_base.supervisor import SUPERVISOR_PID
 
 _MOUNT = Path("/sys/fs/cgroup")
 _CONTROLLERS = ("memory", "pids", "cpu")
 _SUPERVISOR_PROCESSES = 16
+# In version 2, the service's group is divided into these.
+_JAILS, _OTHERS = "whetstone-jails", "whetstone-others"
+_SYSTEMD_UNITS = (".service", ".scope", ".slice")
+_DELEGATION_MARKS = {"trusted.delegate", "user.delegate"}
+_MOVING_ROUNDS = 5
 
 
 @dataclass(frozen=True)
@@ -97,14 +103,53 @@ def _separate_parents() -> Iterator[tuple[str, Path]]:
 
 def _unified_parents() -> dict[str, Path]:
     own = _MOUNT / {controllers[0]: path for controllers, path in _memberships()}[""]
-    if (own / "cgroup.procs").read_text().split() == [str(os.getpid())]:
-        # A group can hand controllers down only while it holds no process itself.
-        (own / "service").mkdir(0o755, exist_ok=True)
-        write_setting(own / "service" / "cgroup.procs", "0")
-    write_setting(own / "cgroup.subtree_control", "+memory +pids")
-    with suppress(OSError):
-        write_setting(own / "cgroup.subtree_control", "+cpu")
-    return dict.fromkeys(_CONTROLLERS, own)
+    if own.name == _OTHERS:
+        own = own.parent
+    elif (own / "cgroup.type").exists():
+        # Only the machine's root, which has no type, can hand controllers down and hold processes.
+        _vacate(own)
+    jails = own / _JAILS
+    jails.mkdir(0o755, exist_ok=True)
+    for group in (own, jails):
+        write_setting(group / "cgroup.subtree_control", "+memory +pids")
+        with suppress(OSError):
+            write_setting(group / "cgroup.subtree_control", "+cpu")
+    return dict.fromkeys(_CONTROLLERS, jails)
+
+
+def _vacate(group: Path) -> None:
+    offered = (group / "cgroup.controllers").read_text().split()
+    if not ("memory" in offered and "pids" in offered and _may_divide(group)):
+        raise PermissionError(f"{group} is not this service's to divide")
+    (group / _OTHERS).mkdir(0o755, exist_ok=True)
+    for _ in range(_MOVING_ROUNDS):  # A process may fork before it is moved.
+        for pid in _members(group):
+            with suppress(ProcessLookupError):
+                write_setting(group / _OTHERS / "cgroup.procs", str(pid))
+
+
+def _may_divide(group: Path) -> bool:
+    is_a_containers = group == _MOUNT
+    if is_a_containers or _DELEGATION_MARKS.intersection(os.listxattr(group)):
+        return True
+    if group.suffix in _SYSTEMD_UNITS:
+        # systemd would stop a unit that is not delegated as soon as one job ran out of memory.
+        return False
+    return all(map(_is_of_this_server, _members(group)))
+
+
+def _members(group: Path) -> list[int]:
+    return [int(pid) for pid in (group / "cgroup.procs").read_text().split()]
+
+
+def _is_of_this_server(pid: int) -> bool:
+    head = int(os.environ.get(SUPERVISOR_PID) or os.getpid())
+    while pid and pid != head:
+        try:
+            pid = int(Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()[1])
+        except (FileNotFoundError, ProcessLookupError):
+            return True  # It has ended, and is in nobody's way.
+    return pid == head
 
 
 def _remove_orphans(parent: Path) -> None:
