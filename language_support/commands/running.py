@@ -24,11 +24,6 @@ _REPORT_BYTES = 7 * limits.MIB
 _LOG_BYTES = 3000
 _FIRST_SIGNAL_CODE = 129
 _BUILT = "built\n"
-# Each WebAssembly module would otherwise reserve 10 GiB of the jail's 16 GiB of addresses.
-_FIT_NODE = (
-    "NODE_OPTIONS=--disable-wasm-trap-handler node --version > /dev/null 2>&1"
-    ' && export NODE_OPTIONS="$NODE_OPTIONS --disable-wasm-trap-handler"'
-)
 
 
 class Sandbox(Protocol):
@@ -140,7 +135,6 @@ class _Plan:
             _written(f"{KIT}/run", launch.command),
             f'export PYTHONPATH={import_path}"${{PYTHONPATH:+:$PYTHONPATH}}" NO_COLOR=1',
             f'PATH="$PATH":{shlex.quote(self.suite.root)}/node_modules/.bin',
-            _FIT_NODE if self.files.get("package.json") else "",
             f"bash -c {build} < /dev/null > {KIT}/log 2>&1 && printf {shlex.quote(_BUILT)}"
             f" && bash {KIT}/run < /dev/null > {KIT}/log 2>&1",
             "status=$?",
