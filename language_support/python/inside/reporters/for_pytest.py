@@ -1,4 +1,4 @@
-"""A plugin for any pytest from 3.0 on. It writes a JSON line for each test."""
+"""A plugin for old and new releases of pytest. It writes a JSON line for each test."""
 
 import json
 import os
