@@ -53,7 +53,8 @@ class Installer:
         self, requirements: Sequence[str], without: str = "", *, dated: bool = True
     ) -> dict[str, str]:
         """Versions by name. The package `without` is left out, whoever needs it."""
-        (excluded := self._inert / "excluded").write_text(without)
+        # Building a wheel resolves too, in the middle of this, so the file is named by its content.
+        (excluded := self._inert / f"without-{without}").write_text(without)
         options = ["--no-header", "--no-annotate", f"--excludes={excluded}"]
         if self._as_of and dated:
             options += [f"--exclude-newer={self._as_of}T23:59:59Z"]

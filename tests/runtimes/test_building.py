@@ -67,9 +67,10 @@ def layers_of(lock):
     return oci.read_manifest(Store(), lock.digest).layers
 
 
-def dist_info(name):
+def dist_info(name, more=""):
+    about = f"Metadata-Version: 2.1\nName: {name}\nVersion: 1.0\n{more}"
     return {
-        f"{name}-1.0.dist-info/METADATA": f"Metadata-Version: 2.1\nName: {name}\nVersion: 1.0\n",
+        f"{name}-1.0.dist-info/METADATA": about,
         f"{name}-1.0.dist-info/WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n",
         f"{name}-1.0.dist-info/RECORD": "",
     }
@@ -163,7 +164,9 @@ def test_a_source_release_runs_only_in_the_jail(
         "pyproject.toml": "[build-system]\nrequires = []\nbuild-backend = 'backend'\n"
         "backend-path = ['.']\n",
         "backend.py": BACKEND.format(
-            marker=str(marker), parent=str(tmp_path), info=dist_info("late")
+            marker=str(marker),
+            parent=str(tmp_path),
+            info=dist_info("late", "Requires-Dist: shop\n"),
         ),
     }
     with tarfile.open(fileobj=(release := io.BytesIO()), mode="w:gz") as archive:
@@ -174,7 +177,9 @@ def test_a_source_release_runs_only_in_the_jail(
     offer("late", "late-1.0.tar.gz", release.getvalue())
     offer("coverage", "coverage-1.0-py3-none-any.whl", wheel.getvalue())
 
-    lock = build_runtime(Recipe(python="3.8", requirements=("late",)), Tree.of({}), store)
+    # The release needs the project itself, which must not be sought in the index.
+    project = Tree.from_files({"pyproject.toml": b"[project]\nname = 'shop'\n"})
+    lock = build_runtime(Recipe(python="3.8", requirements=("late",)), project, store)
     assert not marker.exists()
     packages = store.path(oci.read_manifest(store, lock.digest).layers[2].digest)
     with zstandard.open(packages) as layer:
