@@ -168,7 +168,10 @@ class _Reader:
         if fits and self._diffs[-1].old_blob_id:
             return False
         if line.startswith(("--- a/", f"--- {headers.NO_FILE}")):
-            return self._peek(1).startswith(("+++ b/", f"+++ {headers.NO_FILE}")) or not fits
+            has_hunk = (self._peek(2) or self._peek(3)).startswith("@@")
+            if not fits or (has_hunk and self._peek(1).startswith("+++ b/")):
+                return True
+            return self._peek(1).startswith(f"+++ {headers.NO_FILE}")
         if self._peek(1).startswith(f"+++ {headers.NO_FILE}"):
             return True
         return self._peek(2).startswith("@@") and hunk.stated_counts != (old + 1, new + 1)

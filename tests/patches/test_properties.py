@@ -4,7 +4,7 @@ import random
 import subprocess
 
 import pytest
-from hypothesis import assume, given, settings
+from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
 from sandbox_service.patches import PatchError, apply_patches
@@ -105,6 +105,7 @@ def test_any_diff_from_git_reproduces_its_target(seed, tmp_path):
 
 @settings(max_examples=500)
 @given(st.integers(0, 2**32), st.integers(1, 3))
+@example(139, 1)  # Its hunk holds two lines that read like a file's header.
 def test_any_diff_from_difflib_reproduces_its_target(seed, context):
     rng = random.Random(seed)
     before = random_text(rng)
