@@ -3,6 +3,9 @@ BIN := .venv/bin
 INSTALLED := .venv/.installed
 GENERATOR := .venv/generator/.installed
 
+# The tests start hundreds of services, and each would compile the sources again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: install demo test test-slow bench lint protos check-protos constraints
 
 install: $(INSTALLED)
