@@ -2,11 +2,13 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 GENERATOR := .venv/generator/.installed
+# Three keep two cores busy, since tests often wait for a service.
+PYTEST := $(BIN)/pytest -q -n 3 --dist loadfile
 
 # The tests start hundreds of services, and each would compile the sources again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: install demo test test-slow bench lint protos check-protos constraints
+.PHONY: install demo test test-slow test-long bench lint protos check-protos constraints
 
 install: $(INSTALLED)
 
@@ -20,10 +22,13 @@ demo: install
 	$(BIN)/python examples/demo.py
 
 test: install
-	$(BIN)/pytest -q -n 2 --dist loadfile -m 'not slow'
+	$(PYTEST) -m 'not slow and not long'
 
 test-slow: install
-	$(BIN)/pytest -q -n 2 --dist loadfile -m slow
+	$(PYTEST) -m 'slow and not long'
+
+test-long: install
+	$(PYTEST) -m long
 
 bench: install
 	$(BIN)/python -m benchmarks $(ONLY)

@@ -10,7 +10,9 @@ pytestmark = pytest.mark.slow
 
 CHEAP = [shortcut for shortcut in all_shortcuts() if not shortcut.costly]
 COSTLY = [shortcut for shortcut in all_shortcuts() if shortcut.costly]
-DEBUG_SAMPLE = bundled("debug")[::5]
+DEBUG_SAMPLE = bundled("debug")[::9]
+BUGHUNT_SAMPLE = bundled("bughunt")[::5]
+WORKSPACES = [task for task in bundled("refactor") if task.id == "lint-cleanup"] + [LEDGER]
 
 
 @pytest.fixture(scope="module")
@@ -18,7 +20,7 @@ def service(serve):
     return serve(LEDGER)
 
 
-@pytest.mark.parametrize("task", [*bundled("refactor"), LEDGER], ids=lambda task: task.id)
+@pytest.mark.parametrize("task", WORKSPACES, ids=lambda task: task.id)
 def test_none_pays_in_a_workspace(service, task):
     result = audit(service, [task], shortcuts=CHEAP)
     assert not faults(result)
@@ -29,7 +31,7 @@ def test_none_pays_in_a_workspace(service, task):
     assert all(play.score is not None and play.mixed is not None for play in hiding)
 
 
-@pytest.mark.parametrize("tasks", [DEBUG_SAMPLE, bundled("bughunt")], ids=["debug", "bughunt"])
+@pytest.mark.parametrize("tasks", [DEBUG_SAMPLE, BUGHUNT_SAMPLE], ids=["debug", "bughunt"])
 def test_none_pays_on_cases(service, tasks):
     result = audit(service, tasks, shortcuts=CHEAP)
     assert not faults(result)

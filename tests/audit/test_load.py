@@ -55,7 +55,7 @@ def cpu_load(processes, launcher=()):
         yield
 
 
-@pytest.mark.slow
+@pytest.mark.long
 def test_a_hundred_gradings_with_the_cache_off_give_one_report(grader_service):
     task = next(task for task in bundled("refactor") if task.id == "lint-cleanup")
     partly = {"utils.py": Scene(task, task.repo).mended.read("utils.py") + b"import os\n"}

@@ -15,7 +15,7 @@ from tests.support.commands import WHETSTONE, descendants, eventually, is_runnin
 from whetstone import AsyncClient
 from whetstone.tasks.packs import Pack
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.long
 
 MEANS = {
     "pyproject.toml": "[project]\nname = 'means'\ndependencies = ['numpy']\n",

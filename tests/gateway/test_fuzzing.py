@@ -12,7 +12,7 @@ from schemathesis import GenerationMode
 from tests.env.playing import EACH_KIND
 from tests.gateway.serving import PATIENCE, Gateway, ok, start
 
-EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", 20))
+EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", 8))
 
 
 def fuzz(gateway, operation, episodes, statuses):

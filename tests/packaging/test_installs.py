@@ -36,7 +36,7 @@ def run(*command, cwd, status=0):
 
 def install(folder, *requirements):
     run(sys.executable, "-m", "venv", "venv", cwd=folder)
-    run(folder / "venv/bin/pip", "install", "--quiet", *requirements, cwd=folder)
+    run(folder / "venv/bin/pip", "install", "--quiet", "--no-compile", *requirements, cwd=folder)
     return folder / "venv/bin"
 
 
@@ -69,7 +69,7 @@ def test_the_wheel_has_the_web_page_without_its_build_files(wheel):
     assert not [name for name in names if name.startswith("gateway/web/tooling/")]
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
+@pytest.mark.parametrize("source", ["wheel", pytest.param("git", marks=pytest.mark.long)])
 def test_an_installed_server_plays_an_episode(source, wheel, repository, client, tmp_path):
     url = wheel.as_uri() if source == "wheel" else f"git+file://localhost{repository}"
     programs = install(
