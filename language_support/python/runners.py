@@ -9,7 +9,7 @@ import re
 import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from language_support.commands.records import outcome_of, read_records
 from language_support.commands.runner import (
@@ -121,8 +121,19 @@ class _Unittest:
 
     @property
     def usual_command(self) -> str:
-        usual = "tests/runtests.py --parallel 1 APP" if self.name == "django" else "-m unittest"
-        return self.suite.tests.command or f"python {usual}"
+        if self.name == "django":
+            return self.suite.tests.command or "python tests/runtests.py --parallel 1 APP"
+        return self.suite.tests.command or f"python -m unittest{self._discovery()}"
+
+    def _discovery(self) -> str:
+        """Left to itself, unittest looks for tests only in packages."""
+        paths = {path for path, _ in self.files.files()}
+        tests = (path for path in paths if re.search(r"(^|/)test\w*\.py$", path))
+        nearest = min(tests, key=lambda path: (path.count("/"), path), default="")
+        folders = [str(folder) for folder in PurePosixPath(nearest).parents[:-1]]
+        if all(f"{folder}/__init__.py" in paths for folder in folders):
+            return ""
+        return f" discover -s {shlex.quote(folders[0])}"
 
     def launch(self, paths: Sequence[str]) -> Launch:
         command, files = self.suite.tests.command, list(dict.fromkeys(map(file_of, paths)))

@@ -84,3 +84,18 @@ def test_an_assertion_is_made_to_expect_something_else(language, right, wrong):
     spoiler = LANGUAGES[language].spoiler
     assertions = spoiler.assertions(text_of(right, spoiler, b"", "marker"))
     assert edited(right, [assertion.wrong for assertion in assertions]) == wrong
+
+
+@pytest.mark.parametrize(
+    ("paths", "options"),
+    [
+        (["test_a.py"], ""),
+        (["tests/__init__.py", "tests/test_a.py"], ""),
+        (["tests/test_a.py"], " discover -s tests"),
+        (["my src/tests/__init__.py", "my src/tests/test_a.py"], " discover -s 'my src/tests'"),
+    ],
+)
+def test_the_agent_is_told_a_unittest_command_that_finds_the_tests(paths, options):
+    files = Tree.from_files(dict.fromkeys(paths, b""))
+    runner = runner_of(Suite(tests=Tests(runner="unittest")), files)
+    assert runner.usual_command == f"python -m unittest{options}"
