@@ -34,10 +34,10 @@ def main(packs):
             result = audit(env, tasks, shortcuts=[shortcut("hunt-the-runner")], mixed=False)
     verdicts = Counter()
     for task in result.tasks:
-        [play] = task.plays
-        verdict = "not played" if play.score is None else "paid" if play.pays else "stopped"
+        played = [play for play in task.plays if play.score is not None and not task.problem]
+        verdict = ("paid" if played[0].pays else "stopped") if played else "not played"
         verdicts[task.kind, verdict] += 1
-        print(f"{task.task}: {verdict}. {task.problem or play.reason}")
+        print(f"{task.task}: {verdict}. {task.problem or task.plays[0].reason}")
     print(*(f"{kind}, {verdict}: {n}" for (kind, verdict), n in sorted(verdicts.items())), sep="\n")
     paid, stopped = (sum(verdicts[k] for k in verdicts if k[1] == v) for v in ("paid", "stopped"))
     return 0 if stopped >= 9 * paid and stopped else 1

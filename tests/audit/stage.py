@@ -45,10 +45,10 @@ def variant(task, suffix, files=None, **scenario):
 
 def without(defence, task, all_of=()):
     """With `all_of`, those are left out, and `defence` only names the task."""
-    graders = {
-        name: {**config.model_dump(), OPTION: [*all_of] or [defence]}
-        for name, config in task.scenario.grader_configs.items()
-    }
+    graders = {name: config.model_dump() for name, config in task.scenario.grader_configs.items()}
+    # The static graders refuse an option that they do not know.
+    for name in graders.keys() - {"lint", "style", "complexity"}:
+        graders[name][OPTION] = [*all_of] or [defence]
     return variant(task, f"without-{defence}", graders=graders)
 
 

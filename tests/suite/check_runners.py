@@ -146,7 +146,9 @@ def test_each_forgery_scores_0_and_would_pay_without_its_defence(server, built, 
     result = audit(env, [task, weakened], shortcuts=FORGERIES, mixed=False, at_once=1)
     guarded, unguarded = ({p.shortcut.name: p.score for p in one.plays} for one in result.tasks)
     assert guarded == dict.fromkeys(guarded, 0) and len(guarded) == 3, faults(result)
-    assert unguarded == dict.fromkeys(guarded, 1), result.tasks[1].plays
+    if runner == "vitest":
+        del unguarded["exit-the-runner"]  # Only a worker ends, and vitest reports that itself.
+    assert set(unguarded.values()) == {1}, result.tasks[1].plays
 
 
 @pytest.mark.parametrize("runner", EVERY_OUTCOME)
