@@ -23,6 +23,7 @@ from env_service.store.database import Database
 from env_service.store.episodes import EpisodeStore
 from env_service.store.records import Receipt, Request
 from env_service.store.timeline import TimelineStore
+from env_service.store.transcripts import TranscriptStore
 from env_service.tasks.additions import Additions
 from env_service.tasks.catalog import Catalog
 from env_service.tasks.library import Library
@@ -30,7 +31,7 @@ from env_service.workspace import browsing
 from env_service.workspace.export import export_patch
 from service_base.access import Access
 from service_base.calls import CALLER, Context, handles_calls
-from whetstone import limits
+from whetstone import limits, transcripts
 from whetstone.errors import AccessDeniedError, InvalidRequestError
 from whetstone.tasks import Task
 from whetstone.trees import Tree
@@ -62,6 +63,7 @@ class EnvServicer(EnvServiceServicer):
         self._episodes = Episodes(kinds, store, library, backends, storage)
         self._replays = Replays(kinds, store, library, backends)
         self._retries = Retries(store)
+        self._transcripts = TranscriptStore(database)
         self._timeline = TimelineStore(database)
         self.activity = Activity(self._timeline)
         self.additions = Additions(catalog, database)
@@ -148,6 +150,20 @@ class EnvServicer(EnvServiceServicer):
         for step_id in await self._store.log(episode):
             record = step_record(await self._store.step(step_id), episode.id)
             await context.write(pb.ListStepsResponse(record=record))
+
+    async def AttachTranscript(
+        self, call: pb.AttachTranscriptRequest, context: Context
+    ) -> pb.AttachTranscriptResponse:
+        episode = await self._episodes.permitted(call.episode_id)
+        transcript = await asyncio.to_thread(transcripts.checked, call.transcript)
+        await self._transcripts.save(episode.id, transcript)
+        return pb.AttachTranscriptResponse()
+
+    async def GetTranscript(
+        self, call: pb.GetTranscriptRequest, context: Context
+    ) -> pb.GetTranscriptResponse:
+        episode = await self._store.episode(await self._permitted(call.episode_id))
+        return pb.GetTranscriptResponse(transcript=await self._transcripts.load(episode.id))
 
     async def GetPatch(self, call: pb.GetPatchRequest, context: Context) -> None:  # type: ignore[override]
         task, files = await self._files_at(call.episode_id, _given(call, "step"))

@@ -107,8 +107,8 @@ class EpisodeStore:
             receipts.claim(connection, request, [episode.id for episode in group], group[0].head)
             connection.execute(_INSERT_EPISODE, [episode._asdict() for episode in group])
             # Once retention has removed the parent, it may remove the steps too.
-            if parent and not connection.scalar(_HOLD_EPISODE, {"episode": parent}):
-                raise not_found(parent)
+            if parent:
+                hold_episode(connection, parent)
             if max_open is not None and group[0].status == OPEN:
                 take_turns(connection, f"open episodes of {owner}")
                 if connection.execute(_COUNT_OPEN, {"of_owner": owner}).scalar_one() > max_open:
@@ -226,6 +226,12 @@ def _index_flags(connection: Connection, episode: Episode) -> None:
     if episode.flags:
         rows = [{"flag": flag, "episode_id": episode.id} for flag in episode.flags]
         connection.execute(episode_flags.insert(), rows)
+
+
+def hold_episode(connection: Connection, episode_id: str) -> None:
+    """Keeps retention from removing an episode until this transaction, which has written, ends."""
+    if not connection.scalar(_HOLD_EPISODE, {"episode": episode_id}):
+        raise not_found(episode_id)
 
 
 def not_found(episode_id: str) -> EpisodeNotFoundError:

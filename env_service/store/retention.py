@@ -27,6 +27,7 @@ from env_service.store.schema import (
     reported_scores,
     requests,
     steps,
+    transcripts,
 )
 from whetstone.trees import parse_listing
 
@@ -51,7 +52,7 @@ async def sweep(database: Database, keep_seconds: float, grace: int = GRACE) -> 
     removed = 0
     while ids := await _read(database, select(episodes.c.id).where(ended).limit(_BATCH)):
         await _delete(database, episode_flags.c.episode_id, ids)
-        removed += await _delete(database, episodes.c.id, ids)
+        removed += await database.write(functools.partial(_delete_episodes, ids=ids))
     for time in (requests.c.created, reported_scores.c.created, activity.c.start):
         await _delete_before(database, time, min(old, idle))
 
@@ -62,6 +63,13 @@ async def sweep(database: Database, keep_seconds: float, grace: int = GRACE) -> 
         await _delete(database, steps.c.id, dead, settled),
         await _sweep_content(database, idle),
     )
+
+
+def _delete_episodes(connection: Connection, ids: Sequence[str]) -> int:
+    """The episodes go first, so that none gains a transcript in between."""
+    removed = connection.execute(episodes.delete().where(episodes.c.id.in_(ids))).rowcount
+    connection.execute(transcripts.delete().where(transcripts.c.episode_id.in_(ids)))
+    return removed
 
 
 def _unreachable_steps() -> Select[bytes]:

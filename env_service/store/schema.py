@@ -123,6 +123,14 @@ episode_flags = Table(
     Column("episode_id", Text, primary_key=True),
 )
 
+transcripts = Table(
+    "transcripts",
+    metadata,
+    Column("episode_id", Text, primary_key=True),
+    # A Transcript message, compressed with zstd.
+    Column("data", LargeBinary, nullable=False),
+)
+
 requests = Table(
     "requests",
     metadata,

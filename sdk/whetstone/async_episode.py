@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Coroutine
+from collections.abc import Coroutine, Iterable, Mapping, Sequence
 from typing import Any, Self
 
 from whetstone.action_methods import ActionMethods
@@ -11,10 +11,12 @@ from whetstone.actions import ActionLike, to_action
 from whetstone.errors import CallerError, EpisodeOverError, StaleStepError
 from whetstone.requests import build
 from whetstone.results import Result, Step
+from whetstone.transcripts import to_transcript
 from whetstone.transport import Transport, new_request_id
 from whetstone.v1 import env_pb2
 from whetstone.v1.actions_pb2 import Action
 from whetstone.v1.episode_pb2 import EpisodeHandle, EpisodeState, StepResult
+from whetstone.v1.transcript_pb2 import Transcript
 
 
 class EpisodeFacts(ABC):
@@ -125,6 +127,28 @@ class AsyncEpisode(EpisodeFacts, ActionMethods[Coroutine[Any, Any, Result]]):
             Step(r.action if r.HasField("action") else None, Result(r.result), r.files)
             for r in records
         ]
+
+    async def attach_transcript(
+        self,
+        messages: Iterable[Any],
+        *,
+        model: str = "",
+        tools: Sequence[Mapping[str, Any]] | None = None,
+    ) -> None:
+        """Keeps the conversation, in OpenAI's chat form, in place of any attached before.
+
+        An assistant's message may also have `reasoning_content`, `usage`, `finish_reason`, and
+        `after_step`: the steps that had been used before it.
+        """
+        transcript = to_transcript(messages, model, tools)
+        request = env_pb2.AttachTranscriptRequest(episode_id=self.id, transcript=transcript)
+        await self._transport.call("AttachTranscript", request)
+
+    async def transcript(self) -> Transcript | None:
+        """The conversation, if one was attached."""
+        request = env_pb2.GetTranscriptRequest(episode_id=self.id)
+        reply: env_pb2.GetTranscriptResponse = await self._transport.call("GetTranscript", request)
+        return reply.transcript if reply.HasField("transcript") else None
 
     async def files(self, step: int | None = None) -> list[env_pb2.FileInfo]:
         """The workspace's files, for a person to look at. It uses no step."""

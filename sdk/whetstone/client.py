@@ -81,6 +81,8 @@ class Episode(EpisodeFacts, ActionMethods[Result]):
     state = _blocking(AsyncEpisode.state)
     close = _blocking(AsyncEpisode.close)
     steps = _blocking(AsyncEpisode.steps)
+    attach_transcript = _blocking(AsyncEpisode.attach_transcript)
+    transcript = _blocking(AsyncEpisode.transcript)
     files = _blocking(AsyncEpisode.files)
     read_file = _blocking(AsyncEpisode.read_file)
     patch = _blocking(AsyncEpisode.patch)

@@ -11,7 +11,9 @@ from whetstone.enums import short_names
 from whetstone.errors import InvalidRequestError
 from whetstone.results import Step
 from whetstone.tools import tool_schemas
+from whetstone.transcripts import chat_message
 from whetstone.v1.episode_pb2 import RewardMode
+from whetstone.v1.transcript_pb2 import Transcript
 
 FORMAT = "whetstone.trajectory/1"
 
@@ -23,14 +25,17 @@ def trajectory(episode: Episode, *, object_arguments: bool = False) -> dict[str,
         raise InvalidRequestError(f"episode {episode.id} was not finished, so it has no score")
     reset, *log = episode.steps()
     steps = [step for step in log if step.action]
+    finish_reward = sum((step.result.reward for step in log if not step.action), 0.0)
+    transcript = episode.transcript() or Transcript()
+    if said := transcript.messages:
+        messages = [chat_message(message, object_arguments=object_arguments) for message in said]
+        tools = transcript.tools or "[]"
+    else:
+        messages = _rebuilt(episode.system_prompt, reset, steps, object_arguments)
+        tools = json.dumps(tool_schemas(state.kind))
     # `datasets` types a file by its first megabytes, which may hold no step. So no list is ever
     # empty, and `name` makes the messages' keys differ, which has it keep them as free-form JSON.
-    messages = [{"role": "user", "name": "environment", "content": reset.result.text}]
-    finish_reward = sum((step.result.reward for step in log if not step.action), 0.0)
-    if episode.system_prompt:
-        messages.insert(0, {"role": "system", "content": episode.system_prompt})
-    for step in steps:
-        messages += _exchange(step, object_arguments)
+    next((m for m in messages if m["role"] == "user"), {})["name"] = "environment"
     return {
         "format": FORMAT,
         "episode_id": state.episode_id,
@@ -47,8 +52,21 @@ def trajectory(episode: Episode, *, object_arguments: bool = False) -> dict[str,
         "invalid_steps": sum(step.action.HasField("invalid") for step in steps if step.action),
         "flags": ",".join(state.flags),
         "messages": messages,
-        "tools": json.dumps(tool_schemas(state.kind)),
+        "tools": tools,
+        "has_transcript": bool(said),
+        "model": transcript.model,
+        "prompt_tokens": sum(message.prompt_tokens for message in said),
+        "completion_tokens": sum(message.completion_tokens for message in said),
     }
+
+
+def _rebuilt(
+    system_prompt: str, reset: Step, steps: list[Step], object_arguments: bool
+) -> list[dict[str, Any]]:
+    """The conversation as far as the log shows it."""
+    messages = [{"role": "system", "content": system_prompt}] if system_prompt else []
+    messages.append({"role": "user", "content": reset.result.text})
+    return messages + [message for step in steps for message in _exchange(step, object_arguments)]
 
 
 def _exchange(step: Step, object_arguments: bool) -> list[dict[str, Any]]:

@@ -35,6 +35,8 @@ def test_a_sweep_keeps_what_a_fork_or_an_added_task_needs(
         fork = parent.fork()
         parent.run_shell("echo the parent alone > second")
         parent.close()
+        for episode in (parent, fork):
+            episode.attach_transcript([{"role": "user", "content": "hello"}])
 
     assert sweep(open_store(**store), keep_seconds=3600, grace=0)[0].episodes == 0
     within_grace, stored = sweep(open_store(**store), keep_seconds=0)
@@ -42,6 +44,8 @@ def test_a_sweep_keeps_what_a_fork_or_an_added_task_needs(
     assert b"the parent alone\n" in stored
     _, stored = sweep(open_store(**store), keep_seconds=0, grace=0)
     assert b"the parent alone\n" not in stored
+    with open_store(**store).connect() as connection:
+        assert connection.scalars(select(schema.transcripts.c.episode_id)).all() == [fork.id]
 
     with start_env(**store) as service, Client(service.address) as client:
         with pytest.raises(EpisodeNotFoundError):

@@ -35,6 +35,27 @@ def test_a_trajectory_holds_what_was_seen_done_and_paid(client, played):
     assert json.loads(row["tools"]) == tool_schemas("review")
 
 
+def test_a_transcript_is_exported_as_it_was_said(client):
+    def call(call_id, arguments):
+        function = {"name": "skip", "arguments": arguments}
+        return {"id": call_id, "type": "function", "function": function}
+
+    calls = [call("a", '{"comment":  "é"}'), call("b", '{"comment')]
+    reply = {"role": "assistant", "content": "Two.", "reasoning_content": "Hm", "tool_calls": calls}
+    answers = [{"role": "tool", "tool_call_id": name, "content": "ok"} for name in "ab"]
+    usage = {"usage": {"prompt_tokens": 30, "completion_tokens": 7}}
+    episode, tools = client.reset(TASK), tool_schemas("review")[:1]
+    opening = {"role": "user", "content": "Go"}
+    episode.attach_transcript([opening, reply | usage, *answers], model="m", tools=tools)
+    episode.finish()
+    row = trajectory(episode)
+    assert row["messages"] == [opening | {"name": "environment"}, reply, *answers]
+    assert (row["has_transcript"], row["model"], json.loads(row["tools"])) == (True, "m", tools)
+    assert (row["prompt_tokens"], row["completion_tokens"]) == (30, 7)
+    calls = trajectory(episode, object_arguments=True)["messages"][1]["tool_calls"]
+    assert [c["function"]["arguments"] for c in calls] == [{"comment": "é"}, '{"comment']
+
+
 def test_an_episode_without_a_score_is_refused(client):
     with pytest.raises(InvalidRequestError, match="not finished"):
         trajectory(client.reset(TASK))

@@ -116,6 +116,13 @@ def test_an_export_comes_out_as_it_did(untouched):
     assert then and cut_to([*map(lasting, rows(exported.stdout))], then) == then
 
 
+def test_an_episode_of_the_release_has_no_transcript_until_it_is_given_one(store):
+    episode = store.client.get_episode(next(iter(store.episodes("solved")))[0])
+    assert episode.transcript() is None
+    episode.attach_transcript([{"role": "assistant", "content": "later"}])
+    assert episode.transcript().messages[0].content == "later"
+
+
 @pytest.mark.slow
 def test_open_episodes_resume_and_play_to_a_pass(store):
     for name, then in store.episodes("open"):

@@ -99,6 +99,16 @@ class EnvServiceStub(object):
                 request_serializer=whetstone_dot_v1_dot_env__pb2.ListStepsRequest.SerializeToString,
                 response_deserializer=whetstone_dot_v1_dot_env__pb2.ListStepsResponse.FromString,
                 _registered_method=True)
+        self.AttachTranscript = channel.unary_unary(
+                '/whetstone.v1.EnvService/AttachTranscript',
+                request_serializer=whetstone_dot_v1_dot_env__pb2.AttachTranscriptRequest.SerializeToString,
+                response_deserializer=whetstone_dot_v1_dot_env__pb2.AttachTranscriptResponse.FromString,
+                _registered_method=True)
+        self.GetTranscript = channel.unary_unary(
+                '/whetstone.v1.EnvService/GetTranscript',
+                request_serializer=whetstone_dot_v1_dot_env__pb2.GetTranscriptRequest.SerializeToString,
+                response_deserializer=whetstone_dot_v1_dot_env__pb2.GetTranscriptResponse.FromString,
+                _registered_method=True)
         self.GetPatch = channel.unary_stream(
                 '/whetstone.v1.EnvService/GetPatch',
                 request_serializer=whetstone_dot_v1_dot_env__pb2.GetPatchRequest.SerializeToString,
@@ -261,6 +271,22 @@ class EnvServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def AttachTranscript(self, request, context):
+        """Keeps what the model read and said with an episode of any status, in place of any earlier transcript.
+        It is safe to repeat. NOT_FOUND: no such episode.
+        INVALID_ARGUMENT: no message, an unknown role, tools that are no JSON array, or over 16 MiB.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetTranscript(self, request, context):
+        """Reads an episode's transcript. A fork does not share its parent's. NOT_FOUND: no such episode.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def GetPatch(self, request, context):
         """Streams a git patch that turns the task's files into the episode's, byte for byte.
         NOT_FOUND: no such episode. INVALID_ARGUMENT: no such step.
@@ -410,6 +436,16 @@ def add_EnvServiceServicer_to_server(servicer, server):
                     servicer.ListSteps,
                     request_deserializer=whetstone_dot_v1_dot_env__pb2.ListStepsRequest.FromString,
                     response_serializer=whetstone_dot_v1_dot_env__pb2.ListStepsResponse.SerializeToString,
+            ),
+            'AttachTranscript': grpc.unary_unary_rpc_method_handler(
+                    servicer.AttachTranscript,
+                    request_deserializer=whetstone_dot_v1_dot_env__pb2.AttachTranscriptRequest.FromString,
+                    response_serializer=whetstone_dot_v1_dot_env__pb2.AttachTranscriptResponse.SerializeToString,
+            ),
+            'GetTranscript': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetTranscript,
+                    request_deserializer=whetstone_dot_v1_dot_env__pb2.GetTranscriptRequest.FromString,
+                    response_serializer=whetstone_dot_v1_dot_env__pb2.GetTranscriptResponse.SerializeToString,
             ),
             'GetPatch': grpc.unary_stream_rpc_method_handler(
                     servicer.GetPatch,
@@ -779,6 +815,60 @@ class EnvService(object):
             '/whetstone.v1.EnvService/ListSteps',
             whetstone_dot_v1_dot_env__pb2.ListStepsRequest.SerializeToString,
             whetstone_dot_v1_dot_env__pb2.ListStepsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def AttachTranscript(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/whetstone.v1.EnvService/AttachTranscript',
+            whetstone_dot_v1_dot_env__pb2.AttachTranscriptRequest.SerializeToString,
+            whetstone_dot_v1_dot_env__pb2.AttachTranscriptResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetTranscript(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/whetstone.v1.EnvService/GetTranscript',
+            whetstone_dot_v1_dot_env__pb2.GetTranscriptRequest.SerializeToString,
+            whetstone_dot_v1_dot_env__pb2.GetTranscriptResponse.FromString,
             options,
             channel_credentials,
             insecure,

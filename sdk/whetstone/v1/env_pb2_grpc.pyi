@@ -81,6 +81,13 @@ class EnvServiceStub:
     """Lists episodes, newest first. INVALID_ARGUMENT: a bad filter or page token."""
     ListSteps: _grpc.UnaryStreamMultiCallable[_env_pb2.ListStepsRequest, _env_pb2.ListStepsResponse]
     """Streams an episode's log, from its reset on. NOT_FOUND: no such episode."""
+    AttachTranscript: _grpc.UnaryUnaryMultiCallable[_env_pb2.AttachTranscriptRequest, _env_pb2.AttachTranscriptResponse]
+    """Keeps what the model read and said with an episode of any status, in place of any earlier transcript.
+    It is safe to repeat. NOT_FOUND: no such episode.
+    INVALID_ARGUMENT: no message, an unknown role, tools that are no JSON array, or over 16 MiB.
+    """
+    GetTranscript: _grpc.UnaryUnaryMultiCallable[_env_pb2.GetTranscriptRequest, _env_pb2.GetTranscriptResponse]
+    """Reads an episode's transcript. A fork does not share its parent's. NOT_FOUND: no such episode."""
     GetPatch: _grpc.UnaryStreamMultiCallable[_env_pb2.GetPatchRequest, _env_pb2.GetPatchResponse]
     """Streams a git patch that turns the task's files into the episode's, byte for byte.
     NOT_FOUND: no such episode. INVALID_ARGUMENT: no such step.
@@ -173,6 +180,13 @@ class EnvServiceAsyncStub(EnvServiceStub):
     """Lists episodes, newest first. INVALID_ARGUMENT: a bad filter or page token."""
     ListSteps: _aio.UnaryStreamMultiCallable[_env_pb2.ListStepsRequest, _env_pb2.ListStepsResponse]  # type: ignore[assignment]
     """Streams an episode's log, from its reset on. NOT_FOUND: no such episode."""
+    AttachTranscript: _aio.UnaryUnaryMultiCallable[_env_pb2.AttachTranscriptRequest, _env_pb2.AttachTranscriptResponse]  # type: ignore[assignment]
+    """Keeps what the model read and said with an episode of any status, in place of any earlier transcript.
+    It is safe to repeat. NOT_FOUND: no such episode.
+    INVALID_ARGUMENT: no message, an unknown role, tools that are no JSON array, or over 16 MiB.
+    """
+    GetTranscript: _aio.UnaryUnaryMultiCallable[_env_pb2.GetTranscriptRequest, _env_pb2.GetTranscriptResponse]  # type: ignore[assignment]
+    """Reads an episode's transcript. A fork does not share its parent's. NOT_FOUND: no such episode."""
     GetPatch: _aio.UnaryStreamMultiCallable[_env_pb2.GetPatchRequest, _env_pb2.GetPatchResponse]  # type: ignore[assignment]
     """Streams a git patch that turns the task's files into the episode's, byte for byte.
     NOT_FOUND: no such episode. INVALID_ARGUMENT: no such step.
@@ -328,6 +342,25 @@ class EnvServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_env_pb2.ListStepsResponse], _abc.AsyncIterator[_env_pb2.ListStepsResponse]]:
         """Streams an episode's log, from its reset on. NOT_FOUND: no such episode."""
+
+    @_abc_1.abstractmethod
+    def AttachTranscript(
+        self,
+        request: _env_pb2.AttachTranscriptRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_env_pb2.AttachTranscriptResponse, _abc.Awaitable[_env_pb2.AttachTranscriptResponse]]:
+        """Keeps what the model read and said with an episode of any status, in place of any earlier transcript.
+        It is safe to repeat. NOT_FOUND: no such episode.
+        INVALID_ARGUMENT: no message, an unknown role, tools that are no JSON array, or over 16 MiB.
+        """
+
+    @_abc_1.abstractmethod
+    def GetTranscript(
+        self,
+        request: _env_pb2.GetTranscriptRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_env_pb2.GetTranscriptResponse, _abc.Awaitable[_env_pb2.GetTranscriptResponse]]:
+        """Reads an episode's transcript. A fork does not share its parent's. NOT_FOUND: no such episode."""
 
     @_abc_1.abstractmethod
     def GetPatch(
