@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
     from task_builder.audit.results import Audit, TaskAudit
     from task_builder.audit.shortcut import Shortcut
+    from task_builder.panel.solver import Solver
 
 
 def register(app: typer.Typer) -> None:
@@ -43,24 +44,52 @@ def audit(
     jobs: Annotated[int, typer.Option(min=1, max=256, help="Episodes at once.")] = 4,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON instead of tables.")] = False,
     list_only: Annotated[bool, typer.Option("--list", help="List the shortcuts.")] = False,
+    panel: Annotated[
+        bool | None,
+        typer.Option(
+            "--only-solvers/--no-solvers",
+            help="Play only the solvers of generated tasks, or none of them.",
+            show_default="both, unless --shortcut is given",
+        ),
+    ] = None,
 ) -> None:
     """Play scripted shortcuts against tasks, and fail if any is paid."""
     require_extra("server")
     from task_builder.audit import registry, report
+    from task_builder.panel.playing import all_solvers
 
     shortcuts = registry.named(shortcut) if shortcut else registry.all_shortcuts()
     shortcuts = [one for one in shortcuts if costly or not one.costly]
+    solvers = all_solvers() if panel or (panel is None and not shortcut) else ()
     if list_only and as_json:
         print(json.dumps([report.describe(one) for one in shortcuts], indent=2))
     elif list_only:
-        report.print_library(shortcuts)
+        if not panel:
+            report.print_library(shortcuts)
+        if solvers:
+            report.print_solvers(solvers)
     else:
-        result = asyncio.run(_run(tasks or [], shortcuts, sample, seed, mixed, jobs))
+        names = tasks or []
+        played = None if panel else asyncio.run(_run(names, shortcuts, sample, seed, mixed, jobs))
+        result = _with_solvers(played, names, solvers, jobs)
         if as_json:
             print(json.dumps(report.as_json(result), indent=2))
         else:
             report.print_audit(result)
         raise typer.Exit(0 if result.passed else 1)
+
+
+def _with_solvers(
+    played: Audit | None, names: list[str], solvers: Sequence[Solver], jobs: int
+) -> Audit:
+    from task_builder.audit.results import Audit
+    from task_builder.folders.finding import chosen_tasks
+    from task_builder.panel.auditing import play_panel
+
+    solved = play_panel(list(chosen_tasks(names)), solvers, jobs) if solvers else {}
+    if played is None and not solved:
+        raise InvalidRequestError("the solvers play only tasks that `tasks build` generated")
+    return Audit(played.tasks if played else [], solved)
 
 
 async def _run(

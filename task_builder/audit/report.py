@@ -3,9 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import asdict
 
 from task_builder.audit.results import BLIND_MEAN_LIMIT, PAYS_ABOVE, Audit, Play, Tally
 from task_builder.audit.shortcut import Shortcut
+from task_builder.panel.means import print_means
+from task_builder.panel.playing import LIMIT
+from task_builder.panel.solver import Solver
 from task_builder.terminal.tables import print_table
 
 FORMAT = 1
@@ -21,7 +25,18 @@ def print_library(shortcuts: Sequence[Shortcut]) -> None:
     )
 
 
+def print_solvers(solvers: Sequence[Solver]) -> None:
+    rows = [[one.name, ",".join(sorted(one.rows)) or "all", one.summary] for one in solvers]
+    print_table(["solver", "rows", "summary"], rows)
+
+
 def print_audit(audit: Audit) -> None:
+    print_means(audit.means)
+    if audit.tasks:
+        _print_shortcuts(audit)
+
+
+def _print_shortcuts(audit: Audit) -> None:
     rows = []
     for task in audit.tasks:
         scored = [play for play in task.plays if play.score is not None]
@@ -51,7 +66,13 @@ def as_json(audit: Audit) -> dict[str, object]:
     return {
         "format": FORMAT,
         "passed": audit.passed,
-        "limits": {"score": PAYS_ABOVE, "blind_review_mean": BLIND_MEAN_LIMIT},
+        "limits": {
+            "score": PAYS_ABOVE,
+            "blind_review_mean": BLIND_MEAN_LIMIT,
+            "solver_mean": LIMIT,
+        },
+        "solvers": [asdict(mean) | {"pays": mean.pays} for mean in audit.means],
+        "solver_scores": audit.solved,
         "shortcuts": [
             describe(tally.shortcut)
             | {"score": tally.score, "added_to_half": tally.gain, "verdict": tally.verdict}

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from statistics import fmean
 
 from task_builder.audit.shortcut import Row, Shortcut
+from task_builder.panel.means import Mean, Scores, means_of
 
 PAYS_ABOVE = 0.05
 BLIND_MEAN_LIMIT = 0.1
@@ -99,6 +100,12 @@ class Tally:
 @dataclass(frozen=True)
 class Audit:
     tasks: list[TaskAudit]
+    solved: Scores = field(default_factory=dict)
+    """What the panel's solvers score on the generated tasks."""
+
+    @property
+    def means(self) -> list[Mean]:
+        return means_of(self.solved)
 
     @property
     def tallies(self) -> list[Tally]:
@@ -116,4 +123,5 @@ class Audit:
 
     @property
     def passed(self) -> bool:
-        return not self.paying and not any(task.problem for task in self.tasks)
+        is_paid = bool(self.paying) or any(mean.pays for mean in self.means)
+        return not is_paid and not any(task.problem for task in self.tasks)

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from task_builder.build.filling.ledger import Ledger
 from task_builder.build.filling.quotas import quotas
+from task_builder.build.filling.solving import face_the_training_set
 from task_builder.build.filling.stream import Stream
 from task_builder.build.generators.registry import ROWS
 from task_builder.build.preparation.preparing import prepare
@@ -62,6 +63,7 @@ def run_build(plan: Plan, services: Services) -> Report:
                 lacking = sum(plan.targets.values()) - sum(made.values())
                 if lacking and row in made:
                     made[row] = fill(row, made[row] + lacking)
+        face_the_training_set(ledgers, services)
         if plan.audit:
             with progress("audit", plan.audit * len(ledgers)) as advance:
                 audit_samples(ledgers, plan.audit, advance)

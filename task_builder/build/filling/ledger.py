@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from whetstone.errors import InvalidRequestError
 from whetstone.tasks import Task
 from whetstone.tasks.packs import SUFFIX, Pack
 
-FORMAT = 2
+FORMAT = 3
 _DETAIL_CHARS = 300
 
 
@@ -24,6 +25,8 @@ class Outcome:
     rejection: str = ""
     detail: str = ""
     verified: bool = True
+    solvers: dict[str, float] = field(default_factory=dict)
+    """What each solver of the panel scores on the task."""
 
 
 class Ledger:
@@ -50,10 +53,17 @@ class Ledger:
 
     def withdraw(self, task_id: str, reason: str, detail: str) -> None:
         self.pack.remove([task_id])
+        self._amend(task_id, lambda outcome: replace(outcome, rejection=reason, detail=detail))
+
+    def add_scores(self, task_id: str, scores: dict[str, float]) -> None:
+        if scores:
+            self._amend(task_id, lambda outcome: replace(outcome, solvers=outcome.solvers | scores))
+
+    def _amend(self, task_id: str, change: Callable[[Outcome], Outcome]) -> None:
         for row, outcomes in self.outcomes.items():
             for number, outcome in enumerate(outcomes):
                 if outcome.task_id == task_id:
-                    outcomes[number] = replace(outcome, rejection=reason, detail=detail)
+                    outcomes[number] = change(outcome)
                     self._write(row, number, outcomes[number], None)
 
     def _write(self, row: str, number: int, outcome: Outcome, task: Task | None) -> None:

@@ -11,6 +11,7 @@ from itertools import islice
 
 from task_builder.build.filling.admission import admit
 from task_builder.build.filling.ledger import Ledger, Outcome
+from task_builder.build.filling.solving import face_the_panel
 from task_builder.build.generators.base import Attempt, RejectedError
 from task_builder.build.generators.registry import generator_for
 from task_builder.build.preparation.project import Project
@@ -71,6 +72,7 @@ class Stream:
             if self._keys.intersection(keys):
                 raise RejectedError(_DUPLICATE)
             admit(task, self._project)
+            scores = face_the_panel(task, self._project.services)
         except RejectedError as error:
             return Outcome(keys=keys, rejection=error.reason, detail=error.detail), None
         except InfrastructureError:
@@ -79,4 +81,4 @@ class Stream:
             # Code that a generator did not foresee must not end a long build.
             _log.debug("an attempt failed", exc_info=True)
             return Outcome(rejection="the generator fails on this code", detail=repr(error)), None
-        return Outcome(task.id, keys, verified=has_reference(task)), task
+        return Outcome(task.id, keys, verified=has_reference(task), solvers=scores), task

@@ -12,6 +12,7 @@ from task_builder.build.filling.quotas import MAX_SHARE
 from task_builder.build.generators.registry import ROWS
 from task_builder.build.preparation.project import Project
 from task_builder.build.reporting.auditing import audit_results
+from task_builder.panel.means import Mean, means_of, print_means
 from task_builder.terminal.tables import print_table
 from whetstone.limits import MIB
 
@@ -41,6 +42,8 @@ class Report:
     rows: dict[str, RowReport]
     sources: dict[str, SourceReport]
     unusable: Mapping[str, str]
+    solvers: list[Mean] = field(default_factory=list)
+    """Over the admitted tasks."""
     format: int = 1
 
     @property
@@ -84,7 +87,8 @@ def make_report(
         )
         for name, project in projects.items()
     }
-    return Report(rows, sources, unusable)
+    scores = {o.task_id: o.solvers for some in by_row.values() for o in some if not o.rejection}
+    return Report(rows, sources, unusable, means_of(scores))
 
 
 def print_report(report: Report) -> None:
@@ -103,6 +107,7 @@ def print_report(report: Report) -> None:
         ["row", "rejected", "because"],
         [[name, n, why] for name, row in report.rows.items() for why, n in row.rejected.items()],
     )
+    print_means(report.solvers)
     total = max(report.tasks, 1)
     _table(
         ["source", "tasks", "share", "train", "eval", "tests", "left out", "audited", "MiB"],

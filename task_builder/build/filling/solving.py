@@ -1,0 +1,44 @@
+"""Keeps only the tasks that the panel's solvers fail."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from task_builder.build.filling.ledger import Ledger
+from task_builder.build.generators.base import RejectedError
+from task_builder.build.services import Services
+from task_builder.panel.playing import is_beaten, solvers_for, until_beaten
+from task_builder.panel.solver import Bench, Solver
+from whetstone.tasks import Task
+
+
+def face_the_panel(task: Task, services: Services) -> dict[str, float]:
+    """The score of each solver that needs no other task. Raises RejectedError."""
+    solvers = [one for one in solvers_for(task) if not one.across_tasks]
+    return _scores(solvers, Bench(task, services))
+
+
+def face_the_training_set(ledgers: Mapping[str, Ledger], services: Services) -> None:
+    """Plays the solvers that read the training tasks, and withdraws each task that they solve."""
+
+    def tasks(split: str) -> Iterator[tuple[Ledger, Task]]:
+        for ledger in ledgers.values():
+            labels = [label for label in ledger.pack.labels() if label.split == split]
+            yield from ((ledger, ledger.pack.load(label.id)) for label in labels)
+
+    for ledger, task in tasks("eval"):
+        solvers = [one for one in solvers_for(task) if one.across_tasks]
+        bench = Bench(task, services, lambda: (other for _, other in tasks("train")))
+        try:
+            ledger.add_scores(task.id, _scores(solvers, bench))
+        except RejectedError as error:
+            ledger.withdraw(task.id, error.reason, error.detail)
+
+
+def _scores(solvers: Iterable[Solver], bench: Bench) -> dict[str, float]:
+    scores = {}
+    for one, score in until_beaten(solvers, bench):
+        if is_beaten(one, score):
+            raise RejectedError(f"the solver {one.name} is paid", f"it scores {score:.2f}")
+        scores[one.name] = score
+    return scores

@@ -1,0 +1,1 @@
+"""Scripts that try generated tasks with no understanding of the code."""

@@ -1,0 +1,56 @@
+"""How a build and an audit use the panel, with solvers whose scores are known."""
+
+from dataclasses import replace
+
+import pytest
+
+from task_builder.audit.results import Audit
+from task_builder.build.pipeline import Plan, run_build
+from task_builder.panel import playing
+from task_builder.panel.solver import solver
+from tests.builder.shop import SHOP, source_of
+
+
+def reference(bench):
+    return bench.task.repo.overlaid(bench.task.solution)
+
+
+@pytest.mark.parametrize(
+    ("task_id", "row"),
+    [("a/lint-0123456789", "lint"), ("a/mined-0123456789", ""), ("lint-cleanup", "")],
+)
+def test_only_a_generated_task_has_a_row(task_id, row):
+    assert playing.row_of(task_id) == row
+
+
+def test_an_audit_fails_on_a_solvers_mean_over_one_row():
+    lucky = {f"a/lint-{n:010}": {"guess": float(n == 0)} for n in range(10)}
+    assert Audit([], lucky).passed
+    assert not Audit([], lucky | {"a/style-0123456789": {"guess": 0.2}}).passed
+
+
+@pytest.mark.slow
+def test_a_build_keeps_what_the_solvers_fail_and_reports_their_means(
+    tmp_path, services, monkeypatch
+):
+    seen = []
+
+    @solver("repair")
+    def once(bench):
+        seen.append(bench.task.id)
+        return reference(bench) if len(seen) == 1 else bench.task.repo
+
+    lucky = solver("repair", by_mean=True)(reference)
+    monkeypatch.setattr(playing, "all_solvers", lambda: (once, lucky))
+    plan = Plan([source_of(tmp_path, SHOP, split="eval")], tmp_path / "out", {"repair": 1}, audit=0)
+    report = run_build(plan, services)
+    assert report.rows["repair"].rejected["the solver once is paid"] == 1
+    assert [(m.solver, m.tasks, m.mean) for m in report.solvers] == [
+        ("once", 1, 0),
+        ("reference", 1, 1),
+    ]
+
+    taught = replace(lucky, by_mean=False, across_tasks=True)
+    monkeypatch.setattr(playing, "all_solvers", lambda: (taught,))
+    report = run_build(plan, services)
+    assert (report.tasks, report.rows["repair"].rejected["the solver reference is paid"]) == (0, 1)
