@@ -57,13 +57,12 @@ def _in_manifest(file: Path) -> list[Source]:
 
 
 def _with_splits(sources: list[Source]) -> list[Source]:
-    """A lone source is left without one, and so is split by function."""
-    if len(sources) == 1:
-        return sources
+    """Each source lies wholly in one, so a lone source has nothing to hold out."""
     drawn = sorted(sources, key=lambda source: hashlib.sha256(source.name.encode()).digest())
     undecided = [source.name for source in drawn if not source.split]
     has_eval = any(source.split == "eval" for source in sources)
-    held_out = [] if has_eval else undecided[: max(1, len(sources) // _EVAL_ONE_IN)]
+    wanted = 0 if has_eval or len(sources) == 1 else max(1, len(sources) // _EVAL_ONE_IN)
+    held_out = undecided[:wanted]
     return [
         source.model_copy(
             update={"split": source.split or ("eval" if source.name in held_out else "train")}

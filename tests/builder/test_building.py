@@ -12,6 +12,7 @@ from task_builder.build.generators.base import RejectedError
 from task_builder.build.generators.repair.tasks import RepairGenerator
 from task_builder.build.pipeline import Plan, run_build
 from task_builder.build.preparation.preparing import prepare
+from task_builder.build.reporting.report import print_report
 from tests.builder.shop import PRICES, SHOP, prepared, source_of
 from whetstone import InvalidRequestError
 from whetstone.errors import InfrastructureError
@@ -202,12 +203,10 @@ def test_a_source_that_cannot_work_does_not_stop_the_others(plan, services, tmp_
     assert "it has no tests" in built.unusable["bare"]
 
 
-def test_a_lone_source_is_split_by_function(project, monkeypatch):
-    monkeypatch.setattr("task_builder.build.preparation.project._EVAL_ONE_IN", 2)
-    assert {project.split_of(function) for function in project.functions} == {"train", "eval"}
-    generator = RepairGenerator(project, 0)
-    with pytest.raises(RejectedError, match="not in one split"):
-        generator.candidate({}, difficulty="easy", functions=project.functions, repo=project.files)
+def test_a_lone_source_gives_no_eval_tasks_and_the_report_says_why(report, capsys):
+    assert report.sources["shop"].splits == {"train": COUNT}
+    print_report(report)
+    assert "only a whole source can be held out" in capsys.readouterr().out
 
 
 def test_a_masked_bug_is_recorded_and_makes_its_task_hard(project):

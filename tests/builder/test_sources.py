@@ -35,8 +35,9 @@ def test_the_bundled_libraries_are_pinned_and_split_whole():
     assert not held_out & needed
 
 
-def test_a_lone_source_has_no_split_of_its_own():
-    assert [(s.name, s.split) for s in chosen_sources(["Parse"])] == [("parse", "")]
+def test_a_source_is_held_out_only_beside_another():
+    assert [(s.name, s.split) for s in chosen_sources(["Parse"])] == [("parse", "train")]
+    assert sorted(s.split for s in chosen_sources(["parse", "semver"])) == ["eval", "train"]
 
 
 def test_a_manifest_names_folders_from_where_it_lies(tmp_path):

@@ -39,7 +39,7 @@ class Candidate:
 
     task: Task
     functions: tuple[Function, ...]
-    """Those that it is about. They must all be in one split."""
+    """Those that it is about."""
     keys: tuple[str, ...] = ()
     """It is a duplicate if an earlier task of its row has any of these, such as a planted bug."""
 
@@ -115,9 +115,6 @@ class Generator(ABC):
         `scenario` that may differ from run to run, and so are no part of the id.
         """
         project = self.project
-        splits = {project.split_of(function) for function in functions}
-        if len(splits) != 1:
-            raise RejectedError("its functions are not in one split")
         parts: dict[str, Tree | bytes | None] = {
             "repo": project.licences.overlaid(repo) if scenario.get("kind") == "review" else repo,
             "hidden": hidden,
@@ -134,7 +131,7 @@ class Generator(ABC):
         steady = {key: value for key, value in scenario.items() if key not in unsteady}
         mark = hashlib.sha256(folder.digest + dump_document(steady)).hexdigest()[:10]
         head = {"slug": f"{project.name}/{self.row}-{mark}"}
-        labels = {"difficulty": difficulty, "split": splits.pop()}
+        labels = {"difficulty": difficulty, "split": project.split}
         folder = folder.overlaid(calls) if calls else folder
         task = Task.from_tree(folder.changed(task_documents(head | labels | dict(scenario))))
         return Candidate(task, tuple(functions), tuple(keys))

@@ -129,5 +129,5 @@ def _surveyed(source: Source, layout: ProjectLayout, suite: Suite, kept: Path | 
         suite,
         survey,
         suite.services,
-        source.split,
+        source.split or "train",
     )

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-import hashlib
 import random
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -18,7 +17,6 @@ from whetstone.trees import FILE, Entry, Tree
 from whetstone.v1.grader_pb2 import GradeReport
 
 TEST_BUDGET_MS = 120
-_EVAL_ONE_IN = 8
 _RUNS_KEPT = 32
 _MS_PER_TEST_FILE_KB = 2.5
 _LICENCE = re.compile(r"(.*[._-])?(licen[cs]es?|copying|notice|authors)([._-].*)?", re.IGNORECASE)
@@ -52,8 +50,8 @@ class Project:
     suite: Suite
     survey: Survey
     services: Services
-    split: str = ""
-    """Empty if the project is built alone, and so is split by function."""
+    split: str = "train"
+    """Of all its tasks, since each shows the code that the others ask for."""
     test_budget_ms: float = TEST_BUDGET_MS
 
     @property
@@ -102,10 +100,6 @@ class Project:
     def functions(self) -> tuple[Function, ...]:
         sources = {path: self.files.read(path) or b"" for path in self.modules}
         return tuple(found for path in sources for found in functions_of(path, sources[path]))
-
-    def split_of(self, function: Function) -> str:
-        drawn = int.from_bytes(hashlib.sha256(function.key.encode()).digest()[:4])
-        return self.split or ("train" if drawn % _EVAL_ONE_IN else "eval")
 
     def tests_reaching(
         self, path: str, first_line: int = 1, last_line: int = 1 << 30, among: int = -1

@@ -124,6 +124,12 @@ def print_report(report: Report) -> None:
         is_large = source.tasks > max(total * MAX_SHARE, len(ROWS))
         if is_large and len(report.sources) * MAX_SHARE >= 1:
             print(f"{name} has over {MAX_SHARE:.0%} of the tasks. Add sources, or ask for fewer.")
+    if report.tasks and not any(s.splits.get("eval") for s in report.sources.values()):
+        print(
+            "No task is in the `eval` split. Each task shows the code that the other tasks of its"
+            " source ask for, so only a whole source can be held out. Build one more source, or"
+            " give one `split: eval` in a manifest."
+        )
     for task, failure in report.audit_failures.items():
         print(f"{task} failed the audit and was removed; its like may too: {failure}")
 

@@ -88,10 +88,10 @@ class Workbench(Generator):
     def hands(
         self, deck: Iterable[Definition], sizes: Sequence[int], chance: Random
     ) -> list[list[Definition]]:
-        """Deals each function once, into groups that share a file and a split."""
+        """Deals each function once, into groups that share a file."""
         piles = defaultdict(list)
         for found in deck:
-            piles[found.module, self.project.split_of(self.functions[found])].append(found)
+            piles[found.module].append(found)
         hands = []
         for pile in piles.values():
             chance.shuffle(pile)

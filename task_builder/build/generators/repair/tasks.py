@@ -101,7 +101,7 @@ class RepairGenerator(Generator):
 
     def _companion(self, trial: _Trial, chance: random.Random) -> Site | None:
         """Another function's line. One that only failing tests run is likely to be masked."""
-        project, taken = self.project, [function for function, _ in trial.bugs]
+        taken = [function for function, _ in trial.bugs]
         failing = sum(self._bits[test] for test in trial.runs[trial.bugs].failed)
         passing = sum(self._bits[test] for test in trial.tests) & ~failing
         wanted, unwanted = (failing, passing) if chance.random() < 0.5 else (passing, 0)
@@ -110,8 +110,7 @@ class RepairGenerator(Generator):
         for site in chance.sample(late, min(len(late), 500)):
             reach = self._reach(site)
             fits = (reach & wanted).bit_count() >= 2 and not reach & unwanted
-            same_split = project.split_of(site[0]) == project.split_of(taken[0])
-            if fits and same_split and site[0] not in taken:
+            if fits and site[0] not in taken:
                 return site
         return None
 

@@ -39,15 +39,11 @@ class ReviewGenerator(Workbench):
     row = "review"
 
     def attempts(self) -> Iterator[Attempt]:
-        piles = defaultdict(list)
-        for found, function in self.functions.items():
-            if self._is_reviewable(found):
-                piles[self.project.split_of(function)].append(found)
-        turns = [pile for pile in piles.values() for _ in pile * _TURNS_FOR_A_FUNCTION]
-        self.chance().shuffle(turns)
+        pile = [found for found in self.functions if self._is_reviewable(found)]
+        turns = range(len(pile) * _TURNS_FOR_A_FUNCTION)
         # Drafts are made in order, so that each can avoid the bugs of those before it.
         taken: set[str] = set()
-        return planned(partial(self._plan, pile, n, taken) for n, pile in enumerate(turns))
+        return planned(partial(self._plan, pile, n, taken) for n in turns)
 
     def _is_reviewable(self, found: Definition) -> bool:
         return (
