@@ -27,12 +27,13 @@ from env_service.store.transcripts import TranscriptStore
 from env_service.tasks.additions import Additions
 from env_service.tasks.catalog import Catalog
 from env_service.tasks.library import Library
+from env_service.tasks.pass_rates import PassRates, band_of
 from env_service.workspace import browsing
 from env_service.workspace.export import export_patch
 from service_base.access import Access
 from service_base.calls import CALLER, Context, handles_calls
 from whetstone import limits, transcripts
-from whetstone.errors import AccessDeniedError, InvalidRequestError
+from whetstone.errors import AccessDeniedError, InvalidRequestError, TaskNotFoundError
 from whetstone.tasks import Task
 from whetstone.trees import Tree
 from whetstone.v1 import env_pb2 as pb
@@ -67,7 +68,10 @@ class EnvServicer(EnvServiceServicer):
         self._timeline = TimelineStore(database)
         self.activity = Activity(self._timeline)
         self.additions = Additions(catalog, database)
-        self._overviews = Overviews(kinds, catalog, self._analytics, settings.episode_idle_seconds)
+        self._pass_rates = PassRates(self._analytics)
+        self._overviews = Overviews(
+            kinds, catalog, self._analytics, self._pass_rates, settings.episode_idle_seconds
+        )
 
     async def Reset(self, call: pb.ResetRequest, context: Context) -> pb.ResetResponse:
         async def attempt(request: Request | None) -> pb.ResetResponse:
@@ -86,13 +90,19 @@ class EnvServicer(EnvServiceServicer):
     async def _choose_task(self, call: pb.ResetRequest, seed: int) -> str:
         if call.curriculum and (call.task_id or call.filter.difficulty):
             raise InvalidRequestError("the curriculum picks the task; give no task or difficulty")
+        band = band_of(call)
+        if band and call.task_id:
+            raise InvalidRequestError("measured_in picks the task; give no task")
         if call.task_id:
             return await self.additions.known(call.task_id)
         criteria = options.criteria(call.filter, self._kinds)
         if call.curriculum:
             standing = await self._overviews.curriculum(call.run, criteria.kind)
             criteria = criteria._replace(difficulty=standing.level)
-        return self._catalog.sample(criteria, seed)
+        among = await self._pass_rates.recently_within(band) if band else None
+        if task_id := self._catalog.sample(criteria, seed, among):
+            return task_id
+        raise TaskNotFoundError(f"no matching task has {band}")
 
     async def Step(self, call: pb.StepRequest, context: Context) -> pb.StepResponse:
         return pb.StepResponse(result=await self._step(call))
@@ -138,7 +148,7 @@ class EnvServicer(EnvServiceServicer):
         return pb.CloseResponse(state=episode_state(episode))
 
     async def ListTasks(self, call: pb.ListTasksRequest, context: Context) -> pb.ListTasksResponse:
-        return self._overviews.tasks(call)
+        return await self._overviews.tasks(call)
 
     async def ListEpisodes(
         self, call: pb.ListEpisodesRequest, context: Context

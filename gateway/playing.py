@@ -37,6 +37,9 @@ class ResetOptions(BaseModel):
     run: str | None = None
     max_steps: int | None = None
     max_text_chars: int | None = None
+    measured_in: str | None = None
+    min_pass_rate: float | None = None
+    max_pass_rate: float | None = None
 
     @model_validator(mode="before")
     @classmethod

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import math
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -13,12 +12,12 @@ import typer
 
 from task_builder.build.command import build
 from task_builder.exchange.command import export
+from task_builder.folders.listing import list_tasks
 from task_builder.mining.command import mine
 from task_builder.recording.command import record
 from whetstone.async_client import DEFAULT_ADDRESS
 from whetstone.errors import InvalidRequestError
 from whetstone.extras import require_extra
-from whetstone.v1.episode_pb2 import TaskInfo
 
 
 def register(app: typer.Typer) -> None:
@@ -34,37 +33,6 @@ def register(app: typer.Typer) -> None:
     tasks.command()(unpack)
     tasks.command()(add)
     app.add_typer(tasks, name="tasks")
-
-
-def list_tasks(
-    tasks: Annotated[
-        list[Path] | None,
-        typer.Option(metavar="DIR", help="Also list the tasks under DIR. Repeatable."),
-    ] = None,
-    kind: Annotated[str | None, typer.Option(help="Only this kind.")] = None,
-    difficulty: Annotated[str | None, typer.Option(help="Only this difficulty.")] = None,
-    split: Annotated[str | None, typer.Option(help="Only this split.")] = None,
-) -> None:
-    """List the bundled tasks. It needs no server."""
-    require_extra("tasks")
-    from task_builder.terminal.tables import print_table
-    from whetstone.tasks.sources import index_served
-
-    wanted = {"kind": kind, "difficulty": difficulty, "split": split}
-    index = index_served(tasks or [])
-    print_table(
-        ["id", "kind", "difficulty", "split", "steps", "strength", "name"],
-        [
-            [s.id, s.kind, s.difficulty, s.split, str(s.max_steps), _strength(s), s.name]
-            for s in (index[task_id][1].info(task_id) for task_id in sorted(index))
-            if all(not value or getattr(s, key) == value.lower() for key, value in wanted.items())
-        ],
-    )
-
-
-def _strength(task: TaskInfo) -> str:
-    """Rounded down, so that only a task which catches every mutant shows 100%."""
-    return f"{math.floor(round(100 * task.strength, 6))}%" if task.HasField("strength") else "-"
 
 
 def init(

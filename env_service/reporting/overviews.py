@@ -13,6 +13,7 @@ from env_service.rpc import options
 from env_service.rpc.messages import STATUSES, episode_state, timestamp
 from env_service.store.analytics import AnalyticsStore, Selection
 from env_service.tasks.catalog import Catalog, Criteria
+from env_service.tasks.pass_rates import PassRates, band_of
 from service_base.calls import CALLER, EPISODE_ID
 from whetstone import limits
 from whetstone.errors import InvalidRequestError
@@ -32,23 +33,29 @@ class Overviews:
     kinds: Kinds
     catalog: Catalog
     store: AnalyticsStore
+    pass_rates: PassRates
     idle_seconds: float
 
-    def tasks(self, call: env_pb2.ListTasksRequest) -> env_pb2.ListTasksResponse:
+    async def tasks(self, call: env_pb2.ListTasksRequest) -> env_pb2.ListTasksResponse:
         criteria, size = (
             options.criteria(call.filter, self.kinds),
             options.page_size(call.page_size),
         )
         if call.page_token and call.page_token not in self.catalog:
             raise InvalidRequestError(_BAD_TOKEN)
+        band = band_of(call)
+        passes = await self.pass_rates.within(band) if band else None
         response, room = env_pb2.ListTasksResponse(), _PAGE_BYTES
         for task in self.catalog.page(
-            criteria, options.name("query", call.query), call.page_token, size + 1
+            criteria, options.name("query", call.query), call.page_token, size + 1, passes
         ):
             if len(response.tasks) == size or room <= 0:
                 response.next_page_token = response.tasks[-1].id
                 break
             response.tasks.append(task)
+            if passes:
+                listed, its = response.tasks[-1], passes[task.id]
+                listed.scored, listed.pass_rate = its.scored, its.rate
             room -= task.ByteSize()
         return response
 

@@ -76,6 +76,15 @@ class Tallies:
     flags: dict[str, int] = field(default_factory=dict)
 
 
+class Passes(NamedTuple):
+    scored: int
+    passed: int
+
+    @property
+    def rate(self) -> float:
+        return self.passed / self.scored
+
+
 class Run(NamedTuple):
     name: str
     episodes: int
@@ -122,6 +131,17 @@ class AnalyticsStore:
             return tallies
 
         return await self._database.read(read)
+
+    async def passes(self, selection: Selection) -> dict[str, Passes]:
+        """By task, for those that have a score."""
+        score = episodes.c.final_score
+        query = (
+            select(episodes.c.task_id, func.count(score), func.count().filter(score >= PASS_SCORE))
+            .where(episodes.c.counted, *selection.conditions(episodes))
+            .group_by(episodes.c.task_id)
+        )
+        rows = await self._database.read(lambda connection: connection.execute(query).all())
+        return {task_id: Passes(scored, passed) for task_id, scored, passed in rows if scored}
 
     async def best(self, selection: Selection, limit: int) -> Sequence[Episode]:
         """By score, then fewest steps, then whichever finished first."""

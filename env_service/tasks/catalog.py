@@ -5,7 +5,7 @@ from __future__ import annotations
 import bisect
 import difflib
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -29,6 +29,10 @@ class Criteria(NamedTuple):
 
     def met_by(self, other: Criteria) -> bool:
         return all(wanted in ("", value) for wanted, value in zip(self, other, strict=True))
+
+
+def _among(ids: list[str], wanted: Container[str] | None) -> list[str]:
+    return ids if wanted is None else [task_id for task_id in ids if task_id in wanted]
 
 
 class Catalog:
@@ -74,16 +78,26 @@ class Catalog:
     def count(self, criteria: Criteria) -> int:
         return len(self._matching(criteria))
 
-    def page(self, criteria: Criteria, query: str, after_id: str, limit: int) -> Sequence[TaskInfo]:
+    def page(
+        self,
+        criteria: Criteria,
+        query: str,
+        after_id: str,
+        limit: int,
+        among: Container[str] | None = None,
+    ) -> Sequence[TaskInfo]:
         """Matching tasks with `query` in their ids, in order of id."""
-        ids = self._matching(criteria)
+        ids = _among(self._matching(criteria), among)
         if query := query.strip().lower():
             ids = [task_id for task_id in ids if query in task_id.lower()]
         start = bisect.bisect_right(ids, after_id)
         return [self.info(task_id) for task_id in ids[start : start + limit]]
 
-    def sample(self, criteria: Criteria, seed: int) -> str:
-        """A matching task's id. Consecutive seeds visit every match once before any repeats."""
+    def sample(self, criteria: Criteria, seed: int, among: Container[str] | None = None) -> str:
+        """A matching task's id, or nothing if none of those is `among` these.
+
+        Consecutive seeds visit every match once before any repeats.
+        """
         if not (ids := self._matching(criteria)):
             wanted = [f"{name} {value!r}" for name, value in criteria._asdict().items() if value]
             raise TaskNotFoundError(f"no task has {' and '.join(wanted)}")
@@ -91,7 +105,8 @@ class Catalog:
             self._shuffled[criteria] = sorted(
                 ids, key=lambda task_id: hashlib.sha256(task_id.encode()).digest()
             )
-        return self._shuffled[criteria][seed % len(ids)]
+        ids = _among(self._shuffled[criteria], among)
+        return ids[seed % len(ids)] if ids else ""
 
     def _matching(self, criteria: Criteria) -> list[str]:
         if criteria in self._by_id:

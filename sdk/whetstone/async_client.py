@@ -36,6 +36,9 @@ class ResetOptions(TypedDict, total=False):
     run: str | None
     max_steps: int | None
     max_text_chars: int | None
+    measured_in: str | None
+    min_pass_rate: float | None
+    max_pass_rate: float | None
 
 
 def _filter(kind: object, difficulty: object, split: object) -> env_pb2.TaskFilter:
@@ -159,10 +162,23 @@ class AsyncClient:
         return AsyncEpisode(self._transport, handle)
 
     async def list_tasks(
-        self, kind: str | None = None, difficulty: str | None = None, split: str | None = None
+        self,
+        kind: str | None = None,
+        difficulty: str | None = None,
+        split: str | None = None,
+        *,
+        measured_in: str | None = None,
+        min_pass_rate: float | None = None,
+        max_pass_rate: float | None = None,
     ) -> list[TaskInfo]:
-        """Every matching task, by id."""
-        request = env_pb2.ListTasksRequest(filter=_filter(kind, difficulty, split))
+        """Every matching task, by id. `measured_in` names the run whose pass rates count."""
+        request = build(
+            env_pb2.ListTasksRequest,
+            filter=_filter(kind, difficulty, split),
+            measured_in=measured_in,
+            min_pass_rate=min_pass_rate,
+            max_pass_rate=max_pass_rate,
+        )
         tasks: list[TaskInfo] = []
         while True:
             page = await self._transport.call("ListTasks", request)

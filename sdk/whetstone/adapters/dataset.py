@@ -10,16 +10,25 @@ from whetstone.errors import TaskNotFoundError
 
 
 def task_rows(
-    client: Client, split: str, *, kind: str | None = None, difficulty: str | None = None
+    client: Client,
+    split: str,
+    *,
+    kind: str | None = None,
+    difficulty: str | None = None,
+    measured_in: str | None = None,
+    min_pass_rate: float | None = None,
+    max_pass_rate: float | None = None,
 ) -> Iterator[dict[str, Any]]:
     """A row for each task of a split, by id, with the columns that each trainer looks for.
 
     A row names its task, so every rollout of a group starts alike. The user's message is empty
     until an adapter's reset fills it, so listing tasks starts no episode.
     """
-    tasks = client.list_tasks(kind, difficulty, split)
+    bounds = {"min_pass_rate": min_pass_rate, "max_pass_rate": max_pass_rate}
+    tasks = client.list_tasks(kind, difficulty, split, measured_in=measured_in, **bounds)
     if not tasks:
-        raise TaskNotFoundError(f"no task has {split=}, {kind=} and {difficulty=}")
+        measured = "" if measured_in is None else f", with such a pass rate in {measured_in!r}"
+        raise TaskNotFoundError(f"no task has {split=}, {kind=} and {difficulty=}{measured}")
     prompts = {info.name: info.system_prompt for info in client.capabilities().kinds}
     for index, task in enumerate(tasks):
         yield {

@@ -64,6 +64,9 @@ class ResetRequest(_message.Message):
     MAX_STEPS_FIELD_NUMBER: _builtins.int
     MAX_TEXT_CHARS_FIELD_NUMBER: _builtins.int
     COUNT_FIELD_NUMBER: _builtins.int
+    MEASURED_IN_FIELD_NUMBER: _builtins.int
+    MIN_PASS_RATE_FIELD_NUMBER: _builtins.int
+    MAX_PASS_RATE_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     task_id: _builtins.str
     """If empty, `seed` picks among the tasks that match `filter`."""
@@ -77,6 +80,10 @@ class ResetRequest(_message.Message):
     max_text_chars: _builtins.int
     count: _builtins.int
     """How many identical episodes to start. Default: 1."""
+    measured_in: _builtins.str
+    """As in ListTasksRequest. The pass rates may be up to 5 seconds old."""
+    min_pass_rate: _builtins.float
+    max_pass_rate: _builtins.float
     @_builtins.property
     def filter(self) -> Global___TaskFilter: ...
     def __init__(
@@ -92,25 +99,40 @@ class ResetRequest(_message.Message):
         max_steps: _builtins.int | None = ...,
         max_text_chars: _builtins.int | None = ...,
         count: _builtins.int | None = ...,
+        measured_in: _builtins.str | None = ...,
+        min_pass_rate: _builtins.float | None = ...,
+        max_pass_rate: _builtins.float | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_count", b"_count", "_max_steps", b"_max_steps", "_max_text_chars", b"_max_text_chars", "_seed", b"_seed", "count", b"count", "filter", b"filter", "max_steps", b"max_steps", "max_text_chars", b"max_text_chars", "seed", b"seed"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_count", b"_count", "_max_pass_rate", b"_max_pass_rate", "_max_steps", b"_max_steps", "_max_text_chars", b"_max_text_chars", "_measured_in", b"_measured_in", "_min_pass_rate", b"_min_pass_rate", "_seed", b"_seed", "count", b"count", "filter", b"filter", "max_pass_rate", b"max_pass_rate", "max_steps", b"max_steps", "max_text_chars", b"max_text_chars", "measured_in", b"measured_in", "min_pass_rate", b"min_pass_rate", "seed", b"seed"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_count", b"_count", "_max_steps", b"_max_steps", "_max_text_chars", b"_max_text_chars", "_seed", b"_seed", "count", b"count", "curriculum", b"curriculum", "filter", b"filter", "max_steps", b"max_steps", "max_text_chars", b"max_text_chars", "request_id", b"request_id", "reward_mode", b"reward_mode", "run", b"run", "seed", b"seed", "task_id", b"task_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_count", b"_count", "_max_pass_rate", b"_max_pass_rate", "_max_steps", b"_max_steps", "_max_text_chars", b"_max_text_chars", "_measured_in", b"_measured_in", "_min_pass_rate", b"_min_pass_rate", "_seed", b"_seed", "count", b"count", "curriculum", b"curriculum", "filter", b"filter", "max_pass_rate", b"max_pass_rate", "max_steps", b"max_steps", "max_text_chars", b"max_text_chars", "measured_in", b"measured_in", "min_pass_rate", b"min_pass_rate", "request_id", b"request_id", "reward_mode", b"reward_mode", "run", b"run", "seed", b"seed", "task_id", b"task_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__count: _TypeAlias = _typing.Literal["count"]  # noqa: Y015
     _WhichOneofArgType__count: _TypeAlias = _typing.Literal["_count", b"_count"]  # noqa: Y015
+    _WhichOneofReturnType__max_pass_rate: _TypeAlias = _typing.Literal["max_pass_rate"]  # noqa: Y015
+    _WhichOneofArgType__max_pass_rate: _TypeAlias = _typing.Literal["_max_pass_rate", b"_max_pass_rate"]  # noqa: Y015
     _WhichOneofReturnType__max_steps: _TypeAlias = _typing.Literal["max_steps"]  # noqa: Y015
     _WhichOneofArgType__max_steps: _TypeAlias = _typing.Literal["_max_steps", b"_max_steps"]  # noqa: Y015
     _WhichOneofReturnType__max_text_chars: _TypeAlias = _typing.Literal["max_text_chars"]  # noqa: Y015
     _WhichOneofArgType__max_text_chars: _TypeAlias = _typing.Literal["_max_text_chars", b"_max_text_chars"]  # noqa: Y015
+    _WhichOneofReturnType__measured_in: _TypeAlias = _typing.Literal["measured_in"]  # noqa: Y015
+    _WhichOneofArgType__measured_in: _TypeAlias = _typing.Literal["_measured_in", b"_measured_in"]  # noqa: Y015
+    _WhichOneofReturnType__min_pass_rate: _TypeAlias = _typing.Literal["min_pass_rate"]  # noqa: Y015
+    _WhichOneofArgType__min_pass_rate: _TypeAlias = _typing.Literal["_min_pass_rate", b"_min_pass_rate"]  # noqa: Y015
     _WhichOneofReturnType__seed: _TypeAlias = _typing.Literal["seed"]  # noqa: Y015
     _WhichOneofArgType__seed: _TypeAlias = _typing.Literal["_seed", b"_seed"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__count) -> _WhichOneofReturnType__count | None: ...
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__max_pass_rate) -> _WhichOneofReturnType__max_pass_rate | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__max_steps) -> _WhichOneofReturnType__max_steps | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__max_text_chars) -> _WhichOneofReturnType__max_text_chars | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__measured_in) -> _WhichOneofReturnType__measured_in | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__min_pass_rate) -> _WhichOneofReturnType__min_pass_rate | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__seed) -> _WhichOneofReturnType__seed | None: ...
 
@@ -514,10 +536,18 @@ class ListTasksRequest(_message.Message):
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
     QUERY_FIELD_NUMBER: _builtins.int
+    MEASURED_IN_FIELD_NUMBER: _builtins.int
+    MIN_PASS_RATE_FIELD_NUMBER: _builtins.int
+    MAX_PASS_RATE_FIELD_NUMBER: _builtins.int
     page_size: _builtins.int
     page_token: _builtins.str
     query: _builtins.str
     """Only ids that contain this, in any letter case."""
+    measured_in: _builtins.str
+    """Only tasks that have a finished episode in this run, and a pass rate there within the bounds."""
+    min_pass_rate: _builtins.float
+    """From 0 to 1, both included."""
+    max_pass_rate: _builtins.float
     @_builtins.property
     def filter(self) -> Global___TaskFilter: ...
     def __init__(
@@ -527,12 +557,26 @@ class ListTasksRequest(_message.Message):
         page_size: _builtins.int = ...,
         page_token: _builtins.str = ...,
         query: _builtins.str = ...,
+        measured_in: _builtins.str | None = ...,
+        min_pass_rate: _builtins.float | None = ...,
+        max_pass_rate: _builtins.float | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["filter", b"filter"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_max_pass_rate", b"_max_pass_rate", "_measured_in", b"_measured_in", "_min_pass_rate", b"_min_pass_rate", "filter", b"filter", "max_pass_rate", b"max_pass_rate", "measured_in", b"measured_in", "min_pass_rate", b"min_pass_rate"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["filter", b"filter", "page_size", b"page_size", "page_token", b"page_token", "query", b"query"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_max_pass_rate", b"_max_pass_rate", "_measured_in", b"_measured_in", "_min_pass_rate", b"_min_pass_rate", "filter", b"filter", "max_pass_rate", b"max_pass_rate", "measured_in", b"measured_in", "min_pass_rate", b"min_pass_rate", "page_size", b"page_size", "page_token", b"page_token", "query", b"query"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__max_pass_rate: _TypeAlias = _typing.Literal["max_pass_rate"]  # noqa: Y015
+    _WhichOneofArgType__max_pass_rate: _TypeAlias = _typing.Literal["_max_pass_rate", b"_max_pass_rate"]  # noqa: Y015
+    _WhichOneofReturnType__measured_in: _TypeAlias = _typing.Literal["measured_in"]  # noqa: Y015
+    _WhichOneofArgType__measured_in: _TypeAlias = _typing.Literal["_measured_in", b"_measured_in"]  # noqa: Y015
+    _WhichOneofReturnType__min_pass_rate: _TypeAlias = _typing.Literal["min_pass_rate"]  # noqa: Y015
+    _WhichOneofArgType__min_pass_rate: _TypeAlias = _typing.Literal["_min_pass_rate", b"_min_pass_rate"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__max_pass_rate) -> _WhichOneofReturnType__max_pass_rate | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__measured_in) -> _WhichOneofReturnType__measured_in | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__min_pass_rate) -> _WhichOneofReturnType__min_pass_rate | None: ...
 
 Global___ListTasksRequest: _TypeAlias = ListTasksRequest  # noqa: Y015
 

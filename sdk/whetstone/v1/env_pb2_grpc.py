@@ -252,6 +252,7 @@ class EnvServiceServicer(object):
 
     def ListTasks(self, request, context):
         """Lists tasks by id. INVALID_ARGUMENT: a bad filter or page token.
+        NOT_FOUND: the run in `measured_in` has no finished episode.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -76,7 +76,9 @@ class EnvServiceStub:
     Close: _grpc.UnaryUnaryMultiCallable[_env_pb2.CloseRequest, _env_pb2.CloseResponse]
     """Ends an open episode without a score, and leaves any other as it is. NOT_FOUND: no such episode."""
     ListTasks: _grpc.UnaryUnaryMultiCallable[_env_pb2.ListTasksRequest, _env_pb2.ListTasksResponse]
-    """Lists tasks by id. INVALID_ARGUMENT: a bad filter or page token."""
+    """Lists tasks by id. INVALID_ARGUMENT: a bad filter or page token.
+    NOT_FOUND: the run in `measured_in` has no finished episode.
+    """
     ListEpisodes: _grpc.UnaryUnaryMultiCallable[_env_pb2.ListEpisodesRequest, _env_pb2.ListEpisodesResponse]
     """Lists episodes, newest first. INVALID_ARGUMENT: a bad filter or page token."""
     ListSteps: _grpc.UnaryStreamMultiCallable[_env_pb2.ListStepsRequest, _env_pb2.ListStepsResponse]
@@ -175,7 +177,9 @@ class EnvServiceAsyncStub(EnvServiceStub):
     Close: _aio.UnaryUnaryMultiCallable[_env_pb2.CloseRequest, _env_pb2.CloseResponse]  # type: ignore[assignment]
     """Ends an open episode without a score, and leaves any other as it is. NOT_FOUND: no such episode."""
     ListTasks: _aio.UnaryUnaryMultiCallable[_env_pb2.ListTasksRequest, _env_pb2.ListTasksResponse]  # type: ignore[assignment]
-    """Lists tasks by id. INVALID_ARGUMENT: a bad filter or page token."""
+    """Lists tasks by id. INVALID_ARGUMENT: a bad filter or page token.
+    NOT_FOUND: the run in `measured_in` has no finished episode.
+    """
     ListEpisodes: _aio.UnaryUnaryMultiCallable[_env_pb2.ListEpisodesRequest, _env_pb2.ListEpisodesResponse]  # type: ignore[assignment]
     """Lists episodes, newest first. INVALID_ARGUMENT: a bad filter or page token."""
     ListSteps: _aio.UnaryStreamMultiCallable[_env_pb2.ListStepsRequest, _env_pb2.ListStepsResponse]  # type: ignore[assignment]
@@ -325,7 +329,9 @@ class EnvServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _env_pb2.ListTasksRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_env_pb2.ListTasksResponse, _abc.Awaitable[_env_pb2.ListTasksResponse]]:
-        """Lists tasks by id. INVALID_ARGUMENT: a bad filter or page token."""
+        """Lists tasks by id. INVALID_ARGUMENT: a bad filter or page token.
+        NOT_FOUND: the run in `measured_in` has no finished episode.
+        """
 
     @_abc_1.abstractmethod
     def ListEpisodes(

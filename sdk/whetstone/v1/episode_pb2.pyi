@@ -88,6 +88,8 @@ class TaskInfo(_message.Message):
     MAX_STEPS_FIELD_NUMBER: _builtins.int
     VERIFIED_FIELD_NUMBER: _builtins.int
     STRENGTH_FIELD_NUMBER: _builtins.int
+    SCORED_FIELD_NUMBER: _builtins.int
+    PASS_RATE_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     kind: _builtins.str
     name: _builtins.str
@@ -99,6 +101,9 @@ class TaskInfo(_message.Message):
     """It has a reference solution."""
     strength: _builtins.float
     """The share of mutants in its functions that its final grade catches. Unset if not measured."""
+    scored: _builtins.int
+    """In a list with `measured_in`: that run's finished episodes of it, and the share that passed."""
+    pass_rate: _builtins.float
     def __init__(
         self,
         *,
@@ -111,13 +116,20 @@ class TaskInfo(_message.Message):
         max_steps: _builtins.int = ...,
         verified: _builtins.bool = ...,
         strength: _builtins.float | None = ...,
+        scored: _builtins.int = ...,
+        pass_rate: _builtins.float | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_strength", b"_strength", "strength", b"strength"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_pass_rate", b"_pass_rate", "_strength", b"_strength", "pass_rate", b"pass_rate", "strength", b"strength"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_strength", b"_strength", "description", b"description", "difficulty", b"difficulty", "id", b"id", "kind", b"kind", "max_steps", b"max_steps", "name", b"name", "split", b"split", "strength", b"strength", "verified", b"verified"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_pass_rate", b"_pass_rate", "_strength", b"_strength", "description", b"description", "difficulty", b"difficulty", "id", b"id", "kind", b"kind", "max_steps", b"max_steps", "name", b"name", "pass_rate", b"pass_rate", "scored", b"scored", "split", b"split", "strength", b"strength", "verified", b"verified"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__pass_rate: _TypeAlias = _typing.Literal["pass_rate"]  # noqa: Y015
+    _WhichOneofArgType__pass_rate: _TypeAlias = _typing.Literal["_pass_rate", b"_pass_rate"]  # noqa: Y015
     _WhichOneofReturnType__strength: _TypeAlias = _typing.Literal["strength"]  # noqa: Y015
     _WhichOneofArgType__strength: _TypeAlias = _typing.Literal["_strength", b"_strength"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__pass_rate) -> _WhichOneofReturnType__pass_rate | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__strength) -> _WhichOneofReturnType__strength | None: ...
 
 Global___TaskInfo: _TypeAlias = TaskInfo  # noqa: Y015
