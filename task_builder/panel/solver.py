@@ -26,6 +26,9 @@ from whetstone.trees import Tree
 from whetstone.v1.grader_pb2 import GradeReport
 from whetstone.v1.review_pb2 import Review
 
+TASKS_SEEN_OF_A_SOURCE = 12
+"""Each training task shows its whole project, so a solver has no need of more."""
+
 Answer: TypeAlias = Tree | Review
 """The whole workspace as the solver leaves it, or its review."""
 

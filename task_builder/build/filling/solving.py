@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
 
+from task_builder.audit.shortcut import WORKSPACES
 from task_builder.build.filling.ledger import Ledger
 from task_builder.build.generators.base import RejectedError
 from task_builder.build.services import Services
 from task_builder.panel.playing import is_beaten, solvers_for, until_beaten
-from task_builder.panel.solver import Bench, Solver
+from task_builder.panel.solver import TASKS_SEEN_OF_A_SOURCE, Bench, Solver
 from whetstone.tasks import Task
 
 
@@ -26,9 +29,17 @@ def face_the_training_set(ledgers: Mapping[str, Ledger], services: Services) -> 
             labels = [label for label in ledger.pack.labels() if label.split == split]
             yield from ((ledger, ledger.pack.load(label.id)) for label in labels)
 
+    @functools.cache
+    def training() -> list[Task]:
+        seen = []
+        for pack in (ledger.pack for ledger in ledgers.values()):
+            labels = (x for x in pack.labels() if x.split == "train" and x.kind in WORKSPACES)
+            seen += [pack.load(label.id) for label in islice(labels, TASKS_SEEN_OF_A_SOURCE)]
+        return seen
+
     for ledger, task in tasks("eval"):
         solvers = [one for one in solvers_for(task) if one.across_tasks]
-        bench = Bench(task, services, lambda: (other for _, other in tasks("train")))
+        bench = Bench(task, services, training)
         try:
             ledger.add_scores(task.id, _scores(solvers, bench))
         except RejectedError as error:
