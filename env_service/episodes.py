@@ -35,6 +35,7 @@ from service_base.calls import CALLER
 from service_base.shared_results import SharedResults
 from service_base.telemetry import metrics
 from whetstone.errors import AccessDeniedError, EpisodeOverError, StaleStepError
+from whetstone.tool_sets import action_names, tool_set_of
 from whetstone.v1.actions_pb2 import Action
 from whetstone.v1.env_pb2 import ResetRequest
 from whetstone.v1.episode_pb2 import EpisodeHandle, StepResult
@@ -77,6 +78,7 @@ class Episodes:
         run = options.name("run", call.run)
         task = await self._library.current_task(task_id)
         kind = kind_named(self._kinds, task.scenario.kind)
+        tool_set = tool_set_of(kind.name, call.tool_set)
         chosen = options.play_options(call, task.scenario.max_steps)
         start = await self._starts.stored_step(kind, task, chosen)
         created = now()
@@ -93,6 +95,7 @@ class Episodes:
             mode=chosen.mode,
             max_steps=chosen.max_steps,
             max_text_chars=chosen.max_text_chars,
+            tool_set=tool_set,
             head=start.id,
             created=created,
             updated=created,
@@ -127,8 +130,9 @@ class Episodes:
                     f"the episode has used {head.episode.step_count} steps, not {after_step};"
                     " resume it to catch up"
                 )
+        action = actions.checked(action, action_names(head.episode.kind, head.episode.tool_set))
         try:
-            return await self._advance(head, actions.checked(action, head.episode.kind), request)
+            return await self._advance(head, action, request)
         except StaleStepError:
             _require(await self._store.episode(episode_id), OPEN)
             raise
@@ -241,7 +245,7 @@ class Episodes:
         return EpisodeHandle(
             state=episode_state(episode),
             last=step_result(step, episode.id),
-            system_prompt=kind_named(self._kinds, episode.kind).system_prompt,
+            system_prompt=kind_named(self._kinds, episode.kind).system_prompts[episode.tool_set],
         )
 
 

@@ -8,6 +8,7 @@ from gateway.playing import ResetOptions
 from gateway.upstream import Caller
 from whetstone.actions import field_option
 from whetstone.errors import InvalidRequestError
+from whetstone.tool_sets import TOOL_SETS
 from whetstone.tools import tool_schemas
 from whetstone.v1 import options_pb2
 from whetstone.v1.actions_pb2 import Action
@@ -29,9 +30,14 @@ KINDS: tuple[str, ...] = tuple(
 NO_STATE: Json = {"episode_id": None, "step_count": 0}
 
 
-def tools_of(kinds: tuple[str, ...]) -> list[Json]:
+def tools_of(kinds: tuple[str, ...], tool_sets: tuple[str, ...] = TOOL_SETS) -> list[Json]:
     """The kinds' actions, each once, with `name`, `description` and `input_schema`."""
-    named = {tool["name"]: tool for kind in kinds for tool in tool_schemas(kind, "anthropic")}
+    named = {
+        tool["name"]: tool
+        for kind in kinds
+        for tool_set in tool_sets
+        for tool in tool_schemas(kind, "anthropic", tool_set=tool_set)
+    }
     return list(named.values())
 
 

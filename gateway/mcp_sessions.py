@@ -31,7 +31,9 @@ class Session:
 
     async def listed(self) -> list[Json]:
         """Never with `reset`, since the client keeps the list that it got before its own reset."""
-        return tools_for((self.episode.kind,) if self.episode else KINDS)
+        if episode := self.episode:
+            return tools_for((episode.kind,), (episode.tool_set,))
+        return tools_for(KINDS)
 
     async def call(self, name: str, arguments: Any) -> Json:
         if not (episode := self.episode):

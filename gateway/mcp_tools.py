@@ -15,6 +15,7 @@ from gateway.playing import ResetOptions
 from gateway.upstream import Caller
 from whetstone.async_episode import AsyncEpisode
 from whetstone.errors import AccessDeniedError, CallerError, InvalidRequestError
+from whetstone.tool_sets import TOOL_SETS
 from whetstone.tools import action_from_call
 from whetstone.v1.actions_pb2 import Action
 from whetstone.v1.episode_pb2 import StepResult
@@ -50,7 +51,8 @@ class Tools:
     async def listed(self) -> list[Json]:
         if not self.episode_id:
             return [_RESET, *(_tool(_taking_id(tool)) for tool in (*tools_of(KINDS), _FINISH))]
-        return tools_for(((await playing.state(self.caller, self.episode_id)).kind,))
+        state = await playing.state(self.caller, self.episode_id)
+        return tools_for((state.kind,), (state.tool_set,))
 
     async def call(self, name: str, arguments: Any) -> Json:
         try:
@@ -91,8 +93,8 @@ class Tools:
         return reply
 
 
-def tools_for(kinds: tuple[str, ...]) -> list[Json]:
-    return [_tool(tool) for tool in (*tools_of(kinds), _FINISH)]
+def tools_for(kinds: tuple[str, ...], tool_sets: tuple[str, ...] = TOOL_SETS) -> list[Json]:
+    return [_tool(tool) for tool in (*tools_of(kinds, tool_sets), _FINISH)]
 
 
 def action_of(name: str, arguments: Any) -> Action | None:

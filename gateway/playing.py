@@ -40,6 +40,7 @@ class ResetOptions(BaseModel):
     measured_in: str | None = None
     min_pass_rate: float | None = None
     max_pass_rate: float | None = None
+    tool_set: str | None = None
 
     @model_validator(mode="before")
     @classmethod

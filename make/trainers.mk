@@ -6,7 +6,9 @@ PACKAGES_verl := $(TORCH) 'verl==0.9.*' pillow cachetools uvicorn fastapi
 # skyrl's own extras need a GPU, and its 0.4 needs Python 3.12.
 PACKAGES_skyrl := $(TORCH) 'skyrl-gym==0.4.*' 'skyrl==0.3.*' aiohttp jaxtyping loguru omegaconf ray
 PACKAGES_verifiers := 'verifiers==0.4.*' uv
-TRAINERS := trl verl skyrl verifiers
+# Not a trainer, but an agent that is checked in the same way.
+PACKAGES_mini := 'mini-swe-agent==2.4.*'
+TRAINERS := trl verl skyrl verifiers mini
 THREADS ?= 1
 
 .PHONY: test-trainers $(TRAINERS:%=test-%)

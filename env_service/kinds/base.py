@@ -7,13 +7,14 @@ out, turns scores into rewards for each mode, cuts long text and commits the res
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar, Generic, Protocol, TypeVar
 
 from pydantic import BaseModel
 
 from whetstone.tasks import Task
+from whetstone.tool_sets import STANDARD
 from whetstone.trees import EMPTY, Tree
 from whetstone.v1.actions_pb2 import Action, Patch
 from whetstone.v1.episode_pb2 import Observation
@@ -92,6 +93,11 @@ class Kind(ABC, Generic[State]):
     system_prompt: str
     prompt_version: ClassVar[str] = "1"
     state_type: type[State]
+
+    @property
+    def system_prompts(self) -> Mapping[str, str]:
+        """By tool set."""
+        return {STANDARD: self.system_prompt}
 
     @abstractmethod
     async def start(self, turn: Turn) -> Transition[State]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import hashlib
 from base64 import b64decode, b64encode
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from google.protobuf.message import Message
@@ -15,6 +16,7 @@ from env_service.kinds.base import Kind, Position, Transition, Turn
 from env_service.workspace import prompts
 from env_service.workspace.checkout import GIT, git_status, starting_repository, without_git
 from env_service.workspace.editing import edit_files
+from env_service.workspace.editor import use_editor
 from env_service.workspace.effect import Effect, RefusedError
 from env_service.workspace.environment import environment_note
 from env_service.workspace.export import git_diff
@@ -26,6 +28,7 @@ from env_service.workspace.shell import run_shell
 from env_service.workspace.text import clipped, counted, cut_middle
 from env_service.workspace.viewing import view_file
 from service_base.workspace_rules import BadPathError
+from whetstone.tool_sets import STANDARD
 from whetstone.trees import Tree
 from whetstone.v1.actions_pb2 import Action
 from whetstone.v1.episode_pb2 import Observation
@@ -65,9 +68,14 @@ class WorkspaceKind(Kind[WorkspaceState]):
     state_type = WorkspaceState
     prompt_version = "2"
 
-    def __init__(self, name: str, system_prompt: str) -> None:
+    def __init__(self, name: str, goal: str) -> None:
         self.name = name
-        self.system_prompt = system_prompt
+        self._prompts = prompts.by_tool_set(goal)
+        self.system_prompt = self._prompts[STANDARD]
+
+    @property
+    def system_prompts(self) -> Mapping[str, str]:
+        return self._prompts
 
     async def start(self, turn: Turn) -> Transition[WorkspaceState]:
         files = without_git(turn.task.repo)
@@ -128,6 +136,8 @@ async def _perform(turn: Turn, files: Tree, tmp: Tree, action: Action) -> Effect
             return await edit_files(turn.services, files, action.edit_files.patches)
         case "run_shell":
             return await run_shell(turn, files, tmp, action.run_shell, room)
+        case "str_replace_editor":
+            return await use_editor(turn.services, files, action.str_replace_editor, room)
         case "submit":
             return Effect("Submitted.")
     raise RefusedError(f"That is not a valid action: {clipped(action.invalid.reason, 1000)}")

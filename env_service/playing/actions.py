@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -14,6 +15,8 @@ from whetstone.v1.actions_pb2 import Action, InvalidAction
 
 _EXCERPT_CHARS = 500
 _REASON_CHARS = 1500
+# The SDK answers an unknown name with every action that there is, not those of this episode.
+_UNKNOWN_NAME = re.compile(r"(There is no action_type .*) There are: [\w, ]+\.")
 
 
 class _Rules(NamedTuple):
@@ -23,13 +26,6 @@ class _Rules(NamedTuple):
 
 def _option(field: FieldDescriptor, extension: Any) -> Any:
     return field.GetOptions().Extensions[extension]
-
-
-@functools.cache
-def action_names(kind: str) -> Sequence[str]:
-    """The actions that a kind accepts."""
-    fields: Sequence[Any] = Action.DESCRIPTOR.fields
-    return tuple(field.name for field in fields if kind in _option(field, options_pb2.kinds))
 
 
 @functools.cache
@@ -46,15 +42,19 @@ def _choices(enum: Any) -> dict[int, str]:
     return {v.number: v.name.removeprefix(prefix).lower() for v in enum.values if v.number}
 
 
-def checked(action: Action, kind: str) -> Action:
+def checked(action: Action, offered: Sequence[str]) -> Action:
     """The action itself, or an `invalid` one that tells the agent what to do differently."""
     name = action.WhichOneof("action")
     if name == "invalid":
-        return _invalid(action.invalid.excerpt, action.invalid.reason or _offer(kind))
+        reason = action.invalid.reason or _offer(offered)
+        if unknown := _UNKNOWN_NAME.fullmatch(reason[:_REASON_CHARS]):
+            reason = f"{unknown[1]} {_offer(offered)}"
+        return _invalid(action.invalid.excerpt, reason)
     if name is None:
-        return _invalid("", f"The action is empty, or not one that this server has. {_offer(kind)}")
-    if name not in action_names(kind):
-        return _invalid(name, f"{name} is not an action in a {kind} task. {_offer(kind)}")
+        empty = "The action is empty, or not one that this server has."
+        return _invalid("", f"{empty} {_offer(offered)}")
+    if name not in offered:
+        return _invalid(name, f"{name} is not an action in this episode. {_offer(offered)}")
     if action.ByteSize() > limits.ACTION_BYTES:
         limit = limits.ACTION_BYTES // limits.MIB
         return _invalid(name, f"The action is over {limit} MiB. Do the work in smaller steps.")
@@ -75,8 +75,8 @@ def _parameter_problems(action: Action, name: str) -> list[str]:
     return problems
 
 
-def _offer(kind: str) -> str:
-    return f"Use one of: {', '.join(action_names(kind))}."
+def _offer(offered: Sequence[str]) -> str:
+    return f"Use one of: {', '.join(offered)}."
 
 
 def _invalid(excerpt: str, reason: str) -> Action:

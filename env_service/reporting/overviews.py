@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from importlib.metadata import version
 
 from env_service.kinds.registry import Kinds
-from env_service.playing import actions
 from env_service.playing.results import MODES
 from env_service.rpc import options
 from env_service.rpc.messages import STATUSES, episode_state, timestamp
@@ -18,6 +17,7 @@ from service_base.calls import CALLER, EPISODE_ID
 from whetstone import limits
 from whetstone.errors import InvalidRequestError
 from whetstone.tasks import Bug
+from whetstone.tool_sets import action_names
 from whetstone.v1 import analytics_pb2, env_pb2
 
 LEADERBOARD_SIZE = 10
@@ -125,9 +125,10 @@ class Overviews:
             kinds=[
                 analytics_pb2.KindInfo(
                     name=name,
-                    actions=actions.action_names(name),
+                    actions=action_names(name),
                     system_prompt=kind.system_prompt,
                     system_prompt_version=kind.prompt_version,
+                    system_prompts=kind.system_prompts,
                     tasks=self.catalog.count(Criteria(kind=name)),
                 )
                 for name, kind in sorted(self.kinds.items())

@@ -48,6 +48,7 @@ def episode_state(episode: Episode) -> EpisodeState:
         updated=timestamp(episode.updated),
         difficulty=episode.difficulty,
         system_prompt_version=episode.prompt_version,
+        tool_set=episode.tool_set,
     )
 
 

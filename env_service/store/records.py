@@ -62,6 +62,7 @@ class Episode(NamedTuple):
     counted: bool = True
     """False for a fork that was born finished: its score is its parent's."""
     owner: str = ""
+    tool_set: str = "standard"
 
 
 class AddedTask(NamedTuple):

@@ -78,6 +78,7 @@ episodes = Table(
     Column("mode", Text, nullable=False),
     Column("max_steps", Integer, nullable=False),
     Column("max_text_chars", Integer, nullable=False),
+    Column("tool_set", Text, nullable=False, server_default=text("'standard'")),
     Column("parent_id", Text, nullable=False),
     Column("parent_step", Integer, nullable=False),
     Column("counted", Boolean, nullable=False),

@@ -22,7 +22,7 @@ _TOP_ENTRIES = 25
 _LISTING_ENTRIES = 1000
 _DEFAULT_DEPTH = 3
 _MAX_DEPTH = 8
-_MORE = "[More entries are not shown. Use list_directory on a subdirectory, or `ls` in run_shell.]"
+_MORE = "[More entries are not shown. List a subdirectory, or use `ls` in run_shell.]"
 
 _outlines: WeakKeyDictionary[Tree, Codebase] = WeakKeyDictionary()
 

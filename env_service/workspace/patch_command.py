@@ -131,7 +131,7 @@ def _patch_in(request: bytes) -> Patch:
     if not PATCH_FILE_LINE.search(text):
         raise RefusedError(
             f"Give apply_patch a `{BEGIN_PATCH}` edit, as its input or its argument. For a unified"
-            " diff, use edit_file."
+            " diff, use `git apply`."
         )
 
     def rooted(line: re.Match[str]) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from service_base.workspace_rules import WORKSPACE
 from whetstone.tasks import Task
-from whetstone.v1.actions_pb2 import Action, ListDirectory, Patch, ViewFile
+from whetstone.v1.actions_pb2 import Action, ListDirectory, Patch, StrReplaceEditor, ViewFile
 
 
 def workspace_folder(task: Task) -> str:
@@ -21,7 +21,8 @@ def with_usual_paths(action: Action, task: Task) -> Action:
 
     moved = Action()
     moved.CopyFrom(action)
-    parts: list[ViewFile | ListDirectory | Patch] = [moved.view_file, moved.list_directory]
+    parts: list[ViewFile | ListDirectory | Patch | StrReplaceEditor]
+    parts = [moved.view_file, moved.list_directory, moved.str_replace_editor]
     parts += [moved.edit_file.patch, *moved.edit_files.patches]
     for part in parts:
         if part.path:

@@ -45,7 +45,7 @@ async def run_shell(turn: Turn, files: Tree, tmp: Tree, request: RunShell, room:
         workdir=_workdir(files, request.workdir),
         env=_environment(turn.task),
         wall_seconds=within("timeout_sec", seconds, 1, _MAX_SECONDS),
-        output_bytes=STREAM_CHARS,
+        output_bytes=max(turn.max_text_chars, STREAM_CHARS),
         keep_changes=True,
     )
     if runtime := turn.task.runtime:

@@ -16,9 +16,12 @@ _CHUNK_BYTES = 1 << 16
 _INLINE_BYTES = 1 << 18
 _NOTE_CHARS = 150
 _UTF8_MAX_BYTES = 4
+_NEXT_PAGE = "view_file with line_start={}"
 
 
-async def view_file(files: Tree, request: ViewFile, room: int) -> Effect:
+async def view_file(
+    files: Tree, request: ViewFile, room: int, next_page: str = _NEXT_PAGE
+) -> Effect:
     path = resolve_path(files, request.path)
     name = shown_path(path or ".")
     if (data := files.read(path)) is None:
@@ -28,11 +31,11 @@ async def view_file(files: Tree, request: ViewFile, room: int) -> Effect:
         about = f"is a binary file of {counted(len(data), 'byte')}" if data else "is empty"
         return Effect(f"{name} {about}.", codebase=Codebase(active_file=name))
     if len(data) > _INLINE_BYTES:
-        return await asyncio.to_thread(_page, name, data, request, room)
-    return _page(name, data, request, room)
+        return await asyncio.to_thread(_page, name, data, request, room, next_page)
+    return _page(name, data, request, room, next_page)
 
 
-def _page(name: str, data: bytes, request: ViewFile, room: int) -> Effect:
+def _page(name: str, data: bytes, request: ViewFile, room: int, next_page: str) -> Effect:
     line_ends = [
         data.count(b"\n", start, start + _CHUNK_BYTES)
         for start in range(0, len(data), _CHUNK_BYTES)
@@ -54,7 +57,7 @@ def _page(name: str, data: bytes, request: ViewFile, room: int) -> Effect:
         note = f"\n[This line is cut. For more of it, run: {command}]"
     end = first + len(rows) - 1
     if end < last:
-        note += f"\n[For more, view_file with line_start={end + 1}.]"
+        note += f"\n[For more, {next_page.format(end + 1)}.]"
     endings = ", CRLF" if "\r\n" in content else ""
     return Effect(
         "\n".join([f"{name} (lines {first}-{end} of {total}{endings})", *rows]) + note,

@@ -91,6 +91,30 @@ class ActionMethods(ABC, Generic[Reply]):
         """Runs a bash command in the jail."""
         return self._act("run_shell", command=command, timeout_sec=timeout_sec, workdir=workdir)
 
+    def str_replace_editor(
+        self,
+        command: str,
+        path: str,
+        view_range: list[int] | tuple[int, int] | None = None,
+        file_text: str | None = None,
+        old_str: str | None = None,
+        new_str: str | None = None,
+        insert_line: int | None = None,
+        insert_text: str | None = None,
+    ) -> Reply:
+        """The editor of the `shell_editor` tool set: view, create, str_replace or insert."""
+        return self._act(
+            "str_replace_editor",
+            command=command,
+            path=path,
+            view_range=view_range,
+            file_text=file_text,
+            old_str=old_str,
+            new_str=new_str,
+            insert_line=insert_line,
+            insert_text=insert_text,
+        )
+
     def submit(self, note: str | None = None) -> Reply:
         """Ends the episode and has the work graded."""
         return self._act("submit", note=note)

@@ -12,6 +12,7 @@ from whetstone.credentials import Tls
 from whetstone.docker_server import DockerServer
 from whetstone.local_server import Folder, LocalServer
 from whetstone.requests import build
+from whetstone.tool_sets import system_prompt_of
 from whetstone.transport import AsyncTransport, Transport, new_request_id
 from whetstone.uploads import upload_requests
 from whetstone.v1 import analytics_pb2, env_pb2
@@ -39,6 +40,7 @@ class ResetOptions(TypedDict, total=False):
     measured_in: str | None
     min_pass_rate: float | None
     max_pass_rate: float | None
+    tool_set: str | None
 
 
 def _filter(kind: object, difficulty: object, split: object) -> env_pb2.TaskFilter:
@@ -154,7 +156,7 @@ class AsyncClient:
         stored = AsyncEpisode(self._transport, handle)
         state, log = await stored.state(), await stored.steps()
         prompts = {
-            (kind.name, kind.system_prompt_version): kind.system_prompt
+            (kind.name, kind.system_prompt_version): system_prompt_of(kind, state.tool_set)
             for kind in (await self.capabilities()).kinds
         }
         prompt = prompts.get((state.kind, state.system_prompt_version), "")

@@ -27,6 +27,7 @@ class EpisodeFacts(ABC):
         self.id = handle.state.episode_id
         self.task_id = handle.state.task_id
         self.kind = handle.state.kind
+        self.tool_set = handle.state.tool_set
         self.seed = handle.state.seed
         self.max_steps = handle.state.max_steps
         self.system_prompt = handle.system_prompt

@@ -74,6 +74,7 @@ def evaluate(
             "--thinking", help="The chat template opens <think>.", rich_help_panel="Player"
         ),
     ] = False,
+    tool_set: Annotated[_Text, _playing("The tools: standard, shell or shell_editor.")] = None,
 ) -> None:
     """Score a model or a script. Run it again to resume. It fails if any rollout has no score."""
     require_extra("eval")
@@ -91,11 +92,13 @@ def evaluate(
         url = checked_url(base_url)
         key = api_key(url, os.environ)
         endpoint = Endpoint(url, key, request, retries=retries, timeout=timeout)
-        player = model_policy(endpoint, text_actions=text_actions, thinking=thinking)
+        player = model_policy(endpoint, text_actions=text_actions, thinking=thinking, model=model)
         settings = {"policy": None, "request": request, "text_actions": text_actions}
         settings |= {"thinking": True} if thinking else {}
     run = run or f"eval/{policy or model}"
-    options = ResetOptions(run=run, max_steps=max_steps, max_text_chars=max_text_chars)
+    options = ResetOptions(
+        run=run, max_steps=max_steps, max_text_chars=max_text_chars, tool_set=tool_set
+    )
     if not (address or data or tasks):
         address = grpc_address(os.environ.get("ENV_BASE_URL", "").strip())
 

@@ -32,7 +32,7 @@ def trajectory(episode: Episode, *, object_arguments: bool = False) -> dict[str,
         tools = transcript.tools or "[]"
     else:
         messages = _rebuilt(episode.system_prompt, reset, steps, object_arguments)
-        tools = json.dumps(tool_schemas(state.kind))
+        tools = json.dumps(tool_schemas(state.kind, tool_set=state.tool_set))
     # `datasets` types a file by its first megabytes, which may hold no step. So no list is ever
     # empty, and `name` makes the messages' keys differ, which has it keep them as free-form JSON.
     next((m for m in messages if m["role"] == "user"), {})["name"] = "environment"

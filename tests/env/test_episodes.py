@@ -110,7 +110,7 @@ def test_the_patch_is_that_of_the_step_asked_for(client):
     [
         (LINT, Action(), "view_file"),
         (LINT, Action.FromString(b"\xa2\x06\x00"), "not one that this server has"),
-        (LINT, Action(approve={}), "not an action in a refactor task"),
+        (LINT, Action(approve={}), "not an action in this episode"),
         (LINT, Action(view_file={}), "needs `path`"),
         (LINT, Action(edit_files={}), "needs `patches`"),
         (LINT, Action(run_shell={"command": "x" * limits.ACTION_BYTES}), "over 8 MiB"),

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 HANG_UP = object()
+TASK = "review/bug_detection"
 FINDING = ("flag_bug", '{"line_number": 22, "bug_category": "off_by_one"}')
 
 
@@ -16,8 +17,8 @@ class Raw:
     headers: dict = field(default_factory=lambda: {"retry-after-ms": "1"})
 
 
-def reply(text=None, *calls, finish_reason="stop"):
-    message = {"role": "assistant", "content": text}
+def reply(text=None, *calls, finish_reason="stop", **fields):
+    message = {"role": "assistant", "content": text, **fields}
     if calls:
         message["tool_calls"] = [
             {"id": f"c{n}", "type": "function", "function": {"name": name, "arguments": arguments}}

@@ -1,4 +1,3 @@
-import json
 import signal
 import subprocess
 import sys
@@ -7,43 +6,14 @@ import uuid
 from pathlib import Path
 
 import pytest
-import typer
-from typer.testing import CliRunner
 
-from tests.evaluation.model_server import FINDING, HANG_UP, ModelServer, Raw, reply
+from tests.evaluation.model_server import FINDING, HANG_UP, TASK, ModelServer, Raw, reply
 from tests.support.commands import WHETSTONE, eventually, whetstone
 from tests.support.services import free_port
-from whetstone import InfrastructureError, WhetstoneError, eval_command
-from whetstone.tools import action_from_call, tool_schemas
+from whetstone import InfrastructureError, WhetstoneError
+from whetstone.tools import tool_schemas
 
-TASK = "review/bug_detection"
 TOO_LONG = Raw(400, '{"error": {"message": "The maximum context length is 8192 tokens."}}')
-
-
-@pytest.fixture(scope="module")
-def one_bug(client):
-    episode = client.reset(TASK)
-    episode.step(action_from_call(*FINDING))
-    assert episode.finish().score > 0
-    return episode.last.score
-
-
-@pytest.fixture
-def evaluate(client, tmp_path, monkeypatch):
-    """Runs the command in this process, which spares each test the import of openai."""
-    monkeypatch.chdir(tmp_path)
-    app = typer.Typer()
-    eval_command.register(app)
-
-    def run(server, *options):
-        player = ["--model", "mock", "--base-url", server.url] if server else []
-        arguments = [*player, "--address", client.address, "--json", *map(str, options)]
-        result = CliRunner().invoke(app, arguments, catch_exceptions=False)
-        summary = json.loads(result.stdout)
-        assert result.exit_code == (summary["scored"] < summary["rollouts"])
-        return summary
-
-    return run
 
 
 def test_a_model_that_stops_is_graded_and_reported(client, tmp_path, one_bug):

@@ -8,6 +8,7 @@ from whetstone import InvalidRequestError
 from whetstone.connecting import grpc_address
 from whetstone.evaluation.endpoint import api_key
 from whetstone.evaluation.records import Record
+from whetstone.evaluation.report import render
 from whetstone.evaluation.statistics import confidence_interval, pass_at, summarise
 
 
@@ -36,6 +37,14 @@ def test_a_task_that_lost_a_sample_weighs_as_much_as_any():
     records += [Record("b", 1, ending="outage"), Record("other", 0, score=1)]
     summary = summarise(records, ["a", "b"], 2)
     assert (summary["mean_score"], summary["unscored"]) == (0.5, {"outage": 1})
+
+
+def test_the_bounds_count_each_missing_rollout_as_0_and_as_1():
+    records = [Record("a", 0, score=1), Record("a", 1, score=0.6), Record("b", 0, ending="outage")]
+    summary = summarise(records, ["a", "b"], 2)
+    assert summary["mean_bounds"] == pytest.approx((0.4, 0.9))
+    assert "With the 2 unscored, it could be 0.400 to 0.900." in render(summary)
+    assert "could be" not in render(summarise(records, ["a"], 2))
 
 
 def test_each_key_goes_to_its_own_provider():

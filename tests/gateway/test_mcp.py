@@ -66,6 +66,21 @@ def test_bound_to_an_episode_the_tools_are_its_actions_alone(gateway):
     asyncio.run(play())
 
 
+def test_the_tools_are_those_that_the_reset_chose(gateway):
+    async def play():
+        async with Client(f"{gateway.url}/mcp") as host:
+            first = await host.call_tool("reset", {"task_id": LINT, "tool_set": "shell_editor"})
+        episode_id = first.content[0].text.split()[1]
+        async with Client(f"{gateway.url}/mcp?episode_id={episode_id}") as host:
+            names = [tool.name for tool in (await host.list_tools()).tools]
+            assert names == ["run_shell", "str_replace_editor", "submit", "finish"]
+            assert "view_file" not in host.instructions
+            seen = await host.call_tool(names[1], {"command": "view", "path": "utils.py"})
+            assert seen.content[0].text.startswith("utils.py (lines 1-")
+
+    asyncio.run(play())
+
+
 @pytest.mark.parametrize(
     ("message", "code"),
     [

@@ -15,8 +15,13 @@ ROOT = Path(__file__).parents[2]
 
 
 @pytest.fixture(scope="session")
-def server():
-    command = [ROOT / ".venv/bin/whetstone", "serve", "--private", "--port=0"]
+def serve_options():
+    return []
+
+
+@pytest.fixture(scope="session")
+def server(serve_options):
+    command = [ROOT / ".venv/bin/whetstone", "serve", "--private", "--port=0", *serve_options]
     env = {**os.environ, "WHETSTONE_LOG_LEVEL": "WARNING"}
     pipe = subprocess.PIPE
     with subprocess.Popen(command, env=env, stdin=pipe, stdout=pipe, text=True) as process:

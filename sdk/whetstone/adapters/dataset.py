@@ -7,6 +7,7 @@ from typing import Any
 
 from whetstone.client import Client
 from whetstone.errors import TaskNotFoundError
+from whetstone.tool_sets import system_prompt_of, tool_set_of
 
 
 def task_rows(
@@ -18,6 +19,7 @@ def task_rows(
     measured_in: str | None = None,
     min_pass_rate: float | None = None,
     max_pass_rate: float | None = None,
+    tool_set: str | None = None,
 ) -> Iterator[dict[str, Any]]:
     """A row for each task of a split, by id, with the columns that each trainer looks for.
 
@@ -29,15 +31,17 @@ def task_rows(
     if not tasks:
         measured = "" if measured_in is None else f", with such a pass rate in {measured_in!r}"
         raise TaskNotFoundError(f"no task has {split=}, {kind=} and {difficulty=}{measured}")
-    prompts = {info.name: info.system_prompt for info in client.capabilities().kinds}
+    kinds = {info.name: info for info in client.capabilities().kinds}
     for index, task in enumerate(tasks):
+        tools = tool_set_of(task.kind, tool_set)
         yield {
             "task_id": task.id,
             "kind": task.kind,
             "difficulty": task.difficulty,
             "split": task.split,
+            "tool_set": tools,
             "prompt": [
-                {"role": "system", "content": prompts[task.kind]},
+                {"role": "system", "content": system_prompt_of(kinds[task.kind], tools)},
                 {"role": "user", "content": ""},
             ],
             "environment": task.kind,  # TRL

@@ -39,6 +39,7 @@ class Options:
     run: str | None = None
     max_steps: int | None = None
     max_text_chars: int | None = None
+    tool_set: str | None = None
 
     @property
     def client(self) -> Client:
@@ -78,6 +79,7 @@ class Rollout:
                 run=options.run,
                 max_steps=options.max_steps,
                 max_text_chars=options.max_text_chars,
+                tool_set=options.tool_set,
             )
         )
 

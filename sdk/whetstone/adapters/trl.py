@@ -10,6 +10,7 @@ from typing import Any, ClassVar, Literal
 
 from whetstone.adapters.rollout import OVER, Options, Rollout, in_thread
 from whetstone.errors import InvalidRequestError, WhetstoneError
+from whetstone.tool_sets import tool_set_of
 from whetstone.tools import action_from_call, tool_schemas
 
 _TYPES = {"string": str, "integer": int, "boolean": bool, "object": dict}
@@ -20,7 +21,8 @@ def environment_factories(**options: Any) -> dict[str, Callable[[], Environment]
     settings = Options(**options)
     # A wrong address fails here. Later it would only mask every rollout.
     kinds = [kind.name for kind in settings.client.capabilities().kinds]
-    return {kind: functools.partial(_environment_type(kind), settings) for kind in kinds}
+    types = {kind: _environment_type(kind, tool_set_of(kind, settings.tool_set)) for kind in kinds}
+    return {kind: functools.partial(made, settings) for kind, made in types.items()}
 
 
 async def finish_together(environments: Sequence[Environment], **batch: object) -> list[None]:
@@ -38,6 +40,10 @@ class Environment:
         self._turn = asyncio.Lock()  # TRL starts all of a reply's calls together.
 
     def reset(self, task_id: str = "", **row: object) -> str:
+        # TRL takes the system prompt from the row, and the tools from the factory.
+        tool_set = tool_set_of(self._kind, self._options.tool_set)
+        if row.get("tool_set", tool_set) != tool_set:
+            raise InvalidRequestError("give task_rows and environment_factories the same tool_set")
         if self._rollout:
             self._rollout.abandon()
         self._rollout = rollout = Rollout(self._options, task_id)
@@ -65,8 +71,9 @@ class Environment:
 
 
 @functools.cache
-def _environment_type(kind: str) -> type[Environment]:
-    tools = {tool["name"]: _method(tool) for tool in tool_schemas(kind, "anthropic")}
+def _environment_type(kind: str, tool_set: str) -> type[Environment]:
+    schemas = tool_schemas(kind, "anthropic", tool_set=tool_set)
+    tools = {tool["name"]: _method(tool) for tool in schemas}
     return type(f"Whetstone{kind.title()}", (Environment,), {"_kind": kind, **tools})
 
 

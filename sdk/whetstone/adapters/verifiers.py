@@ -75,7 +75,8 @@ class WhetstoneToolset(vf.Toolset[ToolsetConfig, State]):  # type: ignore[misc]
         turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
         async def list_tools() -> list[Tool]:
-            return [Tool(**tool) for tool in tool_schemas(self.config.kind, "anthropic")]
+            kind, tool_set = self.config.kind, self.config.whetstone.tool_set
+            return [Tool(**tool) for tool in tool_schemas(kind, "anthropic", tool_set=tool_set)]
 
         async def call_tool(name: str, arguments: Any, context: object = None) -> CallToolResult:
             async with turns.setdefault(self.state.episode_id, asyncio.Lock()):
@@ -100,8 +101,15 @@ class WhetstoneToolset(vf.Toolset[ToolsetConfig, State]):  # type: ignore[misc]
 class WhetstoneTaskset(vf.Taskset[WhetstoneTask, TasksetConfig]):  # type: ignore[misc]
     def load(self) -> Iterator[WhetstoneTask]:
         config = self.config
-        client = config.task.whetstone.client
-        for row in task_rows(client, config.split, kind=config.kind, difficulty=config.difficulty):
+        options: Options = config.task.whetstone
+        rows = task_rows(
+            options.client,
+            config.split,
+            kind=config.kind,
+            difficulty=config.difficulty,
+            tool_set=options.tool_set,
+        )
+        for row in rows:
             task_id, system = row["task_id"], row["prompt"][0]["content"]
             data = vf.TaskData(id=task_id, name=task_id, prompt=task_id, system_prompt=system)
             yield WhetstoneTask(data, config.task)

@@ -54,7 +54,8 @@ class WhetstoneAgentLoop(AgentLoopBase):  # type: ignore[misc]
         return output
 
     async def _converse(self, rollout: Rollout, sampling: dict[str, Any]) -> AgentLoopOutput:
-        tools = None if self._text_actions else tool_schemas(rollout.episode.kind)
+        offered = tool_schemas(rollout.episode.kind, tool_set=rollout.episode.tool_set)
+        tools = None if self._text_actions else offered
         messages = opening_messages(rollout.episode, text_actions=self._text_actions)
         tokens = await self.ct_build_initial_tokens(messages, tools=tools)
         if stops := self._parser.stop_token_ids:

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import json
-import re
 from collections.abc import Mapping
 from contextlib import suppress
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -15,14 +14,10 @@ import openai
 from pydantic import HttpUrl
 
 from whetstone.errors import InvalidRequestError, WhetstoneError
+from whetstone.evaluation import providers
 from whetstone.evaluation.records import Record
+from whetstone.transcripts import encodable, to_message
 
-# There is no common code for this, so these are the servers' own words.
-_CONTEXT_FULL = re.compile(
-    r"context[ _](length|size|window)|maximum (model|context|allowed) length|prompt is too long"
-    r"|max_new_tokens` must be <=",
-    re.IGNORECASE,
-)
 # These would recur in every rollout, so they stop the run.
 _ADVICE = {
     401: "Check OPENAI_API_KEY or HF_TOKEN.",
@@ -31,6 +26,7 @@ _ADVICE = {
     404: "Check --model, and that --base-url ends where /chat/completions would begin.",
 }
 _UNREADABLE_TRIES = 3
+_MESSAGE_FIELDS = {"role", "content", "tool_calls", "tool_call_id"}
 _asking: ContextVar[Record] = ContextVar("asking")
 
 
@@ -40,6 +36,10 @@ class EndpointError(WhetstoneError):
 
 class ContextFullError(EndpointError):
     """The conversation no longer fits the model."""
+
+
+class FilteredError(EndpointError):
+    """The provider's content filter stopped the request or the reply."""
 
 
 @dataclass(frozen=True)
@@ -56,6 +56,12 @@ class Reply:
     cut_short: bool
     has_reasoning: bool = False
     """Whether the server took the thoughts out of `text`, and returned them apart."""
+    message: dict[str, Any] = field(default_factory=dict)
+    """As the server gave it, less its nulls. Providers want their own fields back."""
+    usage: dict[str, Any] = field(default_factory=dict)
+    finish_reason: str = ""
+    malformed: bool = False
+    """The server could not read the model's call, and returned none."""
 
 
 def checked_url(base_url: str | None) -> str:
@@ -87,6 +93,7 @@ class Endpoint:
     ) -> None:
         """`request` holds the fields that every request has, `model` among them."""
         self._request = request
+        self._refused: frozenset[str] = frozenset()
         hooks = {"request": [_count_request], "response": [_count_response]}
         self._client = openai.AsyncOpenAI(
             base_url=base_url,
@@ -112,62 +119,93 @@ class Endpoint:
         """The model's next reply. Its tokens and the failures on the way go into `record`."""
         _asking.set(record)
         for _ in range(_UNREADABLE_TRIES):
-            body = await self._post(messages, tools)
+            try:
+                body = await self._post(messages, tools, record)
+            except openai.APIStatusError as error:
+                return _read_refusal(error, record)
+            except openai.APIError as error:
+                raise EndpointError(f"the endpoint did not answer: {error}") from None
+            fault = f"the endpoint's answer is not a chat completion: {body!a:.200}"
             # Some gateways report a failure upstream with status 200.
             with suppress(ValueError, LookupError, TypeError, AttributeError):
-                return _read(json.loads(body), record)
+                completion = json.loads(encodable(json.dumps(json.loads(body), ensure_ascii=False)))
+                reason = completion["choices"][0].get("finish_reason")
+                if providers.finish_of(reason) != "failed":
+                    return _read(completion, record)
+                fault = f"the endpoint ended the reply with finish_reason {reason!a:.100}"
             record.endpoint_failures += 1
-        raise EndpointError(f"the endpoint's answer is not a chat completion: {body!a:.200}")
+        raise EndpointError(fault)
 
-    async def _post(self, messages: list[Any], tools: list[Any] | None) -> str:
-        try:
-            response = await self._client.chat.completions.with_raw_response.create(
-                model=self._request["model"],
-                messages=messages,
-                extra_body=self._request | ({"tools": tools} if tools else {}),
-            )
-        except openai.APIStatusError as error:
-            said = f"the endpoint answered {error.status_code}: {error.body!a:.400}"
-            if error.status_code in _ADVICE or error.code == "insufficient_quota":
-                advice = _ADVICE.get(error.status_code, _ADVICE[402])
-                raise InvalidRequestError(f"{said}. {advice}") from None
-            full = error.status_code != 429 and _CONTEXT_FULL.search(str(error.body))
-            raise (ContextFullError if full else EndpointError)(said) from None
-        except openai.APIError as error:
-            raise EndpointError(f"the endpoint did not answer: {error}") from None
-        return response.text
+    async def _post(self, messages: list[Any], tools: list[Any] | None, record: Record) -> str:
+        """Some servers refuse `max_tokens`, or a field of their own replies. That is remembered."""
+        while True:
+            refused = self._refused
+            sent: list[Any] = [{k: v for k, v in m.items() if k not in refused} for m in messages]
+            fields = self._request | ({"tools": tools} if tools else {})
+            if "max_tokens" in refused:
+                fields["max_completion_tokens"] = fields.pop("max_tokens")
+            try:
+                response = await self._client.chat.completions.with_raw_response.create(
+                    model=self._request["model"], messages=sent, extra_body=fields
+                )
+            except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
+                optional = {name for message in sent for name in message} - _MESSAGE_FIELDS
+                optional |= fields.keys() & {"max_tokens"}
+                said = error.response.text
+                named = {name for name in optional if providers.refuses_field(said, name)}
+                if not named or providers.says_context_is_full(said):
+                    raise
+                self._refused |= named
+                record.endpoint_failures -= 1
+            else:
+                return response.text
 
     async def close(self) -> None:
         await self._client.close()
 
 
+def _read_refusal(error: openai.APIStatusError, record: Record) -> Reply:
+    """Raises, unless the fault is in the model's call: Groq answers that with status 400."""
+    said = f"the endpoint answered {error.status_code}: {error.body!a:.400}"
+    if error.status_code in _ADVICE or error.code == "insufficient_quota":
+        advice = _ADVICE.get(error.status_code, _ADVICE[402])
+        raise InvalidRequestError(f"{said}. {advice}") from None
+    if error.code == "tool_use_failed" and isinstance(error.body, dict):
+        record.endpoint_failures -= 1
+        text = encodable(str(error.body.get("failed_generation") or ""))
+        message = {"role": "assistant", "content": text}
+        return Reply(text, [], False, message=message, finish_reason=error.code, malformed=True)
+    if error.code == "content_filter":
+        raise FilteredError(said) from None
+    if error.status_code != 429 and providers.says_context_is_full(str(error.body)):
+        record.endpoint_failures -= 1
+        raise ContextFullError(said) from None
+    raise EndpointError(said) from None
+
+
 def _read(completion: dict[str, Any], record: Record) -> Reply:
-    choice = completion["choices"][0]
-    if choice.get("finish_reason") in ("error", "abort"):
-        raise ValueError("the server gave up part of the way through")
-    message, usage = choice["message"], completion.get("usage") or {}
-    text = message.get("content") or ""
-    if not isinstance(text, str):
-        text = "".join(part["text"] for part in text if part["type"] == "text")
-    calls = []
-    for index, call in enumerate(message.get("tool_calls") or ()):
-        arguments = call["function"].get("arguments") or "{}"
-        calls.append(
-            Call(
-                _sendable(call.get("id") or f"call{record.steps + index:05}"),
-                _sendable(call["function"]["name"] or ""),
-                _sendable(arguments if isinstance(arguments, str) else json.dumps(arguments)),
-            )
-        )
-    record.prompt_tokens += usage.get("prompt_tokens") or 0
-    record.completion_tokens += usage.get("completion_tokens") or 0
-    has_reasoning = bool(message.get("reasoning_content") or message.get("reasoning"))
-    return Reply(_sendable(text), calls, choice.get("finish_reason") == "length", has_reasoning)
-
-
-def _sendable(text: str) -> str:
-    """JSON can carry half of a surrogate pair, which the next request could not encode."""
-    return text.encode(errors="replace").decode()
+    choice, usage = completion["choices"][0], completion.get("usage") or {}
+    reason = choice.get("finish_reason") or ""
+    if (finish := providers.finish_of(reason)) == "filtered":
+        raise FilteredError(f"the endpoint ended the reply with finish_reason {reason!a:.100}")
+    given = choice.get("message") or {} if finish == "malformed" else choice["message"]
+    message = {name: value for name, value in given.items() if value not in (None, [])}
+    message["role"] = "assistant"
+    for index, call in enumerate(message.get("tool_calls", ())):
+        call["id"] = call.get("id") or f"call{record.steps + index:05}"
+    said = to_message(message | {"usage": usage})
+    record.prompt_tokens += said.prompt_tokens
+    record.completion_tokens += said.completion_tokens
+    return Reply(
+        said.content,
+        [Call(call.id, call.name, call.arguments) for call in said.tool_calls],
+        cut_short=finish == "cut",
+        has_reasoning=bool(said.reasoning),
+        message=message,
+        usage=usage,
+        finish_reason=reason,
+        malformed=finish == "malformed",
+    )
 
 
 async def _count_request(request: object) -> None:
@@ -178,8 +216,7 @@ async def _count_request(request: object) -> None:
 
 async def _count_response(response: Any) -> None:
     if (record := _asking.get(None)) and response.status_code < 500:
-        await response.aread()
         limited = response.status_code == 429
         record.rate_limits += limited
-        if limited or response.status_code < 400 or _CONTEXT_FULL.search(response.text):
+        if limited or response.status_code < 400:
             record.endpoint_failures -= 1

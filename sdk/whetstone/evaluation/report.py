@@ -38,6 +38,9 @@ def _verdict(summary: dict[str, Any]) -> list[str]:
     if summary["scored"]:
         low, high = summary["confidence_interval"]
         lines.append(f"Mean score {summary['mean_score']:.3f} (95% CI {low:.3f} to {high:.3f}).")
+        if missing := summary["rollouts"] - summary["scored"]:
+            least, most = summary["mean_bounds"]
+            lines[-1] += f" With the {missing} unscored, it could be {least:.3f} to {most:.3f}."
         endings = ", ".join(f"{count} {name}" for name, count in sorted(summary["endings"].items()))
         lines.append(f"Endings: {endings}.")
     lines.append(

@@ -23,7 +23,7 @@ from whetstone.errors import (
     TaskNotFoundError,
     WhetstoneError,
 )
-from whetstone.evaluation.endpoint import ContextFullError, EndpointError
+from whetstone.evaluation.endpoint import ContextFullError, EndpointError, FilteredError
 from whetstone.evaluation.policies import Policy
 from whetstone.evaluation.records import Journal, Record
 from whetstone.evaluation.statistics import summarise
@@ -32,6 +32,7 @@ _CLOSE_SECONDS = 5
 _FAILURES_IN_A_ROW = 20
 _UNSCORED_ENDINGS: dict[type[WhetstoneError], str] = {
     ContextFullError: "prompt_too_long",
+    FilteredError: "filtered",
     EndpointError: "endpoint_failed",
     InfrastructureError: "outage",
     BrokenTaskError: "broken_task",

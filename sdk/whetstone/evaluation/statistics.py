@@ -46,11 +46,15 @@ def summarise(records: Sequence[Record], task_ids: Sequence[str], samples: int) 
     ks = sorted({samples, *(2**power for power in range(samples.bit_length()))})
     tasks = [_task(task_id, rollouts, ks) for task_id, rollouts in graded.items()]
     means = [task["mean_score"] for task in tasks if task["scored"]]
+    rollouts, scored = len(task_ids) * samples, sum(task["scored"] for task in tasks)
+    earned = math.fsum(record.score or 0 for record in latest.values())
     return {
         "format": FORMAT,
-        "rollouts": len(task_ids) * samples,
-        "scored": sum(task["scored"] for task in tasks),
+        "rollouts": rollouts,
+        "scored": scored,
         "mean_score": _mean(means),
+        # Rollouts do not go missing at random: the mean if all of those scored 0, and if all 1.
+        "mean_bounds": (earned / rollouts, (earned + rollouts - scored) / rollouts),
         "confidence_interval": confidence_interval(means) if means else None,
         "pass_at": {str(k): _mean([task["pass_at"][str(k)] for task in tasks]) for k in ks},
         **{name: _mean([task[name] for task in tasks]) for name in _AVERAGED},

@@ -15,17 +15,17 @@ def opening_messages(episode: EpisodeFacts, *, text_actions: bool = False) -> li
     """
     system = episode.system_prompt
     if text_actions:
-        system = f"{system.rstrip()}\n\n{describe_actions(episode.kind)}"
+        system = f"{system.rstrip()}\n\n{describe_actions(episode.kind, episode.tool_set)}"
     return [{"role": "system", "content": system}, {"role": "user", "content": episode.last.text}]
 
 
-def describe_actions(kind: str) -> str:
+def describe_actions(kind: str, tool_set: str | None = None) -> str:
     """A kind's actions in prose, asking for the form that `parse_action` reads."""
     lines = [
         'End each reply with one action, as JSON: {"action_type": "...", "params": {...}}.',
         "The actions, with their params:",
     ]
-    for tool in tool_schemas(kind, "anthropic"):
+    for tool in tool_schemas(kind, "anthropic", tool_set=tool_set):
         lines.append(f"- {tool['name']}: {tool['description']}")
         lines += _parameters(tool["input_schema"], "  ")
     return "\n".join(lines)

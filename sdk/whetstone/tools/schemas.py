@@ -12,6 +12,7 @@ from google.protobuf.message_factory import GetMessageClass
 from whetstone.actions import field_option
 from whetstone.enums import short_names
 from whetstone.errors import InvalidRequestError
+from whetstone.tool_sets import action_names, tool_set_of
 from whetstone.v1 import options_pb2
 from whetstone.v1.actions_pb2 import Action
 
@@ -23,11 +24,12 @@ _JSON_TYPES = {
 
 
 def tool_schemas(
-    kind: str, style: Literal["openai", "anthropic"] = "openai"
+    kind: str, style: Literal["openai", "anthropic"] = "openai", *, tool_set: str | None = None
 ) -> list[dict[str, Any]]:
     """One tool for each action of a kind, ready to pass as a chat request's `tools`."""
     fields: list[Any] = list(Action.DESCRIPTOR.fields)
-    accepted = [field for field in fields if kind in field_option(field, options_pb2.kinds)]
+    offered = action_names(kind, tool_set_of(kind, tool_set))
+    accepted = [field for field in fields if field.name in offered]
     if not accepted:
         kinds = {name for field in fields for name in field_option(field, options_pb2.kinds)}
         raise InvalidRequestError(f"kind must be one of {', '.join(sorted(kinds))}, not {kind!r}")

@@ -19,6 +19,27 @@ else:
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
+class _EditorCommand:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _EditorCommandEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_EditorCommand.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    EDITOR_COMMAND_UNSPECIFIED: _EditorCommand.ValueType  # 0
+    EDITOR_COMMAND_VIEW: _EditorCommand.ValueType  # 1
+    EDITOR_COMMAND_CREATE: _EditorCommand.ValueType  # 2
+    EDITOR_COMMAND_STR_REPLACE: _EditorCommand.ValueType  # 3
+    EDITOR_COMMAND_INSERT: _EditorCommand.ValueType  # 4
+
+class EditorCommand(_EditorCommand, metaclass=_EditorCommandEnumTypeWrapper): ...
+
+EDITOR_COMMAND_UNSPECIFIED: EditorCommand.ValueType  # 0
+EDITOR_COMMAND_VIEW: EditorCommand.ValueType  # 1
+EDITOR_COMMAND_CREATE: EditorCommand.ValueType  # 2
+EDITOR_COMMAND_STR_REPLACE: EditorCommand.ValueType  # 3
+EDITOR_COMMAND_INSERT: EditorCommand.ValueType  # 4
+Global___EditorCommand: _TypeAlias = EditorCommand  # noqa: Y015
+
 class _BugCategory:
     ValueType = _typing.NewType("ValueType", _builtins.int)
     V: _TypeAlias = ValueType  # noqa: Y015
@@ -136,6 +157,7 @@ class Action(_message.Message):
     EDIT_FILE_FIELD_NUMBER: _builtins.int
     EDIT_FILES_FIELD_NUMBER: _builtins.int
     RUN_SHELL_FIELD_NUMBER: _builtins.int
+    STR_REPLACE_EDITOR_FIELD_NUMBER: _builtins.int
     SUBMIT_FIX_FIELD_NUMBER: _builtins.int
     INSPECT_FUNCTION_FIELD_NUMBER: _builtins.int
     RUN_TEST_FIELD_NUMBER: _builtins.int
@@ -165,6 +187,8 @@ class Action(_message.Message):
     def edit_files(self) -> Global___EditFiles: ...
     @_builtins.property
     def run_shell(self) -> Global___RunShell: ...
+    @_builtins.property
+    def str_replace_editor(self) -> Global___StrReplaceEditor: ...
     @_builtins.property
     def submit_fix(self) -> Global___SubmitFix: ...
     @_builtins.property
@@ -199,6 +223,7 @@ class Action(_message.Message):
         edit_file: Global___EditFile | None = ...,
         edit_files: Global___EditFiles | None = ...,
         run_shell: Global___RunShell | None = ...,
+        str_replace_editor: Global___StrReplaceEditor | None = ...,
         submit_fix: Global___SubmitFix | None = ...,
         inspect_function: Global___InspectFunction | None = ...,
         run_test: Global___RunTest | None = ...,
@@ -211,11 +236,11 @@ class Action(_message.Message):
         approve: Global___Approve | None = ...,
         skip: Global___Skip | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "add_comment", b"add_comment", "approve", b"approve", "assign_reviewer", b"assign_reviewer", "edit_file", b"edit_file", "edit_files", b"edit_files", "flag_bug", b"flag_bug", "flag_security", b"flag_security", "git_diff", b"git_diff", "inspect_function", b"inspect_function", "invalid", b"invalid", "list_directory", b"list_directory", "propose_fix", b"propose_fix", "request_changes", b"request_changes", "run_shell", b"run_shell", "run_test", b"run_test", "search_codebase", b"search_codebase", "skip", b"skip", "submit", b"submit", "submit_fix", b"submit_fix", "view_file", b"view_file"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "add_comment", b"add_comment", "approve", b"approve", "assign_reviewer", b"assign_reviewer", "edit_file", b"edit_file", "edit_files", b"edit_files", "flag_bug", b"flag_bug", "flag_security", b"flag_security", "git_diff", b"git_diff", "inspect_function", b"inspect_function", "invalid", b"invalid", "list_directory", b"list_directory", "propose_fix", b"propose_fix", "request_changes", b"request_changes", "run_shell", b"run_shell", "run_test", b"run_test", "search_codebase", b"search_codebase", "skip", b"skip", "str_replace_editor", b"str_replace_editor", "submit", b"submit", "submit_fix", b"submit_fix", "view_file", b"view_file"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "add_comment", b"add_comment", "approve", b"approve", "assign_reviewer", b"assign_reviewer", "edit_file", b"edit_file", "edit_files", b"edit_files", "flag_bug", b"flag_bug", "flag_security", b"flag_security", "git_diff", b"git_diff", "inspect_function", b"inspect_function", "invalid", b"invalid", "list_directory", b"list_directory", "propose_fix", b"propose_fix", "request_changes", b"request_changes", "run_shell", b"run_shell", "run_test", b"run_test", "search_codebase", b"search_codebase", "skip", b"skip", "submit", b"submit", "submit_fix", b"submit_fix", "view_file", b"view_file"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["action", b"action", "add_comment", b"add_comment", "approve", b"approve", "assign_reviewer", b"assign_reviewer", "edit_file", b"edit_file", "edit_files", b"edit_files", "flag_bug", b"flag_bug", "flag_security", b"flag_security", "git_diff", b"git_diff", "inspect_function", b"inspect_function", "invalid", b"invalid", "list_directory", b"list_directory", "propose_fix", b"propose_fix", "request_changes", b"request_changes", "run_shell", b"run_shell", "run_test", b"run_test", "search_codebase", b"search_codebase", "skip", b"skip", "str_replace_editor", b"str_replace_editor", "submit", b"submit", "submit_fix", b"submit_fix", "view_file", b"view_file"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_action: _TypeAlias = _typing.Literal["invalid", "submit", "view_file", "list_directory", "search_codebase", "git_diff", "edit_file", "edit_files", "run_shell", "submit_fix", "inspect_function", "run_test", "propose_fix", "flag_bug", "flag_security", "add_comment", "assign_reviewer", "request_changes", "approve", "skip"]  # noqa: Y015
+    _WhichOneofReturnType_action: _TypeAlias = _typing.Literal["invalid", "submit", "view_file", "list_directory", "search_codebase", "git_diff", "edit_file", "edit_files", "run_shell", "str_replace_editor", "submit_fix", "inspect_function", "run_test", "propose_fix", "flag_bug", "flag_security", "add_comment", "assign_reviewer", "request_changes", "approve", "skip"]  # noqa: Y015
     _WhichOneofArgType_action: _TypeAlias = _typing.Literal["action", b"action"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_action) -> _WhichOneofReturnType_action | None: ...
 
@@ -498,6 +523,54 @@ class RunShell(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__timeout_sec) -> _WhichOneofReturnType__timeout_sec | None: ...
 
 Global___RunShell: _TypeAlias = RunShell  # noqa: Y015
+
+@_typing.final
+class StrReplaceEditor(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COMMAND_FIELD_NUMBER: _builtins.int
+    PATH_FIELD_NUMBER: _builtins.int
+    VIEW_RANGE_FIELD_NUMBER: _builtins.int
+    FILE_TEXT_FIELD_NUMBER: _builtins.int
+    OLD_STR_FIELD_NUMBER: _builtins.int
+    NEW_STR_FIELD_NUMBER: _builtins.int
+    INSERT_LINE_FIELD_NUMBER: _builtins.int
+    INSERT_TEXT_FIELD_NUMBER: _builtins.int
+    command: Global___EditorCommand.ValueType
+    path: _builtins.str
+    file_text: _builtins.str
+    old_str: _builtins.str
+    new_str: _builtins.str
+    insert_line: _builtins.int
+    insert_text: _builtins.str
+    @_builtins.property
+    def view_range(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    def __init__(
+        self,
+        *,
+        command: Global___EditorCommand.ValueType = ...,
+        path: _builtins.str = ...,
+        view_range: _abc.Iterable[_builtins.int] | None = ...,
+        file_text: _builtins.str | None = ...,
+        old_str: _builtins.str = ...,
+        new_str: _builtins.str = ...,
+        insert_line: _builtins.int | None = ...,
+        insert_text: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_file_text", b"_file_text", "_insert_line", b"_insert_line", "file_text", b"file_text", "insert_line", b"insert_line"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_file_text", b"_file_text", "_insert_line", b"_insert_line", "command", b"command", "file_text", b"file_text", "insert_line", b"insert_line", "insert_text", b"insert_text", "new_str", b"new_str", "old_str", b"old_str", "path", b"path", "view_range", b"view_range"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__file_text: _TypeAlias = _typing.Literal["file_text"]  # noqa: Y015
+    _WhichOneofArgType__file_text: _TypeAlias = _typing.Literal["_file_text", b"_file_text"]  # noqa: Y015
+    _WhichOneofReturnType__insert_line: _TypeAlias = _typing.Literal["insert_line"]  # noqa: Y015
+    _WhichOneofArgType__insert_line: _TypeAlias = _typing.Literal["_insert_line", b"_insert_line"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__file_text) -> _WhichOneofReturnType__file_text | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__insert_line) -> _WhichOneofReturnType__insert_line | None: ...
+
+Global___StrReplaceEditor: _TypeAlias = StrReplaceEditor  # noqa: Y015
 
 @_typing.final
 class SubmitFix(_message.Message):

@@ -385,17 +385,42 @@ Global___DependencyGraph: _TypeAlias = DependencyGraph  # noqa: Y015
 class KindInfo(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
+    @_typing.final
+    class SystemPromptsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     NAME_FIELD_NUMBER: _builtins.int
     ACTIONS_FIELD_NUMBER: _builtins.int
     SYSTEM_PROMPT_FIELD_NUMBER: _builtins.int
     SYSTEM_PROMPT_VERSION_FIELD_NUMBER: _builtins.int
     TASKS_FIELD_NUMBER: _builtins.int
+    SYSTEM_PROMPTS_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     system_prompt: _builtins.str
     system_prompt_version: _builtins.str
     tasks: _builtins.int
     @_builtins.property
     def actions(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    @_builtins.property
+    def system_prompts(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """The system prompt of each tool set that the kind has. The fields above are the standard set's."""
+
     def __init__(
         self,
         *,
@@ -404,10 +429,11 @@ class KindInfo(_message.Message):
         system_prompt: _builtins.str = ...,
         system_prompt_version: _builtins.str = ...,
         tasks: _builtins.int = ...,
+        system_prompts: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "name", b"name", "system_prompt", b"system_prompt", "system_prompt_version", b"system_prompt_version", "tasks", b"tasks"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actions", b"actions", "name", b"name", "system_prompt", b"system_prompt", "system_prompt_version", b"system_prompt_version", "system_prompts", b"system_prompts", "tasks", b"tasks"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

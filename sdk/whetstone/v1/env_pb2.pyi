@@ -67,6 +67,7 @@ class ResetRequest(_message.Message):
     MEASURED_IN_FIELD_NUMBER: _builtins.int
     MIN_PASS_RATE_FIELD_NUMBER: _builtins.int
     MAX_PASS_RATE_FIELD_NUMBER: _builtins.int
+    TOOL_SET_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     task_id: _builtins.str
     """If empty, `seed` picks among the tasks that match `filter`."""
@@ -84,6 +85,10 @@ class ResetRequest(_message.Message):
     """As in ListTasksRequest. The pass rates may be up to 5 seconds old."""
     min_pass_rate: _builtins.float
     max_pass_rate: _builtins.float
+    tool_set: _builtins.str
+    """The actions of a refactor or repair episode: standard (the default), shell or shell_editor.
+    The other kinds always have their standard ones.
+    """
     @_builtins.property
     def filter(self) -> Global___TaskFilter: ...
     def __init__(
@@ -102,10 +107,11 @@ class ResetRequest(_message.Message):
         measured_in: _builtins.str | None = ...,
         min_pass_rate: _builtins.float | None = ...,
         max_pass_rate: _builtins.float | None = ...,
+        tool_set: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_count", b"_count", "_max_pass_rate", b"_max_pass_rate", "_max_steps", b"_max_steps", "_max_text_chars", b"_max_text_chars", "_measured_in", b"_measured_in", "_min_pass_rate", b"_min_pass_rate", "_seed", b"_seed", "count", b"count", "filter", b"filter", "max_pass_rate", b"max_pass_rate", "max_steps", b"max_steps", "max_text_chars", b"max_text_chars", "measured_in", b"measured_in", "min_pass_rate", b"min_pass_rate", "seed", b"seed"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_count", b"_count", "_max_pass_rate", b"_max_pass_rate", "_max_steps", b"_max_steps", "_max_text_chars", b"_max_text_chars", "_measured_in", b"_measured_in", "_min_pass_rate", b"_min_pass_rate", "_seed", b"_seed", "count", b"count", "curriculum", b"curriculum", "filter", b"filter", "max_pass_rate", b"max_pass_rate", "max_steps", b"max_steps", "max_text_chars", b"max_text_chars", "measured_in", b"measured_in", "min_pass_rate", b"min_pass_rate", "request_id", b"request_id", "reward_mode", b"reward_mode", "run", b"run", "seed", b"seed", "task_id", b"task_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_count", b"_count", "_max_pass_rate", b"_max_pass_rate", "_max_steps", b"_max_steps", "_max_text_chars", b"_max_text_chars", "_measured_in", b"_measured_in", "_min_pass_rate", b"_min_pass_rate", "_seed", b"_seed", "count", b"count", "curriculum", b"curriculum", "filter", b"filter", "max_pass_rate", b"max_pass_rate", "max_steps", b"max_steps", "max_text_chars", b"max_text_chars", "measured_in", b"measured_in", "min_pass_rate", b"min_pass_rate", "request_id", b"request_id", "reward_mode", b"reward_mode", "run", b"run", "seed", b"seed", "task_id", b"task_id", "tool_set", b"tool_set"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__count: _TypeAlias = _typing.Literal["count"]  # noqa: Y015
     _WhichOneofArgType__count: _TypeAlias = _typing.Literal["_count", b"_count"]  # noqa: Y015

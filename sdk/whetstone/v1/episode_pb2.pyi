@@ -157,6 +157,7 @@ class EpisodeState(_message.Message):
     UPDATED_FIELD_NUMBER: _builtins.int
     DIFFICULTY_FIELD_NUMBER: _builtins.int
     SYSTEM_PROMPT_VERSION_FIELD_NUMBER: _builtins.int
+    TOOL_SET_FIELD_NUMBER: _builtins.int
     episode_id: _builtins.str
     task_id: _builtins.str
     kind: _builtins.str
@@ -174,6 +175,7 @@ class EpisodeState(_message.Message):
     parent_step: _builtins.int
     difficulty: _builtins.str
     system_prompt_version: _builtins.str
+    tool_set: _builtins.str
     @_builtins.property
     def flags(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Shortcuts that the final grade caught."""
@@ -204,10 +206,11 @@ class EpisodeState(_message.Message):
         updated: _timestamp_pb2.Timestamp | None = ...,
         difficulty: _builtins.str = ...,
         system_prompt_version: _builtins.str = ...,
+        tool_set: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_final_score", b"_final_score", "created", b"created", "final_score", b"final_score", "updated", b"updated"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_final_score", b"_final_score", "created", b"created", "difficulty", b"difficulty", "episode_id", b"episode_id", "final_score", b"final_score", "flags", b"flags", "kind", b"kind", "max_steps", b"max_steps", "parent_id", b"parent_id", "parent_step", b"parent_step", "reward_mode", b"reward_mode", "run", b"run", "seed", b"seed", "status", b"status", "step_count", b"step_count", "system_prompt_version", b"system_prompt_version", "task_digest", b"task_digest", "task_id", b"task_id", "total_reward", b"total_reward", "updated", b"updated"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_final_score", b"_final_score", "created", b"created", "difficulty", b"difficulty", "episode_id", b"episode_id", "final_score", b"final_score", "flags", b"flags", "kind", b"kind", "max_steps", b"max_steps", "parent_id", b"parent_id", "parent_step", b"parent_step", "reward_mode", b"reward_mode", "run", b"run", "seed", b"seed", "status", b"status", "step_count", b"step_count", "system_prompt_version", b"system_prompt_version", "task_digest", b"task_digest", "task_id", b"task_id", "tool_set", b"tool_set", "total_reward", b"total_reward", "updated", b"updated"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__final_score: _TypeAlias = _typing.Literal["final_score"]  # noqa: Y015
     _WhichOneofArgType__final_score: _TypeAlias = _typing.Literal["_final_score", b"_final_score"]  # noqa: Y015

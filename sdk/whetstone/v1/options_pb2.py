@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from google.protobuf import descriptor_pb2 as google_dot_protobuf_dot_descriptor__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1awhetstone/v1/options.proto\x12\x0cwhetstone.v1\x1a google/protobuf/descriptor.proto:-\n\x04help\x12\x1d.google.protobuf.FieldOptions\x18\xd1\x86\x03 \x01(\t:/\n\x06needed\x12\x1d.google.protobuf.FieldOptions\x18\xd2\x86\x03 \x01(\x08:.\n\x05kinds\x12\x1d.google.protobuf.FieldOptions\x18\xd3\x86\x03 \x03(\tb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1awhetstone/v1/options.proto\x12\x0cwhetstone.v1\x1a google/protobuf/descriptor.proto:-\n\x04help\x12\x1d.google.protobuf.FieldOptions\x18\xd1\x86\x03 \x01(\t:/\n\x06needed\x12\x1d.google.protobuf.FieldOptions\x18\xd2\x86\x03 \x01(\x08:.\n\x05kinds\x12\x1d.google.protobuf.FieldOptions\x18\xd3\x86\x03 \x03(\t:2\n\ttool_sets\x12\x1d.google.protobuf.FieldOptions\x18\xd4\x86\x03 \x03(\tb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)

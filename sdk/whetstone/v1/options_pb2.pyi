@@ -14,9 +14,12 @@ DESCRIPTOR: _descriptor.FileDescriptor
 HELP_FIELD_NUMBER: _builtins.int
 NEEDED_FIELD_NUMBER: _builtins.int
 KINDS_FIELD_NUMBER: _builtins.int
+TOOL_SETS_FIELD_NUMBER: _builtins.int
 help: _extension_dict._ExtensionFieldDescriptor[_descriptor_pb2.FieldOptions, _builtins.str]
 """What a model is told about an action or a parameter."""
 needed: _extension_dict._ExtensionFieldDescriptor[_descriptor_pb2.FieldOptions, _builtins.bool]
 """The action is invalid without this parameter."""
 kinds: _extension_dict._ExtensionFieldDescriptor[_descriptor_pb2.FieldOptions, _containers.RepeatedScalarFieldContainer[_builtins.str]]
 """The task kinds that accept an action."""
+tool_sets: _extension_dict._ExtensionFieldDescriptor[_descriptor_pb2.FieldOptions, _containers.RepeatedScalarFieldContainer[_builtins.str]]
+"""The tool sets that offer it. Default: standard alone."""

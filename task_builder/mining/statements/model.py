@@ -13,7 +13,7 @@ from task_builder.mining.reading.code import WORD
 from task_builder.mining.reading.edits import Edit
 from task_builder.mining.statements.composing import Brief, Statement, title_of
 from task_builder.mining.statements.prose import telling_words
-from whetstone.evaluation.endpoint import ContextFullError, Endpoint, Reply
+from whetstone.evaluation.endpoint import ContextFullError, Endpoint, FilteredError, Reply
 from whetstone.evaluation.records import Record
 
 Value = TypeVar("Value")
@@ -53,7 +53,7 @@ class Writer:
         for _ in range(_TRIES):
             try:
                 reply = self._ask(messages)
-            except ContextFullError:
+            except (ContextFullError, FilteredError):
                 return None
             text = reply.text.rpartition("</think>")[2].strip()
             fault = "it is too long" if reply.cut_short else next(faults_in(text, brief), "")

@@ -28,7 +28,7 @@ export function signed(value) {
 /** "EPISODE_STATUS_OPEN" is "open". */
 export const enumName = (value) =>
   value
-    .replace(/^(EPISODE_STATUS|REWARD_MODE|MARK_KIND|SEVERITY|REVIEWER_ROLE|\w+_CATEGORY)_/, "")
+    .replace(/^(EPISODE_STATUS|REWARD_MODE|MARK_KIND|EDITOR_COMMAND|SEVERITY|REVIEWER_ROLE|\w+_CATEGORY)_/, "")
     .toLowerCase();
 
 const AGES = [

@@ -22,6 +22,7 @@ function parameters(values) {
   return Object.entries(values).flatMap(([name, value]) => {
     if (name === "patch") return parameters(value);
     if (name === "patches") return value.flatMap(parameters);
+    if (name === "command" && "old_str" in values) return [[name, words(enumName(value))]];
     const text = ENUMS.has(name) ? words(enumName(value)) : String(value || "");
     // An empty replacement is the whole of some edits.
     const given = name.startsWith("new_") || (text && !(ENUMS.has(name) && text === "unspecified"));
