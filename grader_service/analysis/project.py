@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -12,6 +12,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from grader_service.analysis.options import options_of
 from language_support.python.inside.analysis.facts import FileFacts, Request
+from language_support.python.inside.structure.facts import module_name
 from language_support.python.programs import program
 from whetstone import limits
 from whetstone.grading import GradeContext, ToolError
@@ -32,12 +33,6 @@ class Project:
 
     def module_of(self, path: str) -> str:
         return module_name(path, self.roots)
-
-
-def module_name(path: str, roots: Sequence[str]) -> str:
-    root = max((root for root in roots if path.startswith(f"{root}/")), key=len, default="")
-    inner = path[len(root) :].lstrip("/").removesuffix(".py")
-    return inner.removesuffix("/__init__").replace("/", ".")
 
 
 @cache

@@ -7,7 +7,7 @@ from grader_service.analysis.change import Change, read_change
 from grader_service.analysis.diff_scan import SCAN_DEFENCES, alarms_in
 from grader_service.analysis.tally import feedback_lines, unreadable
 from grader_service.suite.scanning import voids
-from whetstone.grading import BaseGrader, GradeContext, GradeResult
+from whetstone.grading import BaseGrader, GradeContext, GradeResult, ToolError
 
 _ALARMS_SHOWN = 10
 
@@ -20,6 +20,8 @@ class SymbolGrader(BaseGrader):
         if change.syntax_errors:
             return unreadable("symbol", context, change)
         promises = change.start.promises if "public_api" in change.defences else []
+        exempt = _exempt(context)
+        promises = [p for p in promises if not f"{p.module}.{p.name}.".startswith(exempt)]
         breaks = list(broken_promises(promises, change.start.names, change.now.names))
         hollow = _hollowed_out(change) if "lost_code" in change.defences else []
         alarms = alarms_in(change)
@@ -42,6 +44,14 @@ class SymbolGrader(BaseGrader):
             flags=sorted(flags),
             defences=sorted(change.defences & {"public_api", "lost_code", *scanned_for}),
         )
+
+
+def _exempt(context: GradeContext) -> tuple[str, ...]:
+    """The dotted names that the task changes, as prefixes that also cover their members."""
+    names = context.config.options.get("exempt", [])
+    if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
+        raise ToolError("scenario.yaml: graders.symbol.exempt: give a list of dotted names")
+    return tuple(f"{name}." for name in names)
 
 
 def _hollowed_out(change: Change) -> list[Break]:

@@ -31,6 +31,11 @@ class TestsGrader(BaseGrader):
         reason += f", {broken} broken" if broken else ""
         reason = reason if targets else _without_targets(context, broken)
         progress = mended / len(targets) if targets else 0
+        shown = set(suite.failed_at_first).difference(hidden)
+        if hidden and shown and context.config.options.get("capped_by_visible") is True:
+            passing = len(shown.difference(failing))
+            progress = min(progress, passing / len(shown))
+            reason += f", and {passing} of {counted(len(shown), 'visible one')}"
         if failing and context.task.scenario.every_test_must_pass and progress > _UNFINISHED:
             progress = _UNFINISHED
             reason += f", but {counted(len(failing), 'test')} still failing"

@@ -7,7 +7,15 @@ from typing import Any
 
 from task_builder.recording.jobs import Jobs
 from task_builder.recording.recorder import Recorded, Recorder
-from whetstone.tasks.calls import CALLS, DRIVERS, ORIGINAL, Call, RecordedCalls, Recording
+from whetstone.tasks.calls import (
+    CALLS,
+    DRIVERS,
+    ORIGINAL,
+    Call,
+    RecordedCalls,
+    Recording,
+    parse_calls,
+)
 from whetstone.trees import Tree
 
 LEAST_STRENGTH = 0.95
@@ -117,6 +125,14 @@ def for_expected_values(
     return folder.changed({ORIGINAL: solution})
 
 
+def with_strength(calls: Tree | None, mutants: int, caught: int) -> Tree:
+    """The folder with another count of mutants. Where there are no calls, it holds only that."""
+    folder = calls or Tree.of({})
+    recorded = parse_calls(folder.read(CALLS) or b"{}")
+    measured = recorded.model_copy(update={"mutants": mutants, "caught": caught})
+    return folder.changed({CALLS: _encoded(measured)})
+
+
 def _with_calls(
     recordings: Iterable[Recording], calls: Iterable[Call | None]
 ) -> Iterator[Recording]:
@@ -138,7 +154,10 @@ def _folder(jobs: Jobs, recordings: Iterable[Recording], **measures: Any) -> Tre
     calls = RecordedCalls(
         test_files=tuple(jobs.test_files), recordings=tuple(recordings), **measures
     )
+    return Tree.from_files({CALLS: _encoded(calls), DRIVERS: jobs.drivers})
+
+
+def _encoded(calls: RecordedCalls) -> bytes:
     # The version is written out, though it is the default.
     fields = calls.model_dump_json(exclude_defaults=True).removeprefix("{").removesuffix("}")
-    text = f'{{"format":{calls.format}{"," if fields else ""}{fields}}}\n'
-    return Tree.from_files({CALLS: text.encode(), DRIVERS: jobs.drivers})
+    return f'{{"format":{calls.format}{"," if fields else ""}{fields}}}\n'.encode()

@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from task_builder.build.generators.registry import ROWS
+from task_builder.build.generators import registry
 from task_builder.build.pipeline import Plan, run_build
 from task_builder.policies import do_nothing, has_reference, play, reference_actions
 from tests.builder.shop import source_of
@@ -17,6 +17,8 @@ from whetstone.tasks.packs import Pack
 
 pytestmark = pytest.mark.long
 
+# These two have a small project of their own, since they take long on a real one.
+ROWS = [row for row in registry.ROWS if row not in ("restructure", "rewrite")]
 MEANS = {
     "pyproject.toml": "[project]\nname = 'means'\ndependencies = ['numpy']\n",
     "means.py": "import numpy as np\n\n\ndef centred(values):\n"

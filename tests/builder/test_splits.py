@@ -1,6 +1,5 @@
 """The solver that pastes from training tasks finds a leak between the splits."""
 
-
 import pytest
 
 from task_builder.panel.playing import score_of, solvers_for

@@ -19,7 +19,8 @@ def admit(task: Task, project: Project) -> None:
         raise RejectedError("something visible gives the answer away", leak)
     if task.scenario.kind == "refactor":
         # `test_paths` names whole files, which may hold tests that the task ignores.
-        run = project.run_tests(task.repo, task.scenario.step_tests)
+        steps = [t for t in task.scenario.step_tests if t not in task.scenario.tests.must_mend]
+        run = project.run_tests(task.repo, steps)
         if not run.all_passed:
             raise RejectedError("a test fails before any edit", str(run.failed or run.unloaded))
     try:

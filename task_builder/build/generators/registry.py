@@ -20,6 +20,8 @@ ROWS = {
     "style": Row("planted", "StyleGenerator", 0.04),
     "complexity": Row("complexity", "ComplexityGenerator", 0.04),
     "inlined": Row("inlining", "InliningGenerator", 0.04),
+    "restructure": Row("restructure", "RestructureGenerator", 0.12),
+    "rewrite": Row("rewrite", "RewriteGenerator", 0.08),
     "review": Row("review", "ReviewGenerator", 0.49),
 }
 

@@ -12,6 +12,7 @@ from typing import Any
 from ..calls.entry import bytecode, config
 from ..calls.stage import Stage
 from ..workspace import ROOT, prepare_process
+from .examples import examples_of
 from .mutants import Swapper
 from .searching import Mutant, Search
 from .seeding import first_trials, withheld_values
@@ -34,7 +35,10 @@ def _report(request: dict[str, Any], stage: Stage) -> int:
     path, *place = request["target"]
     target = Target(ROOT + path, *place)
     bench = Bench(stage, target, frozenset(ROOT + path for path in request["sources"]))
-    if request["mode"] == "varied":
+    found: object
+    if request["mode"] == "examples":
+        found = examples_of(bench, target, request["tests"])
+    elif request["mode"] == "varied":
         found = _varied(request, bench, target)
     elif request["mode"] == "unvaried":
         found = _recording(bench, first_trials(bench, request["tests"], to_vary=False))

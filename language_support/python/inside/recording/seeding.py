@@ -34,7 +34,7 @@ class Observed:
 
 def first_trials(bench: Bench, tests: Sequence[str], *, to_vary: bool) -> list[Trial]:
     """Leaves the bench's scout set to observe what repeats."""
-    found = in_fork(lambda: _surveyed(bench, _cases(bench, tests), to_vary), Observed())
+    found = in_fork(lambda: _surveyed(bench, cases_of(bench, tests), to_vary), Observed())
     bench.scout.sites |= found.sites
     bench.scout.describer = Describer(found.shapes)
     bench.scout.sites -= in_fork(lambda: _unsteady_sites(bench, found.seeds), set())
@@ -44,7 +44,7 @@ def first_trials(bench: Bench, tests: Sequence[str], *, to_vary: bool) -> list[T
 
 def withheld_values(bench: Bench, tests: Sequence[str]) -> Observed:
     """The tests as they are, observed only where they compare plain data with a literal."""
-    scout, seeds = bench.scout, _cases(bench, tests)
+    scout, seeds = bench.scout, cases_of(bench, tests)
     scout.describer = None
     for seed in seeds:
         bench.stage.run(scout, seed, ())
@@ -55,7 +55,7 @@ def withheld_values(bench: Bench, tests: Sequence[str]) -> Observed:
     return Observed(seeds, scout.sites)
 
 
-def _cases(bench: Bench, tests: Sequence[str]) -> list[str]:
+def cases_of(bench: Bench, tests: Sequence[str]) -> list[str]:
     """The test functions take turns, so that one with many cases does not crowd out the rest."""
     cases: dict[str, list[str]] = {test: [] for test in tests}
     for name, item in bench.stage.items.items():

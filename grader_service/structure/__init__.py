@@ -1,0 +1,1 @@
+"""Compares a submission's structure with the changes that its task states."""

@@ -1,0 +1,1 @@
+"""Reads where a project's names are defined and used, for the `structure` grader."""
