@@ -3,13 +3,15 @@
 import asyncio
 import os
 import threading
+from itertools import starmap
 
 import pytest
 
 from tests.support.proxy import Proxy
 from tests.support.services import free_port
-from whetstone import InfrastructureError, InvalidRequestError, TaskNotFoundError
+from whetstone import Episode, InfrastructureError, InvalidRequestError, TaskNotFoundError
 from whetstone.adapters import Options, Rollout, task_rows
+from whetstone.adapters.groups import with_siblings
 from whetstone.adapters.trl import environment_factories, finish_together
 from whetstone.tools import tool_schemas
 
@@ -60,6 +62,47 @@ def test_a_pooled_environment_closes_the_episode_that_it_leaves(client):
     with pytest.raises(InvalidRequestError, match="no task_id"):
         environment.reset(prompt=[])
     assert not client.list_episodes(run="pooled", status="open")
+
+
+def test_rows_and_factories_must_agree_on_the_tools(client):
+    environment = environment_factories(address=client.address, tool_set="shell")["refactor"]()
+    assert hasattr(environment, "run_shell") and not hasattr(environment, "view_file")
+    with pytest.raises(InvalidRequestError, match="same tool_set"):
+        environment.reset(**next(task_rows(client, "train", kind="refactor")))
+
+
+@pytest.mark.slow
+def test_a_batch_waits_out_an_outage_once_and_the_next_raises(env_service, client, monkeypatch):
+    client.reset(TASK)
+    asked, finish = [], Episode.finish
+    monkeypatch.setattr(Episode, "finish", lambda episode: asked.append(1) or finish(episode))
+    with Proxy(env_service.port) as link:
+        factory = environment_factories(address=link.address, timeout=3)["review"]
+        batch = [factory() for _ in range(8)]
+        for environment in batch:
+            environment.reset(task_id=TASK)
+        link.losing = "requests"
+        assert [asyncio.run(e.get_reward()) for e in batch] == [None] * 8 and len(asked) == 1
+        with pytest.raises(InfrastructureError):
+            batch[0].reset(task_id=TASK)
+        link.recover()
+        batch[1].reset(task_id=TASK)
+        assert asyncio.run(batch[1].get_reward()) == 0
+
+
+@pytest.mark.parametrize(("fates", "kept"), [("+", 1), ("++-", 2), ("+--", 0), ("--+", 0)])
+def test_a_rollout_is_kept_unless_all_its_siblings_failed(fates, kept):
+    async def play(place, fate):
+        async with with_siblings("group"):
+            for _ in range(place + 1):
+                await asyncio.sleep(0)
+            if fate == "-":
+                raise InfrastructureError("lost")
+
+    async def group():
+        return await asyncio.gather(*starmap(play, enumerate(fates)), return_exceptions=True)
+
+    assert asyncio.run(group()).count(None) == kept
 
 
 def test_forgotten_rollouts_hold_no_thread_or_descriptor(client):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 from collections.abc import Mapping
 from typing import Any
 
@@ -49,6 +50,7 @@ class WhetstoneEnv(BaseTextEnv):  # type: ignore[misc]
         self._options, self._max_chars = options, max_chars
         self._rollout: Rollout | None = None
         self._chars, self._paid = 0, False
+        self._metrics: dict[str, Any] = {}
 
     def init(self, prompt: object) -> tuple[list[dict[str, Any]], dict[str, Any]]:
         self._rollout = Rollout(self._options, self._task_id)
@@ -75,14 +77,30 @@ class WhetstoneEnv(BaseTextEnv):  # type: ignore[misc]
         }
 
     def get_metrics(self) -> dict[str, Any]:
-        """SkyRL asks once the rollout is over, however it ended."""
-        return {"score": self._score(), "turns": self.turns, "cut_off": not self._paid}
+        """SkyRL asks on its event loop once the rollout is over, and then calls `close` off it.
+
+        A grade would hold up every rollout on that loop, so there `close` adds the score.
+        """
+        self._metrics = {"turns": self.turns, "cut_off": not self._paid}
+        if self._paid or not _on_event_loop():
+            self._metrics["score"] = self._score()
+        return self._metrics
 
     def close(self) -> None:
-        if self._rollout:
+        if self._metrics:
+            self._metrics["score"] = self._score()
+        elif self._rollout:
             self._rollout.finish()
 
     def _score(self) -> float:
         assert self._rollout, "init comes first"
         self._rollout.finish()
         return self._rollout.episode.last.score
+
+
+def _on_event_loop() -> bool:
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        return False
+    return True

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections import defaultdict
 from statistics import fmean
 from typing import Any
@@ -51,11 +52,16 @@ class WhetstoneGenerator(SkyRLGymGenerator):  # type: ignore[misc]
         self.inference_engine_client: Any = _TellingEngine(
             self.inference_engine_client, self.tokenizer
         )
+        self._latest_mean = 0.0
+        self._outages = 0
+        """Rollouts lost to an outage since one last had a score."""
 
     async def agent_loop(self, *args: Any, **kwargs: Any) -> TrajectoryOutput:
+        began = time.monotonic()
         try:
             output = await super().agent_loop(*args, **kwargs)
-        except NOT_THE_AGENTS_FAULT:
+        except NOT_THE_AGENTS_FAULT as error:
+            self._outages += isinstance(error, InfrastructureError)
             end = self.tokenizer.eos_token_id
             return TrajectoryOutput(
                 prompt_ids=[end],
@@ -65,13 +71,16 @@ class WhetstoneGenerator(SkyRLGymGenerator):  # type: ignore[misc]
                 reward=0.0 if self.custom_chat_template else [0.0],
                 stop_reason=_LOST,
                 env_metrics={},
+                e2e_time=time.monotonic() - began,  # Groups cannot be joined if one lacks it.
             )
+        self._outages = 0
         if output.env_metrics.get("cut_off"):
             output.reward = _paying(output.env_metrics["score"], output.reward)
         return output
 
     async def generate(self, input_batch: Any, *args: Any, **kwargs: Any) -> dict[str, Any]:
         """SkyRL cannot drop a rollout, so a lost one takes its group's mean: the baseline."""
+        known_outages = self._outages
         output: dict[str, Any] = await super().generate(input_batch, *args, **kwargs)
         groups = [trajectory.instance_id for trajectory in input_batch["trajectory_ids"]]
         rewards, scores, lost = output["rewards"], defaultdict(list), []
@@ -80,13 +89,18 @@ class WhetstoneGenerator(SkyRLGymGenerator):  # type: ignore[misc]
                 lost.append(index)
             else:
                 scores[groups[index]].append(sum(reward) if isinstance(reward, list) else reward)
-        if not scores:
+        # The asynchronous trainer asks for one group at a time, and an exception ends its process.
+        # So a lone group raises only if an outage was known before it began, and has gone on.
+        if not scores and (len(set(groups)) > 1 or 0 < known_outages < self._outages):
             raise InfrastructureError("no rollout of the batch has a score: the warnings say why")
         means = {group: fmean(values) for group, values in scores.items()}
-        overall = fmean(means.values())
+        if means:
+            self._latest_mean = fmean(means.values())
         for index in lost:
-            rewards[index] = _paying(means.get(groups[index], overall), rewards[index])
-        output["rollout_metrics"]["environment/lost"] = len(lost) / len(rewards)
+            rewards[index] = _paying(means.get(groups[index], self._latest_mean), rewards[index])
+        # Joining groups, SkyRL adds a metric up unless its name says that it is an average.
+        for name in ("environment/lost", "environment/avg_lost"):
+            output["rollout_metrics"][name] = len(lost) / len(rewards)
         return output
 
 

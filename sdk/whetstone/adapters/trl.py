@@ -6,13 +6,15 @@ import asyncio
 import functools
 import inspect
 from collections.abc import Callable, Sequence
-from typing import Any, ClassVar, Literal
+from dataclasses import dataclass
+from typing import Any, ClassVar, Literal, TypeVar
 
 from whetstone.adapters.rollout import OVER, Options, Rollout, in_thread
-from whetstone.errors import InvalidRequestError, WhetstoneError
+from whetstone.errors import InfrastructureError, InvalidRequestError, WhetstoneError
 from whetstone.tool_sets import tool_set_of
 from whetstone.tools import action_from_call, tool_schemas
 
+_Value = TypeVar("_Value")
 _TYPES = {"string": str, "integer": int, "boolean": bool, "object": dict}
 
 
@@ -22,7 +24,8 @@ def environment_factories(**options: Any) -> dict[str, Callable[[], Environment]
     # A wrong address fails here. Later it would only mask every rollout.
     kinds = [kind.name for kind in settings.client.capabilities().kinds]
     types = {kind: _environment_type(kind, tool_set_of(kind, settings.tool_set)) for kind in kinds}
-    return {kind: functools.partial(made, settings) for kind, made in types.items()}
+    outage = _Outage()
+    return {kind: functools.partial(made, settings, outage) for kind, made in types.items()}
 
 
 async def finish_together(environments: Sequence[Environment], **batch: object) -> list[None]:
@@ -31,11 +34,19 @@ async def finish_together(environments: Sequence[Environment], **batch: object) 
     return [None] * len(environments)
 
 
+@dataclass
+class _Outage:
+    """What a batch has learned. TRL waits for its rollouts in turn, so each must not wait anew."""
+
+    error: InfrastructureError | None = None
+
+
 class Environment:
     _kind: ClassVar[str]
 
-    def __init__(self, options: Options) -> None:
+    def __init__(self, options: Options, outage: _Outage | None = None) -> None:
         self._options = options
+        self._outage = outage or _Outage()
         self._rollout: Rollout | None = None
         self._turn = asyncio.Lock()  # TRL starts all of a reply's calls together.
 
@@ -44,9 +55,14 @@ class Environment:
         tool_set = tool_set_of(self._kind, self._options.tool_set)
         if row.get("tool_set", tool_set) != tool_set:
             raise InvalidRequestError("give task_rows and environment_factories the same tool_set")
-        if self._rollout:
+        if self._rollout and not self._outage.error:
             self._rollout.abandon()
         self._rollout = rollout = Rollout(self._options, task_id)
+        # A vLLM server continues only a group's first prompt, so one lost reset would spoil all.
+        # A broken task fails the whole group alike, and is masked.
+        if isinstance(rollout.error, InfrastructureError):
+            raise rollout.error
+        self._outage.error = None
         if rollout.error:
             return OVER
         if (kind := rollout.episode.kind) != self._kind:
@@ -57,17 +73,26 @@ class Environment:
     async def get_reward(self) -> float | None:
         """TRL leaves a None out of its group's baseline, and gives it no advantage."""
         assert self._rollout, "reset comes first"
-        async with self._turn:
-            return await in_thread(self._rollout.finish)
+        return await self._play(self._rollout, self._rollout.finish)
 
     async def _call(self, name: str, arguments: dict[str, object]) -> str:
         assert self._rollout, "reset comes first"
+        step = functools.partial(self._rollout.step, action_from_call(name, arguments))
+        try:
+            return await self._play(self._rollout, step)
+        except WhetstoneError as error:  # TRL would show it to the model, and score the rest.
+            self._rollout.error = error
+            return OVER
+
+    async def _play(self, rollout: Rollout, call: Callable[[], _Value]) -> _Value:
         async with self._turn:
-            try:
-                return await in_thread(self._rollout.step, action_from_call(name, arguments))
-            except WhetstoneError as error:  # TRL would show it to the model, and score the rest.
-                self._rollout.error = error
-                return OVER
+            if rollout.done:
+                return call()
+            rollout.error = self._outage.error
+            value = await in_thread(call)
+            if isinstance(rollout.error, InfrastructureError):
+                self._outage.error = rollout.error
+            return value
 
 
 @functools.cache

@@ -12,8 +12,10 @@ from verl.tools.schemas import OpenAIFunctionToolSchema
 from verl.utils.profiler import simple_timer
 
 from whetstone.actions import action_to_json
+from whetstone.adapters.groups import with_siblings
 from whetstone.adapters.rollout import Options, Rollout, in_thread
 from whetstone.adapters.tokens import prompt_opens_thinking, was_cut
+from whetstone.errors import InvalidRequestError
 from whetstone.tools import (
     action_from_call,
     find_actions,
@@ -41,7 +43,12 @@ class WhetstoneAgentLoop(AgentLoopBase):  # type: ignore[misc]
         self._max_turns = turns.max_assistant_turns
 
     async def run(self, sampling_params: dict[str, Any], **row: Any) -> AgentLoopOutput:
-        rollout = await in_thread(Rollout, self._options, row.get("task_id", ""))
+        # Without a baseline, verl's GRPO would take a whole score as an advantage.
+        async with with_siblings(str(row.get("uid") or uuid.uuid4())):
+            return await self._play(row.get("task_id", ""), sampling_params)
+
+    async def _play(self, task_id: str, sampling_params: dict[str, Any]) -> AgentLoopOutput:
+        rollout = await in_thread(Rollout, self._options, task_id)
         try:
             output = await self._converse(rollout, sampling_params)
             await in_thread(rollout.finish)
@@ -50,7 +57,8 @@ class WhetstoneAgentLoop(AgentLoopBase):  # type: ignore[misc]
         last = rollout.episode.last
         output.reward_score = last.score
         output.extra_fields["episode_id"] = rollout.episode.id
-        output.extra_fields["reward_extra_info"] = {"acc": last.score, "steps": last.step}
+        # Not `acc`: under that name, verl's validation counts each failed rollout as 0.
+        output.extra_fields["reward_extra_info"] = {"score": last.score, "steps": last.step}
         return output
 
     async def _converse(self, rollout: Rollout, sampling: dict[str, Any]) -> AgentLoopOutput:
@@ -58,6 +66,11 @@ class WhetstoneAgentLoop(AgentLoopBase):  # type: ignore[misc]
         tools = None if self._text_actions else offered
         messages = opening_messages(rollout.episode, text_actions=self._text_actions)
         tokens = await self.ct_build_initial_tokens(messages, tools=tools)
+        if len(tokens) >= self.rollout_config.prompt_length:  # verl has cut off its beginning.
+            raise InvalidRequestError(
+                f"the opening of {rollout.task_id} does not fit in data.max_prompt_length="
+                f"{self.rollout_config.prompt_length}. Raise that, or lower max_text_chars."
+            )
         if stops := self._parser.stop_token_ids:
             stops = [*(sampling.get("stop_token_ids") or ()), *stops]
             sampling = {**sampling, "stop_token_ids": stops}

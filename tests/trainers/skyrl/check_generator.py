@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from threading import current_thread
 
 import numpy as np
 import pytest
@@ -10,11 +11,11 @@ from datasets import Dataset
 from skyrl.backends.skyrl_train.utils.ppo_utils import compute_grpo_outcome_advantage
 from skyrl.train.config import GeneratorConfig, SkyRLGymConfig
 from skyrl.train.dataset import PromptDataset
-from skyrl.train.generators.utils import prepare_generator_input
+from skyrl.train.generators.utils import concatenate_generator_outputs, prepare_generator_input
 from skyrl_gym.envs.registration import registry
 from transformers import AutoTokenizer
 
-from whetstone import InfrastructureError, InvalidRequestError
+from whetstone import Episode, InfrastructureError, InvalidRequestError
 from whetstone.adapters import task_rows
 from whetstone.adapters.skyrl import WhetstoneEnv, register
 from whetstone.adapters.skyrl_generator import WhetstoneGenerator
@@ -60,17 +61,25 @@ def row(server, tokenizer, tmp_path_factory):
 
 
 @pytest.fixture
-def generate(row, tokenizer, link, run):
-    def group(*replies, meanwhile=lambda: None, timeout=900, **settings):
+def generator(tokenizer, link, run):
+    def make(*replies, meanwhile=lambda: None, timeout=900, **settings):
         registry.pop("whetstone", None)
         register(address=link.address, run=run, timeout=timeout)
         config = GeneratorConfig(**{"max_turns": 1, "max_input_length": 4000, **settings})
         script = Script(tokenizer, replies, meanwhile)
-        generator = WhetstoneGenerator(config, SkyRLGymConfig(), script, tokenizer)
-        batch, _ = prepare_generator_input(row, len(replies), {"logprobs": 1}, "", "train", 0)
-        return asyncio.run(generator.generate(batch))
+        return WhetstoneGenerator(config, SkyRLGymConfig(), script, tokenizer)
 
-    return group
+    return make
+
+
+def play(generator, rows, size):
+    batch, _ = prepare_generator_input(rows, size, {"logprobs": 1}, "", "train", 0)
+    return asyncio.run(generator.generate(batch))
+
+
+@pytest.fixture
+def generate(row, generator):
+    return lambda *replies, **settings: play(generator(*replies, **settings), row, len(replies))
 
 
 def test_a_lost_rollout_trains_nothing_and_moves_no_baseline(generate, one_real_bug, monkeypatch):
@@ -110,9 +119,31 @@ def test_an_action_in_a_cut_reply_or_in_open_thoughts_is_not_taken(
     assert [sum(r) for r in generate(FLAG, f"</think>{FLAG}")["rewards"]] == [0, one_real_bug]
 
 
-def test_a_batch_without_any_score_raises(generate, link):
+def test_a_final_grade_does_not_run_on_the_event_loop(generate, monkeypatch):
+    threads, finish = [], Episode.finish
+    monkeypatch.setattr(Episode, "finish", lambda e: threads.append(current_thread()) or finish(e))
+    output = generate("Hm. " * 2000 + FLAG, max_turns=5)
+    assert len(threads) == 1 and current_thread() not in threads
+    assert output["rollout_metrics"]["environment/score"] > 0
+
+
+def test_a_batch_without_any_score_raises(generator, row, link):
+    down = generator(FLAG, timeout=4, meanwhile=lambda: setattr(link, "losing", "requests"))
     with pytest.raises(InfrastructureError, match="no rollout of the batch"):
-        generate(FLAG, FLAG, timeout=10, meanwhile=lambda: setattr(link, "losing", "requests"))
+        play(down, [*row, row[0] | {"uid": "other"}], 1)
+
+
+def test_a_lone_lost_group_is_masked_until_the_outage_is_seen_to_last(generator, row, link):
+    """The fully asynchronous trainer asks for each group alone, and joins them in this way."""
+    asked = generator(FLAG, FLAG, timeout=4)
+    scored = play(asked, row, 2)
+    link.losing = "requests"
+    joined = concatenate_generator_outputs([scored, play(asked, row, 2)])
+    assert [any(mask) for mask in joined["loss_masks"]] == [True, True, False, False]
+    assert len({sum(reward) for reward in joined["rewards"]}) == 1
+    assert joined["rollout_metrics"]["environment/avg_lost"] == 0.5
+    with pytest.raises(InfrastructureError, match="no rollout of the batch"):
+        play(asked, row, 2)
 
 
 def test_a_mode_that_cannot_be_masked_is_refused(generate):

@@ -10,8 +10,9 @@ from transformers.utils import get_json_schema
 from trl import GRPOConfig, GRPOTrainer
 from trl.chat_template_utils import qwen2_5_chat_template
 
+from whetstone import InfrastructureError
 from whetstone.adapters import task_rows
-from whetstone.adapters.trl import environment_factories, finish_together
+from whetstone.adapters.trl import Environment, environment_factories, finish_together
 from whetstone.tools import tool_schemas
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -20,9 +21,10 @@ CALL = {"name": "flag_bug", "arguments": {"line_number": 22, "bug_category": "of
 FLAG = f"<tool_call>\n{json.dumps(CALL)}\n</tool_call>"
 
 
-def test_the_tools_that_trl_derives_match_the_protos(server):
-    for kind, factory in environment_factories(address=server.address).items():
-        for tool in tool_schemas(kind, "anthropic"):
+@pytest.mark.parametrize("tool_set", ["standard", "shell_editor"])
+def test_the_tools_that_trl_derives_match_the_protos(server, tool_set):
+    for kind, factory in environment_factories(address=server.address, tool_set=tool_set).items():
+        for tool in tool_schemas(kind, "anthropic", tool_set=tool_set):
             derived = get_json_schema(getattr(factory(), tool["name"]))["function"]["parameters"]
             wanted = tool["input_schema"]
             assert derived.get("required", []) == wanted["required"]
@@ -96,6 +98,22 @@ def test_a_reward_moves_the_weights_and_a_lost_rollout_is_left_out(scripted, ser
 def test_an_outage_teaches_nothing(scripted, link):
     trainer, moved = scripted([FLAG, "Looks fine."], lambda _: setattr(link, "losing", "requests"))
     assert all(map(math.isnan, trainer._logs["rewards"]["WhetstoneReview"])) and not moved
+
+
+def test_a_reset_that_fails_stops_training_before_any_sibling_is_played(
+    scripted, link, monkeypatch
+):
+    resets, reset = [], Environment.reset
+
+    def losing_the_second(environment, **row):
+        resets.append(environment)
+        link.losing = "requests" if len(resets) == 2 else None
+        return reset(environment, **row)
+
+    monkeypatch.setattr(Environment, "reset", losing_the_second)
+    with pytest.raises(InfrastructureError):
+        scripted([FLAG] * 4, lambda _: pytest.fail("the group was played"))
+    assert len(resets) == 2
 
 
 def test_the_example_trains_a_real_model(server, examples, tmp_path, monkeypatch):

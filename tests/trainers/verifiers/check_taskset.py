@@ -15,11 +15,10 @@ TASK = "review/bug_detection"
 
 @pytest.fixture
 def evaluate(server, link, run, examples, tmp_path):
-    split = next(task.split for task in server.list_tasks() if task.id == TASK)
-
-    def traces(model, *options):
+    def traces(model, *options, task=TASK):
+        split = next(info.split for info in server.list_tasks() if info.id == task)
         command = ["vf-eval", "@", examples / "verifiers_eval.toml", "--no-push", "--no-rich"]
-        command += ["--client.base-url", model.url, "--select.include.ids", TASK]
+        command += ["--client.base-url", model.url, "--select.include.ids", task]
         command += ["--env.taskset.split", split, "--env.taskset.task.whetstone.run", run]
         command += ["--env.taskset.task.whetstone.address", link.address, *options]
         subprocess.run(command, cwd=tmp_path, env={**os.environ, "OPENAI_API_KEY": "none"})
@@ -50,6 +49,25 @@ def test_the_model_is_not_asked_again_once_the_episode_is_over(evaluate, one_rea
     with ModelServer() as model:
         (trace,) = evaluate(model, "--env.taskset.task.whetstone.max-steps", "1")
     assert (trace["stop_condition"], len(model.requests)) == ("episode_over", 1)
+    assert trace["rewards"]["score_of_episode"]["score"] == one_real_bug
+
+
+def test_a_slow_call_that_the_harness_sends_again_is_applied_once(evaluate, server, run):
+    slow = ("run_shell", '{"command": "echo x >> log.txt; sleep 5"}')
+    quick = ("run_shell", '{"command": "echo y >> log.txt"}')
+    with ModelServer(reply(None, slow), reply(None, quick, quick), reply(None, quick)) as model:
+        options = ["--env.taskset.kind", "refactor", "--env.agent.harness.tool-timeout", "2"]
+        (trace,) = evaluate(model, *options, task="lint-cleanup")
+    (state,) = server.list_episodes(run=run)
+    assert trace["ok"] and state.step_count == 4
+    assert server.get_episode(state.episode_id).read_file("log.txt") == b"x\ny\ny\ny\n"
+
+
+def test_calls_that_the_harness_answers_itself_count_toward_the_end(evaluate, one_real_bug):
+    bad = [reply(None, ("flag_bug", "{")), *[reply(None, ("no_such_tool", "{}"))] * 9]
+    with ModelServer(reply(None, FINDING), *bad) as model:
+        (trace,) = evaluate(model, "--env.taskset.task.whetstone.max-steps", "4")
+    assert (trace["stop_condition"], len(model.requests)) == ("episode_over", 4)
     assert trace["rewards"]["score_of_episode"]["score"] == one_real_bug
 
 

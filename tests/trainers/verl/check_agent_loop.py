@@ -7,15 +7,18 @@ import sys
 from pathlib import Path
 
 import pytest
+import torch
 import verl
 from huggingface_hub import snapshot_download
 from hydra import compose, initialize_config_dir
 from verl.experimental.agent_loop.agent_loop import AgentLoopWorker
 from verl.protocol import DataProto
+from verl.trainer.ppo.core_algos import compute_grpo_outcome_advantage
+from verl.trainer.ppo.metric_utils import process_validation_metrics
 from verl.utils.dataset.rl_dataset import RLHFDataset, collate_fn
 from verl.workers.rollout.replica import TokenOutput
 
-from whetstone import InfrastructureError
+from whetstone import EpisodeOverError, InfrastructureError, InvalidRequestError
 
 TASK = "review/bug_detection"
 CALL = {"name": "flag_bug", "arguments": {"line_number": 22, "bug_category": "off_by_one"}}
@@ -55,7 +58,15 @@ def roll(data_files, link, examples, tmp_path, monkeypatch):
     monkeypatch.setenv("WHETSTONE_ADDRESS", link.address)
     model = snapshot_download("HuggingFaceTB/SmolLM2-135M-Instruct", allow_patterns="*.json")
 
-    async def generate(*replies, room=4000, option="", meanwhile=lambda: None, template=TEMPLATE):
+    async def generate(
+        *replies,
+        room=4000,
+        option="",
+        meanwhile=lambda: None,
+        template=TEMPLATE,
+        opening=5000,
+        group=0,
+    ):
         agent = tmp_path / "agent.yaml"
         agent.write_text(f"{(examples / 'verl_agent.yaml').read_text()}  {option}\n")
         overrides = [
@@ -63,7 +74,7 @@ def roll(data_files, link, examples, tmp_path, monkeypatch):
             "+actor_rollout_ref.model.override_config.attn_implementation=eager",
             "actor_rollout_ref.rollout.name=vllm",
             f"actor_rollout_ref.rollout.agent.agent_loop_config_path={agent}",
-            "data.max_prompt_length=5000",
+            f"data.max_prompt_length={opening}",
             f"data.max_response_length={room}",
             "data.filter_overlong_prompts=false",
         ]
@@ -76,6 +87,10 @@ def roll(data_files, link, examples, tmp_path, monkeypatch):
         tokenizer.chat_template = template
         dataset = RLHFDataset(data_files, tokenizer, config.data)
         row = dataset[list(dataset.dataframe["task_id"]).index(TASK)]
+        if group:  # As the default trainer's worker plays one prompt.
+            place = {"step": 0, "sample_index": 0, "rollout_n": 0, "validate": False}
+            loops = [worker._run_agent_loop({}, place, uid="u", **row) for _ in range(group)]
+            return await asyncio.gather(*loops, return_exceptions=True)
         output = await worker.generate_sequences(DataProto.from_single_dict(collate_fn([row, row])))
         assert output.batch["prompts"][0].equal(output.batch["prompts"][1])
         mask, response = output.batch["response_mask"][0].bool(), output.batch["responses"][0]
@@ -126,6 +141,36 @@ def test_text_actions_need_no_tools(roll, one_real_bug):
     text = json.dumps({"action_type": "flag_bug", **CALL["arguments"]})
     output, *_ = roll(text, "Hm.", option="text_actions: true\n  max_steps: 2")
     assert scores(output) == pytest.approx([one_real_bug] * 2)
+
+
+def test_an_opening_that_verl_would_cut_is_refused(roll):
+    with pytest.raises(InvalidRequestError, match="max_prompt_length=512"):
+        roll(FLAG, "Done.", opening=512)
+
+
+def test_validation_does_not_count_a_failed_rollout_as_0(roll, one_real_bug):
+    (output,) = roll(FLAG, "Done.", group=1)
+    facts = {name: [value] for name, value in output.extra_fields["reward_extra_info"].items()}
+    expected = {("s", "u"): 2, ("s", "lost"): 2}
+    metrics = process_validation_metrics(["s"], ["u"], facts, expected_acc_counts=expected)["s"]
+    assert metrics.keys() == {"score", "steps"} and metrics["score"] == {"mean@1": one_real_bug}
+
+
+@pytest.mark.parametrize(("lost", "kept"), [(1, 2), (2, 0)])
+def test_a_lone_survivor_is_left_out(roll, server, lost, kept):
+    alone, _ = compute_grpo_outcome_advantage(torch.ones(1, 1), torch.ones(1, 1), ["u"])
+    assert alone.item() == pytest.approx(1, abs=0.001), "verl no longer needs this"
+    spared = {state.episode_id for state in server.list_episodes(status="open")}
+    closed = []
+
+    def close_some():
+        for state in server.list_episodes(status="open"):
+            if len(closed) < lost and state.episode_id not in spared:
+                closed.append(server.resume(state.episode_id).close())
+
+    outputs = roll(FLAG, FLAG, "Done.", group=3, meanwhile=close_some)
+    assert sum(isinstance(output, EpisodeOverError) for output in outputs) == lost
+    assert sum(not isinstance(output, Exception) for output in outputs) == kept
 
 
 def test_an_outage_raises_and_pays_nothing(roll, link):
