@@ -21,6 +21,11 @@ def played(server):
         episode = server.reset(task, run="export")
         episode.step(action)
         episode.finish()
+    call = {"id": "a", "function": {"name": "submit_fix", "arguments": {"fixed_code": "x"}}}
+    said = {"role": "assistant", "content": "So.", "reasoning_content": "Hm.", "tool_calls": [call]}
+    episode = server.reset("debug/easy_001", run="export")
+    episode.attach_transcript([{"role": "user", "content": "Go."}, said], model="m")
+    episode.finish()
 
 
 @pytest.mark.parametrize("chunksize", [10 << 20, 100])
@@ -42,5 +47,5 @@ def test_datasets_loads_what_was_written(server, played, tmp_path, options, chun
             tokenize=False,
         )
 
-    assert len(written) == 5 and list(map(rendered, loaded)) == list(map(rendered, written))
+    assert len(written) == 6 and list(map(rendered, loaded)) == list(map(rendered, written))
     assert list(loaded["rewards"]) == [pytest.approx(row["rewards"]) for row in written]
