@@ -4,7 +4,7 @@ TORCH := torch==2.13.0
 PACKAGES_trl := $(TORCH) 'trl==1.20.*' 'transformers[serving]' matplotlib pydantic-settings
 PACKAGES_verl := $(TORCH) 'verl==0.9.*' pillow cachetools uvicorn fastapi
 # skyrl's own extras need a GPU, and its 0.4 needs Python 3.12.
-PACKAGES_skyrl := $(TORCH) 'skyrl-gym==0.4.*' 'skyrl==0.3.*' aiohttp jaxtyping loguru omegaconf ray
+PACKAGES_skyrl := $(TORCH) 'skyrl-gym==0.4.*' 'skyrl==0.3.*' aiohttp jaxtyping loguru omegaconf ray torchdata
 PACKAGES_verifiers := 'verifiers==0.4.*' uv
 # Not a trainer, but an agent that is checked in the same way.
 PACKAGES_mini := 'mini-swe-agent==2.4.*'
