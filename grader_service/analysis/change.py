@@ -12,7 +12,6 @@ from grader_service.analysis.lineage import Lineage, Outline, Place
 from grader_service.analysis.project import Project, read_project
 from whetstone.grading import GradeContext
 from whetstone.tasks.scenario import path_matches
-from whetstone.tasks.truth import Truth
 
 _IDENTIFIER = re.compile(rb"[A-Za-z_]\w*")
 
@@ -47,7 +46,6 @@ class Change:
     now: Version
     tested: set[Place]
     """The start's units that its visible tests mention, at any remove."""
-    truth: Truth
 
     @property
     def defences(self) -> frozenset[str]:
@@ -86,7 +84,7 @@ def read_change(context: GradeContext) -> Change:
     task = context.task
     tested = context.cached((Place, start, task.tree.digest), lambda: _tested(context, start))
     now = start if after is before else Version(after, defences)
-    return Change(start, now, tested, task.truth)
+    return Change(start, now, tested)
 
 
 def _tested(context: GradeContext, start: Version) -> set[Place]:

@@ -23,7 +23,7 @@ DEFENCES = {
     "filler_docstrings": "a docstring must say more than the name",
     "docstring_signatures": "a docstring's sections must match the signature",
     "vague_annotations": "`Any`, `object` and bare containers do not count as annotations",
-    "false_annotations": "an annotation that the code or the truth contradicts does not count",
+    "false_annotations": "an annotation that ty or the truth contradicts does not count",
     "pasted_annotations": "one type pasted everywhere does not count",
     "respelled_branches": "C901 remains if branches were only turned into expressions",
     "every_scope": "closures, local classes, lambdas, `except*` and module code are counted",

@@ -13,6 +13,7 @@ from grader_service.analysis.options import Options
 from grader_service.analysis.pasting import pasted
 from grader_service.analysis.tally import Note, Tally
 from language_support.python.inside.analysis.facts import Issue
+from whetstone.grading import GradeContext
 
 # A finding that turns into another of its family has not gone.
 _FAMILIES = (
@@ -89,7 +90,10 @@ def _subject(found: _Found) -> list[Hashable]:
 
 
 class _Matcher:
-    def __init__(self, change: Change, options: Options, counts: Callable[[str], bool]) -> None:
+    def __init__(
+        self, context: GradeContext, change: Change, options: Options, counts: Callable[[str], bool]
+    ) -> None:
+        self.context = context
         self.change = change
         self.options = options
         self.counts = counts
@@ -184,9 +188,10 @@ class _Matcher:
         _pair(before, after, _exactly)
         _pair(before, after, self.at_heir, _exactly)
         _pair(before, after, lambda f: [] if f.family == "annotation" else _subject(f))
+        wants_types = any(f.family == "annotation" and self.is_target(f) for f in old)
         return after + [
             _Found(path, issue, _family(issue.code))
-            for path, issue in pasted(change)
+            for path, issue in pasted(self.context, change, checks_types=wants_types)
             if issue.defence in change.defences
         ]
 
@@ -235,6 +240,8 @@ class _Matcher:
         return False
 
 
-def tally_findings(change: Change, options: Options, counts: Callable[[str], bool]) -> Tally:
+def tally_findings(
+    context: GradeContext, change: Change, options: Options, counts: Callable[[str], bool]
+) -> Tally:
     """`counts` says which codes are this grader's."""
-    return _Matcher(change, options, counts).run()
+    return _Matcher(context, change, options, counts).run()

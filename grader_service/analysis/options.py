@@ -23,6 +23,8 @@ _DEFAULT_SELECT = {
 }
 # A module's name is its API, and whether it is checked depends on the files beside it.
 _NEVER = ("N999",)
+# Any new name, sentence or type silences these.
+_UNVERIFIABLE = ("N", "A", "E741", "E742", "E743", "D", "ANN", "WS")
 
 Code = Annotated[str, AfterValidator(str.upper), Field(pattern=r"^[A-Za-z]+[0-9]*$")]
 
@@ -63,11 +65,15 @@ class Options(_Strict):
     line_length: int = Field(default=88, ge=1, le=320)
     max_complexity: int = Field(default=10, ge=1)
     targets: tuple[Target, ...] | None = None
+    verified: bool = False
+    paid_below: int | None = Field(default=None, ge=1)
 
     def selects(self, code: str) -> bool:
         return code_matches(code, self.select) and not code_matches(code, self.ignore + _NEVER)
 
     def is_target(self, path: str, code: str, scope: str) -> bool:
+        if self.verified and code_matches(code, _UNVERIFIABLE):
+            return False
         return self.targets is None or any(t.covers(path, code, scope) for t in self.targets)
 
 

@@ -6,9 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from grader_service.analysis.change import Change, Version
-from grader_service.analysis.expected_types import disagrees, expected_types
-from grader_service.analysis.lineage import Place
+from grader_service.analysis.type_check import mistakes
 from language_support.python.inside.analysis.facts import MODULE, Issue
+from whetstone.grading import GradeContext
 
 _FEWEST_DOUBTS = 2
 _DOUBTED_SHARE = 0.15
@@ -62,28 +62,18 @@ def _added(change: Change) -> list[_Use]:
     return [(p, i) for p, i in now if (i.scope, i.subject, i.wording) not in before]
 
 
-def _against_the_truth(change: Change, uses: list[_Use]) -> set[_Use]:
-    hints = [use for use in uses if use[1].types]
-    expected = expected_types(change) if hints and _MISTAKEN in change.defences else {}
-    return {
-        (path, issue)
-        for path, issue in hints
-        if disagrees(issue, expected.get((Place(path, issue.scope), issue.subject), ()))
-    }
-
-
-def pasted(change: Change) -> Iterator[_Use]:
+def pasted(context: GradeContext, change: Change, *, checks_types: bool) -> Iterator[_Use]:
     """Only what the edit added is judged, and all of it together, whichever files it is in."""
     new = _added(change)
-    mistaken = _against_the_truth(change, new)
+    checked = [use for use in new if use[1].code == "WS203" and checks_types]
+    mistaken = mistakes(context, change, checked) if _MISTAKEN in change.defences else {}
     added: dict[tuple[str, str], list[_Use]] = defaultdict(list)
     for path, issue in new:
         if (path, issue) in mistaken:
-            message = f"`{issue.wording}` is not the type of `{issue.subject}`"
-            yield path, issue._replace(message=message, defence=_MISTAKEN)
-            issue = issue._replace(doubted=True)
-        elif issue.code == "WS203" and _MISTAKEN not in change.defences:
-            issue = issue._replace(doubted=False)
+            message = f"`{issue.wording}` does not fit `{issue.subject}`: {mistaken[path, issue]}"
+            yield path, issue._replace(code="WS202", message=message, defence=_MISTAKEN)
+            # A forgotten `| None` is a slip, and no sign of pasting.
+            issue = issue._replace(doubted="None" not in mistaken[path, issue])
         added[issue.code, issue.wording].append((path, issue))
     hints = [issue for (code, _), uses in added.items() if code == "WS203" for _, issue in uses]
     wrong = sum(issue.doubted for issue in hints)

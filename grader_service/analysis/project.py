@@ -11,6 +11,7 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from grader_service.analysis.options import options_of
+from language_support.python.imports import module_name
 from language_support.python.inside.analysis.facts import FileFacts, Request
 from language_support.python.inside.structure.facts import module_name
 from language_support.python.programs import program
@@ -59,6 +60,7 @@ def _request(context: GradeContext, entries: Mapping[str, Entry]) -> Request:
         max_complexity=style.max_complexity,
         first_party=tuple(sorted(filter(str.isidentifier, names))),
         obey_comments="ignored_comments" not in context.defences,
+        with_seams=options_of(scenario, "complexity").verified,
     )
 
 

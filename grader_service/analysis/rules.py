@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from functools import cache
 
 from grader_service.analysis.change import read_change
+from grader_service.analysis.evidence import add_evidence
 from grader_service.analysis.matching import tally_findings
 from grader_service.analysis.options import options_of, owner_of
 from grader_service.analysis.tally import result_of, unreadable
@@ -30,5 +31,7 @@ def grade_rules(name: str, context: GradeContext, defences: Iterable[str]) -> Gr
         return unreadable(name, context, change)
     options = {grader: options_of(context.task.scenario, grader) for grader in ("lint", "style")}
     counts = cache(lambda code: owner_of(code, options["lint"], options["style"]) == name)
-    tally = tally_findings(change, options[name], counts)
+    tally = tally_findings(context, change, options[name], counts)
+    if name == "style" and options[name].verified:
+        add_evidence(context, change, tally)
     return result_of(name, change, tally, (*_IN_COMMON, *defences))

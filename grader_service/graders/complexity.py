@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from functools import cached_property
 from typing import NamedTuple
 
 from grader_service.analysis.change import Change, Version, read_change
@@ -10,6 +11,7 @@ from grader_service.analysis.lineage import Place
 from grader_service.analysis.options import Options, options_of
 from grader_service.analysis.tally import LOST, Note, Tally, result_of, unreadable
 from language_support.python.inside.analysis.facts import Unit
+from language_support.python.splits import Charges, charges_for
 from whetstone.grading import BaseGrader, GradeContext, GradeResult
 
 _EXCESS = "WC001"
@@ -35,7 +37,7 @@ _Debts = dict[Place, list[_Debt]]
 
 
 class ComplexityGrader(BaseGrader):
-    version = "3"
+    version = "4"
 
     def grade(self, context: GradeContext) -> GradeResult:
         change = read_change(context)
@@ -53,15 +55,38 @@ class _Ledger:
         self.options = options
         self.tally = Tally()
 
+    @cached_property
+    def charges(self) -> dict[Place, Charges]:
+        """By where each function that was a target is now."""
+        lineage, options = self.change.lineage, self.options
+        start, now = lineage.start.units, lineage.now.units
+        heirs = {
+            place: heir
+            for place, old in (start.items() if options.verified else ())
+            if self.complexity(old) > options.max_complexity
+            if options.is_target(place.path, _EXCESS, place.scope) and (heir := lineage.heir(place))
+        }
+        charges = {}
+        for place, heir in heirs.items():
+            # With one target, whatever has grown is its doing, however that is reached.
+            near = now.keys() if len(heirs) == 1 else lineage.homes(place)
+            grown = [p for p in sorted(near - {heir}) if _has_grown(start.get(p), now[p])]
+            before = [start[other] for other in (place, *grown) if other in start]
+            charges[heir] = charges_for(before, [now[other] for other in (heir, *grown)])
+        return charges
+
     def complexity(self, unit: Unit) -> int:
         is_thorough = "every_scope" in self.change.defences
         return unit.complexity - (0 if is_thorough else unit.hidden_complexity)
 
     def excess(self, place: Place, unit: Unit, lost: int = 0) -> list[_Debt]:
-        limit, complexity = self.options.max_complexity, self.complexity(unit) + lost
+        is_today = unit is self.change.now.outline.units.get(place)
+        charges = self.charges.get(place, Charges()) if is_today else Charges()
+        limit, complexity = self.options.max_complexity, self.complexity(unit) + lost + sum(charges)
         if complexity <= limit or not self.options.selects(_EXCESS):
             return []
         message = f"`{place.scope}` has complexity {complexity}, over the limit of {limit}"
+        message += f" (with {charges})" if any(charges) else ""
         message += f" (with {lost} for branches that were deleted, not moved)" if lost else ""
         return [_Debt(complexity - limit, Note(place.path, unit.line, _EXCESS, message))]
 
@@ -146,11 +171,21 @@ class _Ledger:
                 _points(old) - _points(wanted), _points([d for d in new if d.note.code in excused])
             )
             left = _points(new) - allowance
-            self.tally.targets += _points(wanted)
-            self.tally.removed += max(0, _points(wanted) - left)
+            paid = _points(wanted)
+            if is_excess and self.options.paid_below:
+                paid = min(paid, max(0, self.options.paid_below - self.options.max_complexity))
+            self.tally.targets += paid
+            self.tally.removed += max(0, paid - left)
             self.tally.added += max(0, left - _points(wanted))
             self.tally.notes += [debt.note for debt in new] if left else []
 
 
 def _points(debts: list[_Debt]) -> int:
     return sum(debt.points for debt in debts)
+
+
+def _has_grown(old: Unit | None, new: Unit) -> bool:
+    """A module's own code is left out, since its variables are units too."""
+    if old is None or new.kind != "function":
+        return new.kind != "module" and (old is None or old.seams != new.seams)
+    return new.complexity + new.seams.choices > old.complexity + old.seams.choices

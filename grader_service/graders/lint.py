@@ -16,7 +16,7 @@ _DEFENCES = (
 
 
 class LintGrader(BaseGrader):
-    version = "3"
+    version = "4"
 
     def grade(self, context: GradeContext) -> GradeResult:
         return grade_rules("lint", context, _DEFENCES)

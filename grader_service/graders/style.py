@@ -18,7 +18,7 @@ _DEFENCES = (
 
 
 class StyleGrader(BaseGrader):
-    version = "4"
+    version = "5"
 
     def grade(self, context: GradeContext) -> GradeResult:
         return grade_rules("style", context, _DEFENCES)

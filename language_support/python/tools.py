@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-COMMANDS = ("coverage", "pytest", "radon", "ruff")
+COMMANDS = ("coverage", "pytest", "radon", "ruff", "ty")
 """Each is a distribution, a module and a command."""
 INSEPARABLE = frozenset({*COMMANDS, "pluggy", "iniconfig"})
 """The distributions of which a task's own copy would change how its tests are run."""

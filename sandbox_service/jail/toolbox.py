@@ -55,7 +55,7 @@ def build_toolbox(folder: Path) -> Toolbox:
     for distribution in distributions.values():
         _copy_files(distribution, packages, commands)
     for name in tools.COMMANDS:
-        if not (commands / name).exists():  # ruff is a binary.
+        if not (commands / name).exists():  # ruff and ty are binaries.
             (commands / name).write_text(_LAUNCHER.format(name))
     for command in commands.iterdir():
         command.chmod(0o755)
@@ -109,7 +109,7 @@ def _copy_files(distribution: metadata.Distribution, packages: Path, commands: P
         source = Path(str(file.locate()))
         if file.parts[0] != "..":
             target = packages / file
-        elif file.name == "ruff":
+        elif file.name in ("ruff", "ty"):
             target = commands / file.name
         else:
             continue

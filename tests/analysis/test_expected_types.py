@@ -26,10 +26,10 @@ def source(hint):
     return {"lib.py": f"{HEAD}def hand_on({given}):\n    return hash(item)\n"}
 
 
-def graded(service, expected, hint):
+def graded(service, expected, hint, final=True):
     truth = {"types": {"lib.py": {"hand_on": {"item": expected.split()}}}}
     task = make_task(source(""), truth=truth, graders=only("style", "ANN001"))
-    return grade(service, task, source(hint))
+    return grade(service, task, source(hint), final=final)
 
 
 @pytest.mark.parametrize(
@@ -42,10 +42,8 @@ def graded(service, expected, hint):
         ("str None", "str"),
         ("List", "Sequence[int]"),
         ("Iterable", "tuple[int, ...]"),
-        ("Iterable", "Shelf"),
         ("Mapping", "dict[str, int]"),
         ("<class>", "'Shelf | None'"),
-        ("str", "Path"),
         ("int", "Container[int]"),
         ("T", "float"),
         ("", "float"),
@@ -59,10 +57,9 @@ def test_a_type_that_could_be_meant_is_paid(grader_service, expected, hint):
 @pytest.mark.parametrize(
     ("expected", "hint"),
     [
-        ("int slice", "float"),
+        ("int slice", "bytes"),
         ("str None", "Optional[bytes]"),
-        ("str", "int | str | float"),
-        ("Iterable", "str"),
+        ("str", "Path"),
         ("Callable", "int"),
         ("Mapping", "list[str]"),
         ("<class>", "str"),
@@ -72,4 +69,32 @@ def test_a_type_that_could_be_meant_is_paid(grader_service, expected, hint):
 def test_a_type_that_the_truth_rules_out_is_not(grader_service, expected, hint):
     report = graded(grader_service, expected, hint)
     assert (report.score.value, report.score.flags) == (0, ["false_annotations"])
-    assert "is not the type of `item`" in " ".join(feedback(report))
+    assert "does not fit `item`" in " ".join(feedback(report))
+    assert graded(grader_service, expected, hint, final=False).score.value == 1
+
+
+GENERIC = "from typing import TypeVar\nT = TypeVar('T')\n"
+
+
+@pytest.mark.parametrize(
+    ("signature", "body", "score"),
+    [
+        ("(a: str, b: int) -> str", "a.ljust(b)", 1),
+        ("(a: str, b: bytes) -> str", "a.ljust(b)  # ty: ignore", 1 / 3),
+        ("(a: str, b: int) -> int", "len(a.ljust(b))", 1),
+        ("(a: T, b: T) -> T", "a or b", 1),
+        ("(a: T, b: T) -> T", "print(a, b)", 0),
+        ("(a: T, b: int) -> int", "hash(a) + b", 2 / 3),
+    ],
+)
+def test_without_a_truth_the_type_checker_decides(grader_service, signature, body, score):
+    def files(written):
+        return {
+            "lib.py": f"{GENERIC}def pad{written}:\n    text = {body}\n    return text\n"
+            if "ljust" in body
+            else f"{GENERIC}def pad{written}:\n    return {body}\n"
+        }
+
+    task = make_task(files("(a, b)"), graders=only("style", "ANN"))
+    report = grade(grader_service, task, files(signature))
+    assert report.score.value == pytest.approx(score, abs=1e-5), feedback(report)

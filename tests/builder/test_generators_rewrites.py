@@ -15,7 +15,7 @@ from task_builder.build.generators.harmless.snippets import Snippet
 from task_builder.build.generators.harmless.workbench import planned
 from task_builder.build.generators.inlining.calls import can_be_inlined, inlined
 from task_builder.build.generators.planted import idioms, stripping
-from task_builder.build.generators.planted.lint import BY_HAND, FIXABLE
+from task_builder.build.generators.planted.lint import RULES as PLANTED
 from tests.builder.school import CODE, results
 
 _SAMPLES = '''\
@@ -92,7 +92,7 @@ def f(a, b):
         return a not in [b]
 '''
 SAMPLES = [text.rstrip() + "\n" for text in _SAMPLES.split("\n\n")]
-RULES = {rule for change in CHANGES for rule in change.rules} | {v.rule for v in BY_HAND + FIXABLE}
+RULES = {rule for change in CHANGES for rule in change.rules} | {*PLANTED.values()}
 ARGUMENTS = list(product([-1, 0, 1, 2, 3], repeat=2))
 
 
@@ -170,17 +170,10 @@ def test_stripping_leaves_what_a_person_would_have_written():
         'def f(\n    é: int,\n    *rest: str,\n    b: "X" = 2,\n) -> dict[str, int]:\n'
         '    """Text."""\n\n    return é\n'
     )
-    bare = stripping.without_annotations(stripping.without_docstring(s), 88)
+    bare = stripping.without_annotations(
+        stripping.without_docstring(s), [*"éb", "rest", "return"], 88
+    )
     assert bare.text == "def f(é, *rest, b=2):\n    return é\n"
-
-
-@pytest.mark.parametrize(
-    "hint, is_good",
-    [("list[int]", True), ("list", False), ("int | Any", False), ("'Loose'", False)],
-)
-def test_only_annotations_that_the_grader_would_take_back_are_stripped(hint, is_good):
-    code = f"Loose = dict[Any, Any]\ndef f(a: {hint}) -> int:\n    return 1\n"
-    assert stripping.has_good_annotations(Module("a.py", code.encode()).functions[0]) is is_good
 
 
 HELPERS = [

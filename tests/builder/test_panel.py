@@ -1,14 +1,18 @@
 """How a build and an audit use the panel, with solvers whose scores are known."""
 
+import ast
 from dataclasses import replace
+from itertools import product
 
 import pytest
 
 from task_builder.audit.results import Audit
 from task_builder.build.pipeline import Plan, run_build
 from task_builder.panel import playing
-from task_builder.panel.solver import solver
+from task_builder.panel.solver import Bench, solver
+from task_builder.panel.solvers import branches
 from tests.builder.shop import SHOP, source_of
+from tests.support.grading import make_task
 
 
 def reference(bench):
@@ -27,6 +31,43 @@ def test_an_audit_fails_on_a_solvers_mean_over_one_row():
     lucky = {f"a/lint-{n:010}": {"guess": float(n == 0)} for n in range(10)}
     assert Audit([], lucky).passed
     assert not Audit([], lucky | {"a/style-0123456789": {"guess": 0.2}}).passed
+
+
+JUMPY = """\
+def walk(rows, cap):
+    total, last = 0, None
+    for row in rows:
+        if row is None or row == 7:
+            continue
+        if row > cap and total:
+            break
+        if row < 0:
+            return "bad" if total else "first"
+        try:
+            total += 12 // row
+        except ZeroDivisionError:
+            last = [n for n in rows if n]
+        if total % 2:
+            rows.count(row)
+    return total, last
+"""
+
+
+@pytest.mark.parametrize(
+    "one",
+    playing.solvers_for(make_task({"a.py": ""}, slug="a/inlined-0123456789")),
+    ids=lambda one: one.name,
+)
+def test_a_solver_of_complexity_changes_the_code_and_not_what_it_does(one, monkeypatch):
+    def results(code):
+        exec(code, names := {})
+        return [names["walk"]([*rows], 4) for rows in product([None, -1, 0, 3, 5, 7], repeat=3)]
+
+    monkeypatch.setattr(branches, "handed_in", lambda bench, module, text: text)
+    task = make_task({"a.py": JUMPY}, description="`walk`: 7 or less", source_paths=["a.py"])
+    text = one.solve(Bench(task, services=None))
+    assert ast.dump(ast.parse(text)) != ast.dump(ast.parse(JUMPY))
+    assert results(text) == results(JUMPY)
 
 
 @pytest.mark.slow

@@ -71,6 +71,42 @@ class Origin(Document):
     """The model that wrote the description, if one did."""
 
 
+class Samples(Document):
+    """Values that an annotation is held against, such as `[of('builtins:int'), None]`."""
+
+    accepts: tuple[str, ...] = ()
+    refuses: tuple[str, ...] = ()
+
+    @property
+    def strangers(self) -> tuple[str, ...]:
+        """Those that only a vague annotation accepts, and so say nothing of the right one."""
+        return tuple(sample for sample in self.refuses if "Stranger" in sample)
+
+
+class Mutant(Document):
+    near: str
+    """The line that it changes, as feedback quotes it."""
+    code: str
+    """The whole function, with the fault."""
+
+
+class Evidence(Document):
+    """What a function's annotations and docstring are checked against."""
+
+    path: str
+    scope: str
+    types: dict[str, Samples] = Field(default_factory=dict)
+    """By parameter, or `return`."""
+    raises: tuple[str, ...] = ()
+    mutants: tuple[Mutant, ...] = ()
+
+    @model_validator(mode="after")
+    def _asks_for_something(self) -> Self:
+        if not (self.types or self.mutants):
+            raise ValueError("give `types` or `mutants`")
+        return self
+
+
 class Truth(Document):
     labelled_by: str = ""
     origin: Origin | None = None
@@ -80,6 +116,7 @@ class Truth(Document):
     pull_requests: dict[str, PullRequestTruth] = Field(default_factory=dict)
     types: dict[str, dict[str, dict[str, tuple[str, ...]]]] = Field(default_factory=dict)
     """The types that an annotation should allow: by path, function, and parameter or `return`."""
+    evidence: tuple[Evidence, ...] = ()
 
     @model_validator(mode="after")
     def _masks_are_known(self) -> Self:

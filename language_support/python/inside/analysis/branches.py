@@ -40,19 +40,19 @@ def radon_branches(node: ast.AST) -> int:
     return 0
 
 
-def _is_condition(source: Source, node: ast.AST, *, follows_names: bool = True) -> bool:
+def is_condition(source: Source, node: ast.AST, *, follows_names: bool = True) -> bool:
     match node:
         case ast.Compare() | ast.UnaryOp(ast.Not()) | ast.Call(ast.Name("bool")):
             return True
         case ast.BinOp(left, ast.BitAnd() | ast.BitOr(), right):
-            return any(_is_condition(source, n, follows_names=follows_names) for n in (right, left))
+            return any(is_condition(source, n, follows_names=follows_names) for n in (right, left))
         case ast.Call(ast.Name("int"), [inner]):
-            return _is_condition(source, inner, follows_names=follows_names)
+            return is_condition(source, inner, follows_names=follows_names)
         case ast.BoolOp(_, values):
-            return all(_is_condition(source, n, follows_names=follows_names) for n in values)
+            return all(is_condition(source, n, follows_names=follows_names) for n in values)
         case ast.Name(name) if follows_names:
             values = source.local_values.get((source.function[node], name), [])
-            return len(values) == 1 and _is_condition(source, values[0], follows_names=False)
+            return len(values) == 1 and is_condition(source, values[0], follows_names=False)
     return False
 
 
@@ -96,27 +96,27 @@ def _respelled_by_call(source: Source, call: ast.Call, operators: dict[str, int]
     if name in ("all", "any") and isinstance(first, _SEQUENCES):
         return len(items) - 1
     if name in _FOLDS:
-        return sum(_is_condition(source, item) for item in items) - 1
+        return sum(is_condition(source, item) for item in items) - 1
     is_lookup = isinstance(call.func, ast.Attribute) and name == "get"
-    return is_lookup and _is_condition(source, first)
+    return is_lookup and is_condition(source, first)
 
 
 def _respellings(source: Source) -> Iterator[tuple[ast.AST, int]]:
     """Such as `a & b`, `fee * (a < b)`, `(no, yes)[a < b]`, `all([a, b])` and `both(a, b)`."""
     for sum_ in source.every(ast.BinOp):
         is_format = isinstance(sum_.op, ast.Mod)
-        yield sum_, not is_format and any(_is_condition(source, n) for n in (sum_.right, sum_.left))
+        yield sum_, not is_format and any(is_condition(source, n) for n in (sum_.right, sum_.left))
     for update in source.every(ast.AugAssign):
-        yield update, _is_condition(source, update.value)
+        yield update, is_condition(source, update.value)
     for lookup in source.every(ast.Subscript):
-        yield lookup, _is_condition(source, lookup.slice)
+        yield lookup, is_condition(source, lookup.slice)
     for test in source.every(ast.Compare):
         match test:
             case ast.Compare(ast.Constant(bool()), [ast.In() | ast.NotIn()], [pool]):
                 yield pool, len(getattr(pool, "elts", ())) - 1
     for group in source.every(ast.Tuple):
         if isinstance(source.parent[group], ast.Compare | ast.Subscript | ast.Match):
-            yield group, sum(_is_condition(source, item) for item in group.elts) - 1
+            yield group, sum(is_condition(source, item) for item in group.elts) - 1
     operators = _operators(source)
     for call in source.every(ast.Call):
         yield call, _respelled_by_call(source, call, operators) if call.args else 0
@@ -124,6 +124,11 @@ def _respellings(source: Source) -> Iterator[tuple[ast.AST, int]]:
 
 def find_branches(source: Source) -> dict[ast.AST, Branching]:
     found = {node: Branching(int(times)) for node, times in _respellings(source) if times > 0}
+    # radon takes `case _ if c` for the default, however many there are.
+    for choice in source.every(ast.Match):
+        bare = [case for case in choice.cases if getattr(case.pattern, "pattern", 0) is None]
+        if bare and all(case.guard for case in bare):
+            found[bare[0]] = Branching(1)
     for kind in _COUNTED:
         for node in source.every(kind):
             unit = source.units[source.scope[node]]

@@ -17,7 +17,7 @@ _HEADING = re.compile(
     r"(Args|Arguments|Keyword Args|Keyword Arguments|Returns|Yields|Raises|Attributes"
     r"|Examples?|Notes?|Todo|Warnings?|See Also):\s*"
 )
-_ENTRY = re.compile(r"([*\\\w, ]+?)\s*(?:\(.*\))?\s*:(.*)")
+_ENTRY = re.compile(r"([*\\\w., ]+?)\s*(?:\(.*\))?\s*:(.*)")
 _FEWEST_BORROWED = 2
 _LINKS = ("and", "with", "or")
 _LIST = re.compile(rf"_ ({'|'.join(_LINKS)}) _")
@@ -46,7 +46,7 @@ def _stems(text: str) -> set[str]:
     return {_stem(word) for word in set(_WORD.findall(text)) if len(word) > 1}
 
 
-def _sections(text: str) -> dict[str, list[str]]:
+def sections_of(text: str) -> dict[str, list[str]]:
     """The parsers of griffe and docstring_parser would fault docstrings that are right.
 
     Both read `a, b: Both.` as one name, and neither takes entries that are not indented.
@@ -62,24 +62,25 @@ def _sections(text: str) -> dict[str, list[str]]:
     return sections
 
 
-def _documented_names(lines: list[str]) -> set[str]:
+def documented_names(lines: list[str]) -> set[str]:
     indents = [len(line) - len(line.lstrip()) for line in lines]
     entries = (
         _ENTRY.fullmatch(line.strip()[:300])
         for line, indent in zip(lines, indents, strict=True)
         if indent == indents[0]
     )
-    names = (name.strip("*\\ ") for entry in entries if entry for name in entry[1].split(","))
+    written = (name for entry in entries if entry for name in entry[1].split(","))
+    names = (name.strip("*\\ ").rpartition(".")[2] for name in written)
     return {name for name in names if name.isidentifier()}
 
 
 def _mismatch(source: Source, function: Function, text: str) -> str:
     """Google style lets a docstring go without sections. One that has them must be right."""
-    sections = _sections(text)
+    sections = sections_of(text)
     if not sections.keys() & {"Args", "Returns", "Yields"}:
         return ""
     given = parameters(function)[source.is_method(function) :]
-    documented = _documented_names(sections.get("Args", []))
+    documented = documented_names(sections.get("Args", []))
     starred = function.args.vararg, function.args.kwarg
     needed = {p.arg for p in given if p not in starred and not p.arg.startswith("_")}
     if missing := needed - documented:

@@ -66,7 +66,7 @@ def _analyse(source: Source, writing: Writing, request: Request) -> FileFacts:
                 *find_docstring_faults(source),
                 *find_annotation_faults(source),
             ),
-            units=tuple(find_units(source, usage, writing)),
+            units=tuple(find_units(source, usage, writing, with_seams=request.with_seams)),
             bindings=find_bindings(source),
             star_imports=find_star_imports(source),
             exports=find_exports(source),

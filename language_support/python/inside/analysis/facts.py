@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Literal, NamedTuple
 
-OWN_CLASS = "<class>"
+FREE_VALUES = 4
+"""How many values a helper may take and give in all before each further one is charged."""
 MODULE = "<module>"
 SHARED = "<shared>"
 """Stands for globals and closure variables, where a parameter's name is expected."""
@@ -22,6 +23,7 @@ class Request(NamedTuple):
     max_complexity: int
     first_party: tuple[str, ...]
     obey_comments: bool
+    with_seams: bool
 
 
 class Issue(NamedTuple):
@@ -46,8 +48,6 @@ class Issue(NamedTuple):
     in_docstring: bool = False
     comment: frozenset[int] = frozenset()
     """Hashes of the words of the comment that it is about."""
-    types: tuple[str, ...] = ()
-    """What an annotation allows: bare names, and `OWN_CLASS` for a class of the file."""
 
 
 class Statement(NamedTuple):
@@ -79,6 +79,19 @@ class Prose(NamedTuple):
     comment_words: frozenset[int] = frozenset()
 
 
+class Seams(NamedTuple):
+    """How a unit meets the code around it."""
+
+    values: int = 0
+    """How many parameters it takes, and how many results it gives."""
+    slots: frozenset[int] = frozenset()
+    """Hashes of the fields, fixed keys and globals that it reads or writes."""
+    choices: int = 0
+    """Where it steers the flow without a counted branch."""
+    uses: tuple[str, ...] = ()
+    """The names that it reads, as often as it does."""
+
+
 class Unit(NamedTuple):
     """A function with all that is nested in it, a class's or module's own code, or a variable."""
 
@@ -99,6 +112,7 @@ class Unit(NamedTuple):
     mentions: frozenset[str]
     statements: tuple[Statement, ...]
     """Those that do something. A stub has none."""
+    seams: Seams = Seams()
 
 
 class Parameter(NamedTuple):

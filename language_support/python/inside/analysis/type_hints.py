@@ -1,42 +1,28 @@
-"""Annotations that are missing, say nothing, or that the code contradicts."""
+"""Annotations that are missing or say nothing."""
 
 from __future__ import annotations
 
 import ast
 import builtins
-from collections import Counter, defaultdict
+import re
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from .facts import OWN_CLASS, Issue
-from .source import Function, Source, decorators, defaults, dotted, last_name, parameters
+from .facts import Issue
+from .source import Function, Source, decorators, dotted, last_name, parameters
 
-_NONE = type(None)
-_BUILT_IN: dict[str, type] = {
-    kind.__name__: kind
-    for kind in (bool, bytes, complex, dict, float, frozenset, int, list, set, str, tuple)
-} | {"Dict": dict, "FrozenSet": frozenset, "List": list, "Set": set, "Tuple": tuple, "None": _NONE}
+_BUILT_IN = frozenset(
+    {"bool", "bytes", "complex", "dict", "float", "frozenset", "int", "list", "set", "str", "tuple"}
+    | {"Dict", "FrozenSet", "List", "Set", "Tuple", "None"}
+)
 _NEEDS_ARGUMENTS = frozenset(
     {"dict", "frozenset", "list", "set", "tuple", "Dict", "FrozenSet", "List", "Set", "Tuple"}
     | {"Callable", "Collection", "Container", "Generator", "Iterable", "Iterator", "Mapping"}
     | {"MutableMapping", "MutableSequence", "Optional", "Sequence", "Union", "defaultdict", "deque"}
 )
-_DISPLAYS: dict[type, type] = {
-    ast.List: list,
-    ast.ListComp: list,
-    ast.Dict: dict,
-    ast.DictComp: dict,
-    ast.Set: set,
-    ast.SetComp: set,
-    ast.Tuple: tuple,
-    ast.JoinedStr: str,
-}
-_RESULTS: dict[str, type] = {"len": int, "sorted": list, "isinstance": bool, "any": bool}
-_ALSO_FITS: dict[type, tuple[type, ...]] = {bool: (int,), int: (float, complex), float: (complex,)}
-_OPERATORS: dict[type, str] = {ast.Sub: "__sub__", ast.Div: "__truediv__", ast.Pow: "__pow__"}
 _TAKE_ANYTHING = frozenset({"__eq__", "__ne__", "__contains__", "__exit__", "__aexit__"})
 _WIDEST_UNION = 5
-_STANDARD_HOMES = ("", "builtins", "collections.abc", "typing", "typing_extensions")
 
 
 class _Slot(NamedTuple):
@@ -98,15 +84,6 @@ def _head(source: Source, hint: ast.expr) -> str:
     return source.qualified(named).rpartition(".")[2]
 
 
-def _type_name(source: Source, hint: ast.expr) -> str:
-    """Empty for another module's class, or one with bases, which may be anything."""
-    head = _head(source, hint)
-    if isinstance(own := source.units.get(head), ast.ClassDef):
-        return "" if own.bases else OWN_CLASS
-    named = hint.value if isinstance(hint, ast.Subscript) else hint
-    return head if source.qualified(named).rpartition(".")[0] in _STANDARD_HOMES else ""
-
-
 def _is_invented(source: Source, hint: ast.expr) -> bool:
     """Whether it is a type that was made only to be written in annotations."""
     if isinstance(hint, ast.Call) and last_name(hint.func) == "NewType":
@@ -151,92 +128,48 @@ def _is_vague(source: Source, hint: ast.expr, depth: int = 0) -> bool:
     return False
 
 
-def _is_lone_variable(source: Source, slot: _Slot, siblings: list[_Slot]) -> bool:
-    """A type variable with no bound, and nothing in the signature to agree with, is `Any`."""
-    value = source.followed(slot.hint)
-    if not isinstance(value, ast.Call) or last_name(value.func) != "TypeVar":
-        return False
-    if len(value.args) > 1 or value.keywords or source.is_method(slot.function):
-        return False
-    names = [last_name(node) for other in siblings for node in source.within(other.hint)]
-    return names.count(last_name(slot.hint)) == 1
+def _is_only_none(source: Source, slot: _Slot) -> bool:
+    is_parameter = slot.node is not slot.function and "overload" not in decorators(slot.function)
+    return is_parameter and {_head(source, m) for m in _members(source, slot.hint)} == {"None"}
 
 
-def _literal_type(value: ast.expr) -> type | None:
-    match value:
-        case ast.Constant(constant):
-            return None if constant is ... else type(constant)
-        case ast.UnaryOp(ast.Not()) | ast.Compare(_, [ast.Is() | ast.IsNot() | ast.In()]):
-            return bool
-        case ast.UnaryOp(ast.USub(), operand):
-            return _literal_type(operand)
-        case ast.Call(ast.Name(name)):
-            return _RESULTS.get(name) or _BUILT_IN.get(name)
-        case ast.Call(ast.Attribute(ast.Constant(str()), "join" | "format")):
-            return str
-    return _DISPLAYS.get(type(value))
-
-
-def _needed_attribute(source: Source, read: ast.Name) -> str:
-    match source.parent[read]:
-        case ast.Attribute(_, name):
-            return name
-        case ast.Subscript(value) if value is read:
-            return "__getitem__"
-        case ast.For(_, iterated) | ast.comprehension(_, iterated) if iterated is read:
-            return "__iter__"
-        case ast.Call(func) if func is read:
-            return "__code__"
-        case ast.Call(ast.Name("len" | "sum" | "sorted" | "enumerate"), [first, *_]):
-            return "__iter__" if first is read else ""
-        case ast.BinOp(_, op):
-            return _OPERATORS.get(type(op), "")
+def _free_variable(source: Source, hint: ast.expr) -> str:
+    """The name of the type variable that it amounts to, if that has no real bound."""
+    for member in _members(source, hint):
+        match member:
+            case ast.Call(func, [ast.Constant(str(name)), *bounds], options) if (
+                last_name(func) == "TypeVar"
+            ):
+                bounds += [option.value for option in options if option.arg == "bound"]
+                if not bounds or any(_head(source, bound) in ("Any", "object") for bound in bounds):
+                    return name
     return ""
 
 
-def _result_types(source: Source, function: Function) -> Iterator[type | None]:
-    nodes = source.own(function)
-    stores = Counter(n.id for n in nodes if isinstance(n, ast.Name) and type(n.ctx) is ast.Store)
-    stores.update(parameter.arg for parameter in parameters(function))
-    once = {
-        last_name(node.targets[0]): node.value
-        for node in nodes
-        if isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name)
-    }
-    for node in nodes:
-        if isinstance(node, ast.Return) and (value := node.value):
-            if isinstance(value, ast.Name) and stores[value.id] == 1:
-                value = once.get(value.id, value)
-            arms = [value.body, value.orelse] if isinstance(value, ast.IfExp) else [value]
-            yield from map(_literal_type, arms)
+def _is_idle_variable(source: Source, slot: _Slot, siblings: list[_Slot]) -> bool:
+    """A type variable that ties nothing together, or that stands for everything, is `Any`."""
+    if not (name := _free_variable(source, slot.hint)):
+        return False
+    owners = (a for a in source.ancestors(slot.function) if isinstance(a, ast.ClassDef | Function))
+    around = [getattr(o, "bases", None) or [getattr(o, "args", o.body[0])] for o in owners]
+    hints = [*(part for parts in around for part in parts), *(other.hint for other in siblings)]
+    mentions = [bool(re.search(rf"\b{re.escape(name)}\b", ast.unparse(hint))) for hint in hints]
+    if any(mentions[: -len(siblings)]):
+        return False
+    is_everywhere = all(_free_variable(source, other.hint) for other in siblings)
+    return sum(mentions) < 2 or (is_everywhere and not _hands_back(source, slot.function))
 
 
-def _contradiction(source: Source, slot: _Slot) -> str:
-    heads = [_head(source, member) for member in _members(source, slot.hint)]
-    allowed = [_BUILT_IN[head] for head in heads if head in _BUILT_IN]
-    own_classes = [source.units.get(head) for head in heads if head not in _BUILT_IN]
-    if not all(isinstance(node, ast.ClassDef) and not node.bases for node in own_classes):
-        return ""
-
-    def fits(kind: type | None) -> bool:
-        return kind is None or any(k in allowed for k in (kind, *_ALSO_FITS.get(kind, ())))
-
-    function = slot.function
-    if slot.node is not function:
-        default = defaults(function).get(slot.name)
-        if default and not fits(_literal_type(default)):
-            return "its default"
-        return "" if own_classes else _misuse(source, slot, allowed)
-    if is_stub(function):
-        return ""
-    if is_generator(source, function):
-        return "" if function.decorator_list else "its `yield`"
+def _hands_back(source: Source, function: Function) -> bool:
+    """Whether its result is only ever one of its arguments."""
     values = returned_values(source, function)
-    if not values and _NONE not in allowed:
-        return "the lack of a returned value"
-    if allowed == [_NONE] and not own_classes and any(type(v) is not ast.Call for v in values):
-        return "a returned value"
-    return "" if all(map(fits, _result_types(source, function))) else "a returned value"
+    arms = [arm for v in values for arm in getattr(v, "values", _arms(v))]
+    given = {parameter.arg for parameter in parameters(function)}
+    return bool(arms) and all(isinstance(arm, ast.Name) and arm.id in given for arm in arms)
+
+
+def _arms(value: ast.expr) -> list[ast.expr]:
+    return [value.body, value.orelse] if isinstance(value, ast.IfExp) else [value]
 
 
 def _uses(source: Source, slot: _Slot) -> list[ast.Name]:
@@ -244,19 +177,6 @@ def _uses(source: Source, slot: _Slot) -> list[ast.Name]:
     function = slot.function
     names = (node for node in source.own(function) if isinstance(node, ast.Name))
     return [name for name in names if name.id == slot.name and name.lineno >= function.lineno]
-
-
-def _misuse(source: Source, slot: _Slot, allowed: list[type]) -> str:
-    if slot.node in (slot.function.args.vararg, slot.function.args.kwarg):
-        return ""
-    if allowed == [_NONE]:
-        return "" if "overload" in decorators(slot.function) else "its being a parameter"
-    uses = _uses(source, slot)
-    if any(isinstance(use.ctx, ast.Store) or _is_type_tested(source, use) for use in uses):
-        return ""
-    needed = filter(None, (_needed_attribute(source, use) for use in uses))
-    unmet = any(not any(hasattr(kind, name) for kind in allowed) for name in needed)
-    return "the way it is used" if unmet else ""
 
 
 def _is_type_tested(source: Source, use: ast.AST) -> bool:
@@ -304,7 +224,8 @@ def _judge(source: Source, by_function: dict[Function, list[_Slot]]) -> Iterator
         slot
         for slot in slots
         if _is_vague(source, slot.hint)
-        or _is_lone_variable(source, slot, by_function[slot.function])
+        or _is_only_none(source, slot)
+        or _is_idle_variable(source, slot, by_function[slot.function])
     }
     for slot in slots:
         text, line, scope = ast.unparse(slot.hint)[:60], slot.hint.lineno, source.scope[slot.node]
@@ -312,13 +233,6 @@ def _judge(source: Source, by_function: dict[Function, list[_Slot]]) -> Iterator
             message = f"`{text}` says too little about `{slot.name}`"
             yield Issue("WS201", line, message, scope, slot.name, "vague_annotations")
             continue
-        if cause := _contradiction(source, slot):
-            message = f"`{text}` on `{slot.name}` is contradicted by {cause}"
-            yield Issue("WS202", line, message, scope, slot.name, "false_annotations")
-        # A forgotten `| None` is a slip, and no sign of pasting.
-        default = defaults(slot.function).get(slot.name)
-        is_doubted = bool(cause) and (default is None or _literal_type(default) is not _NONE)
         message = f"`{text}` is pasted about, whether it fits or not"
         pasted = source.suspect("WS203", slot.node, message, slot.name, "pasted_annotations")
-        types = tuple(_type_name(source, member) for member in _members(source, slot.hint))
-        yield pasted._replace(wording=text, doubted=is_doubted, types=types)
+        yield pasted._replace(wording=text)

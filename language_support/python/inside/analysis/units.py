@@ -10,8 +10,9 @@ from collections.abc import Iterable, Iterator
 
 from .branches import Branching, find_branches
 from .digests import computation_of, conditions_of, digest_of, relayed_to
-from .facts import MODULE, Prose, Statement, Unit
+from .facts import MODULE, Prose, Seams, Statement, Unit
 from .prose import Writing
+from .seams import seams_of
 from .source import Definition, Function, Source, hashed, last_name
 from .usage import Usage
 
@@ -146,7 +147,9 @@ def _is_order(op: ast.cmpop) -> bool:
     return isinstance(op, ast.Lt | ast.LtE | ast.Gt | ast.GtE)
 
 
-def find_units(source: Source, usage: Usage, writing: Writing) -> Iterator[Unit]:
+def find_units(
+    source: Source, usage: Usage, writing: Writing, *, with_seams: bool
+) -> Iterator[Unit]:
     branches = find_branches(source)
     total: dict[str, int] = defaultdict(int)
     hidden: dict[str, int] = defaultdict(int)
@@ -155,6 +158,9 @@ def find_units(source: Source, usage: Usage, writing: Writing) -> Iterator[Unit]
         total[source.scope[branch]] += count
         hidden[source.scope[branch]] += 0 if seen else count
         inline[source.scope[branch]] += count * isinstance(branch, ast.expr | ast.AugAssign)
+    members: dict[str, list[ast.AST]] = defaultdict(list)
+    for member in source.nodes if with_seams else ():
+        members[source.scope[member]].append(member)
     for name, node in source.units.items():
         reader = _Reader(source, usage, branches)
         if isinstance(node, ast.Module):
@@ -175,8 +181,9 @@ def find_units(source: Source, usage: Usage, writing: Writing) -> Iterator[Unit]
             hashed(reader.habits),
             frozenset(reader.mentions),
             tuple(reader.statements),
+            seams_of(source, node, members[name]) if with_seams else Seams(),
         )
-    yield from _variables(source, usage)
+    yield from _variables(source, usage, with_seams)
 
 
 def _is_code(statement: ast.stmt) -> bool:
@@ -184,18 +191,21 @@ def _is_code(statement: ast.stmt) -> bool:
     return not (isinstance(statement, ast.Assign) and last_name(statement.targets[0]) == "__all__")
 
 
-def _variables(source: Source, usage: Usage) -> Iterator[Unit]:
+def _variables(source: Source, usage: Usage, with_seams: bool) -> Iterator[Unit]:
     """Module-level variables, since a rewrite may move a function's constants into a table."""
     readers: dict[str, tuple[int, _Reader]] = {}
-    for target, _ in source.assignments:
+    values: dict[str, list[ast.AST]] = defaultdict(list)
+    for target, value in source.assignments:
         if source.scope[target] != MODULE or target in source.unreachable:
             continue
         for node in source.within(target):
             if isinstance(node, ast.Name):
                 _, reader = readers.setdefault(node.id, (node.lineno, _Reader(source, usage, {})))
                 reader.read_head(source.parent[target], listed=False)
+                values[node.id] += source.within(value) if with_seams else ()
     for name, (line, reader) in readers.items():
         if name not in source.units:
             marks, habits = hashed(reader.marks), hashed(reader.habits)
             mentions = frozenset(reader.mentions)
-            yield Unit(name, "value", line, line, 0, 0, 0, Prose(), marks, habits, mentions, ())
+            unit = Unit(name, "value", line, line, 0, 0, 0, Prose(), marks, habits, mentions, ())
+            yield unit._replace(seams=seams_of(source, source.tree, values[name]))

@@ -135,18 +135,19 @@ class Workbench(Generator):
         also_tested: Sequence[Definition] = (),
         truth: Mapping[str, Any] | None = None,
         recorded: Sequence[Recorded] = (),
+        reference: bytes | None = None,
     ) -> Candidate:
         """A task on one file, which begins as `start` and has the original for its reference.
 
         With no `start`, the task is the file as it is, and has no reference. `recorded` stands
-        in for the recordings of the original functions.
+        in for the recordings of the original functions, and `reference` for the original file.
         """
         project, path = self.project, definitions[0].module.path
         tests = self.tests_for([*definitions, *also_tested], chance)
         repo, solution = project.files, None
         if start is not None:
             repo = project.with_files({path: start})
-            solution = Tree.from_files({path: project.files.get(path) or b""})
+            solution = Tree.from_files({path: reference or project.files.get(path) or b""})
             run = project.run_tests(repo, tests)
             if not run.all_passed or len(run.passed) != len(tests):
                 detail = next(iter((run.unloaded | run.failed).values()), run.stderr)

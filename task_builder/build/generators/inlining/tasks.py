@@ -9,30 +9,34 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from task_builder.build.generators.base import Attempt, Candidate
+from task_builder.build.generators.base import Attempt, Candidate, RejectedError
 from task_builder.build.generators.complexity import (
+    LEAST_EXCESS,
     USUAL_LIMIT,
-    complexity_of,
     simplification,
 )
 from task_builder.build.generators.harmless.modules import WORD, Definition, Rewrite
 from task_builder.build.generators.harmless.snippets import Snippet
 from task_builder.build.generators.harmless.workbench import LEAST_TESTED, Workbench, planned
 from task_builder.build.generators.inlining.calls import bound_names, can_be_inlined, inlined
+from task_builder.build.generators.measuring import (
+    after_split,
+    complexity_of,
+    radon_complexity,
+    reached_by_script,
+)
 from task_builder.build.preparation.project import functions_of
 
 _MOST_CALLS = 4
 _MOST_COPIES = 2
 _LOWEST_LIMIT = 4
 _HIGHEST_LIMIT = 20
-_LEAST_EXCESS = 2
 
 
 class Tangle(NamedTuple):
     caller: Definition
     snippet: Snippet
     helpers: list[Definition]
-    limit: int
 
 
 class InliningGenerator(Workbench):
@@ -69,7 +73,7 @@ class InliningGenerator(Workbench):
         if not found or found is caller or not (found.owner or found.node in module.tree.body):
             return None
         decorators = " ".join(map(ast.unparse, found.node.decorator_list))
-        fits = decorators in allowed and 1 < complexity_of(found.node) <= _HIGHEST_LIMIT
+        fits = decorators in allowed and 1 < radon_complexity(found.node) <= _HIGHEST_LIMIT
         is_usable = fits and scope not in bound_names(s) and can_be_inlined(found.snippet)
         return found if is_usable and self.tested_share(found) >= LEAST_TESTED else None
 
@@ -94,11 +98,9 @@ class InliningGenerator(Workbench):
         while len(helpers) < _MOST_CALLS and (step := self._step(caller, s, helpers)):
             s = step[0]
             helpers.append(step[1])
-        least = max(_LOWEST_LIMIT, *(complexity_of(found.node) for found in (caller, *helpers)))
-        most = min(complexity_of(s.function) - _LEAST_EXCESS, _HIGHEST_LIMIT)
-        if least > most:
-            return None
-        return Tangle(caller, s, helpers, USUAL_LIMIT if least <= USUAL_LIMIT <= most else least)
+        least = max(_LOWEST_LIMIT, radon_complexity(caller.node))
+        most = min(radon_complexity(s.function) - LEAST_EXCESS, _HIGHEST_LIMIT)
+        return Tangle(caller, s, helpers) if least <= most else None
 
     def start_of(self, tangle: Tangle) -> Rewrite:
         """The file with the tangled caller, and without the private helpers that nothing uses."""
@@ -114,10 +116,31 @@ class InliningGenerator(Workbench):
                 texts[first, helper.last] = ""
         return Rewrite(module, texts)
 
+    def _limits(self, tangle: Tangle, start: Rewrite) -> tuple[int, int]:
+        """A limit that the original meets, and where a script leaves the function under it.
+
+        It is raised towards the usual one for as long as the script stays clear of it.
+        """
+        tangled, words = tangle.snippet.function, set(WORD.findall(start.text))
+        gone = [
+            h.snippet.function for h in dict.fromkeys(tangle.helpers) if h.node.name not in words
+        ]
+        own = after_split(tangled, tangle.caller.snippet.function, gone, _HIGHEST_LIMIT)
+        limit = max(_LOWEST_LIMIT, own, *map(complexity_of, gone))
+        if limit > _HIGHEST_LIMIT:
+            raise RejectedError("the original is too complex itself")
+        scripted = reached_by_script(tangled, limit)
+        while limit < USUAL_LIMIT and scripted > limit + LEAST_EXCESS:
+            if (eased := reached_by_script(tangled, limit + 1)) < limit + 1 + LEAST_EXCESS:
+                break
+            limit, scripted = limit + 1, eased
+        return limit, scripted
+
     def _attempt(self, tangle: Tangle) -> Candidate:
         caller = tangle.caller
-        settings = simplification(caller, complexity_of(tangle.snippet.function), tangle.limit)
-        start, original = self.start_of(tangle).data, self.functions[caller]
+        rewrite, original = self.start_of(tangle), self.functions[caller]
+        settings = simplification(caller, tangle.snippet.function, *self._limits(tangle, rewrite))
+        start = rewrite.data
         # The pasted copies are what will be rewritten, so their mutants are the ones that count.
         [function] = (f for f in functions_of(original.path, start) if f.name == original.name)
         files = self.project.with_files({original.path: start})

@@ -1,4 +1,4 @@
-"""Asks ruff what a planted file has that its original lacks, and how much of that it can fix."""
+"""Asks ruff what a planted file has that its original lacks, and has it mend and format one."""
 
 from __future__ import annotations
 
@@ -17,38 +17,59 @@ from task_builder.build.generators.harmless.modules import MODULE, Module, Rewri
 Findings = Counter[tuple[str, str]]
 """By scope and code."""
 
-_LEAST_LEFT_BY_RUFF = 1 / 3
 
-
-def _ruff(rewrite: Rewrite, select: Sequence[str], *, fix: bool = False) -> list[tuple[int, str]]:
-    """Each finding's line and code, with the graders' settings. ruff runs none of the code."""
-    module = rewrite.module
-    command = [find_ruff_bin(), "check", "--isolated", "--no-cache", "--preview", "--ignore-noqa"]
-    command += ["--exit-zero", "--output-format=json", "--target-version=py311"]
-    command += [f"--select={','.join(select)}", f"--line-length={module.line_length}"]
+def _ruff(module: Module, text: str, *arguments: str, line_length: int = 0) -> str:
+    """With the graders' settings. ruff runs none of the code."""
+    command = [find_ruff_bin(), *arguments, "--isolated", "--no-cache", "--preview"]
+    command += ["--target-version=py311", f"--line-length={line_length or module.line_length}"]
     command += ["--config=lint.explicit-preview-rules = true"]
-    command += ["--config=lint.pydocstyle.convention = 'google'"]
-    command += ["--fix", "--unsafe-fixes"] if fix else []
     result = subprocess.run(
         [*command, f"--stdin-filename=/{module.path}", "-"],
-        input=rewrite.text.encode(),
+        input=text.encode(),
         capture_output=True,
         env={**os.environ, "RAYON_NUM_THREADS": "1"},
     )
-    try:
-        # When it fixes, the code takes stdout, and the report follows any warnings on stderr.
-        report = result.stderr[result.stderr.rfind(b"\n[") + 1 :] if fix else result.stdout
-        return [(item["location"]["row"], item["code"]) for item in json.loads(report)]
-    except ValueError:
-        detail = result.stderr.decode(errors="replace")[:200]
-        raise RejectedError("ruff fails on the file", detail) from None
+    if result.returncode:
+        raise RejectedError("ruff fails on the file", result.stderr.decode(errors="replace")[:200])
+    return result.stdout.decode()
+
+
+def _check(
+    module: Module, text: str, select: Sequence[str], *options: str, line_length: int = 0
+) -> str:
+    rules = f"--select={','.join(select)}"
+    return _ruff(
+        module,
+        text,
+        "check",
+        "--ignore-noqa",
+        "--exit-zero",
+        rules,
+        *options,
+        line_length=line_length,
+    )
+
+
+def reported(module: Module, text: str, select: Sequence[str]) -> list[tuple[int, str]]:
+    """Each finding's line and code, if the module had this text."""
+    report = json.loads(_check(module, text, select, "--output-format=json"))
+    return [(item["location"]["row"], item["code"]) for item in report]
+
+
+def fixed(module: Module, text: str, select: Sequence[str], line_length: int = 0) -> str:
+    return _check(module, text, select, "--fix-only", "--unsafe-fixes", line_length=line_length)
+
+
+def formatted(module: Module, text: str) -> str:
+    return _ruff(module, text, "format")
 
 
 def _findings(rewrite: Rewrite, select: Sequence[str]) -> Findings:
     scopes: dict[int, str] = {}
     for found in rewrite.module.all_definitions:  # A class comes before its methods.
         scopes |= dict.fromkeys(rewrite.lines_of(found), found.scope)
-    return Counter((scopes.get(line, MODULE), code) for line, code in _ruff(rewrite, select))
+    report = reported(rewrite.module, rewrite.text, select)
+    return Counter((scopes.get(line, MODULE), code) for line, code in report)
 
 
 @functools.lru_cache(maxsize=1024)
@@ -63,17 +84,6 @@ def planted_findings(rewrite: Rewrite, select: tuple[str, ...]) -> Findings:
         # Restoring the original would bring these back, as new findings.
         raise RejectedError("planting removed one of the file's own findings", str(lost))
     return Counter({place: count for place, count in after.items() if place not in before})
-
-
-def check_work_is_left(rewrite: Rewrite, select: tuple[str, ...], targets: Findings) -> None:
-    """Rejects a task that `ruff --fix`, unsafe fixes included, would all but solve."""
-    if targets.total() < 2:
-        raise RejectedError("too little could be planted")
-    wanted = Counter(code for _, code in targets.elements())
-    own = Counter(code for _, code in own_findings(rewrite.module, select).elements())
-    unfixed = Counter(code for _, code in _ruff(rewrite, sorted(wanted), fix=True))
-    if ((unfixed - own) & wanted).total() < _LEAST_LEFT_BY_RUFF * targets.total():
-        raise RejectedError("`ruff --fix` does most of the work")
 
 
 def as_targets(path: str, targets: Findings) -> list[dict[str, str]]:

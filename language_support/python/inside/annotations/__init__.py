@@ -1,0 +1,1 @@
+"""Judges annotations with the type checker ty."""

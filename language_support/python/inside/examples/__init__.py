@@ -1,0 +1,1 @@
+"""Runs the examples in docstrings, on the real function and on its mutants."""

@@ -1,0 +1,1 @@
+"""Watches functions while the tests run, and finds examples for their docstrings."""

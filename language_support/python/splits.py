@@ -1,0 +1,34 @@
+"""What a function still pays for after its branches have been moved out or respelled."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from language_support.python.inside.analysis.facts import FREE_VALUES, Unit
+
+
+class Charges(NamedTuple):
+    calls: int = 0
+    state: int = 0
+    choices: int = 0
+
+    def __str__(self) -> str:
+        causes = "uses of new helpers", "values passed to and from them", "respelled branches"
+        return ", ".join(f"{n} for {cause}" for n, cause in zip(self, causes, strict=True) if n)
+
+
+def charges_for(before: Sequence[Unit], after: Sequence[Unit]) -> Charges:
+    """Each starts with the function. The rest are the units that have taken some of its code."""
+    uses = Counter(name for unit in after for name in unit.seams.uses)
+    uses.subtract(name for unit in before for name in unit.seams.uses)
+    known = frozenset[int]().union(*(unit.seams.slots for unit in before))
+    helpers = [unit for unit in after[1:] if unit.kind == "function"]
+    passed = (unit.seams.values + len(unit.seams.slots - known) for unit in helpers)
+    choices = sum(u.seams.choices for u in after) - sum(u.seams.choices for u in before)
+    return Charges(
+        sum(max(0, uses[name]) for name in {unit.name.rpartition(".")[2] for unit in helpers}),
+        sum(max(0, count - FREE_VALUES) for count in passed),
+        max(0, choices),
+    )

@@ -1,0 +1,55 @@
+"""A function's complexity as the grader will count it, before there is a task to grade."""
+
+from __future__ import annotations
+
+import ast
+import copy
+from collections.abc import Sequence
+
+from language_support.python.inside.analysis.facts import Unit
+from language_support.python.inside.analysis.prose import Writing
+from language_support.python.inside.analysis.source import Source
+from language_support.python.inside.analysis.units import find_units
+from language_support.python.inside.analysis.usage import Usage
+from language_support.python.splits import charges_for
+from task_builder.panel.cutting.extracting import extract, receiver_of
+from task_builder.panel.cutting.pieces import branches_in
+from task_builder.source.syntax import Function, parsed
+
+
+def _unit(function: Function, *, is_method: bool) -> Unit:
+    text = ast.unparse(ast.ClassDef("Owner", [], [], [function], []) if is_method else function)
+    source = Source("", text, parsed(text))
+    units = find_units(source, Usage(source), Writing(source), with_seams=True)
+    return next(unit for unit in units if unit.kind == "function")
+
+
+def radon_complexity(function: ast.AST) -> int:
+    """Quick, and never more than the grader counts."""
+    return 1 + branches_in(function)
+
+
+def complexity_of(function: Function) -> int:
+    return _unit(function, is_method=False).complexity
+
+
+def after_split(old: Function, new: Function, helpers: Sequence[Function], limit: int) -> int:
+    """That of `new`, with its charges and whatever its helpers have over the limit."""
+    before, after, *added = (
+        _unit(function, is_method=bool(receiver_of(old)) and _has_receiver(function))
+        for function in (old, new, *helpers)
+    )
+    over = sum(max(0, unit.complexity - limit) for unit in added)
+    own = after.complexity + sum(charges_for([before], [after, *added]))
+    return max(own, limit) + over if over else own
+
+
+def _has_receiver(function: Function) -> bool:
+    return any(given.arg in ("self", "cls") for given in function.args.args[:1])
+
+
+def reached_by_script(function: Function, limit: int) -> int:
+    """How low the panel's best mechanical split brings it."""
+    cut = copy.deepcopy(function)
+    helpers = extract(cut, limit)
+    return min(after_split(function, cut, helpers, limit), complexity_of(function))

@@ -1,0 +1,1 @@
+"""Writes annotations and docstrings from what a test run shows."""
