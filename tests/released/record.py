@@ -13,6 +13,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from task_builder.policies import PASS_SCORE, has_reference, reference_actions
+from tests.builder.depot import DEPOT
 from tests.builder.school import SCHOOL
 from tests.builder.shop import SHOP
 from tests.evaluation.model_server import ModelServer
@@ -74,7 +75,7 @@ def write_interface(out):
 
 
 def write_tasks(out, scratch):
-    write_files(scratch / "school", SCHOOL | SHOP)  # Only the shop has tests enough for a repair.
+    write_files(scratch / "school", SCHOOL | SHOP | DEPOT)  # Each suits some of the rows.
     write_files(scratch / "till", _UNTIDY_TILL)
     (scratch / "imported.jsonl").write_text(json.dumps(_IMPORTED) + "\n")
     # As a lone folder, a project this small would be split too finely to give a review.
