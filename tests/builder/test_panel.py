@@ -1,8 +1,11 @@
 """How a build and an audit use the panel, with solvers whose scores are known."""
 
 import ast
+import json
+import shutil
 from dataclasses import replace
 from itertools import product
+from pathlib import Path
 
 import pytest
 
@@ -12,7 +15,9 @@ from task_builder.panel import playing
 from task_builder.panel.solver import Bench, solver
 from task_builder.panel.solvers import branches
 from tests.builder.shop import SHOP, source_of
+from tests.support.commands import whetstone
 from tests.support.grading import make_task
+from whetstone.tasks.packs import Pack
 
 
 def reference(bench):
@@ -68,6 +73,16 @@ def test_a_solver_of_complexity_changes_the_code_and_not_what_it_does(one, monke
     text = one.solve(Bench(task, services=None))
     assert ast.dump(ast.parse(text)) != ast.dump(ast.parse(JUMPY))
     assert results(text) == results(JUMPY)
+
+
+@pytest.mark.slow
+def test_the_audit_shows_that_scripts_solve_a_task_from_before_the_panel(tmp_path):
+    shutil.copy(Path(__file__).parents[1] / "released/9b794db/tasks/school.pack", tmp_path)
+    with Pack(tmp_path / "school.pack", writable=True) as pack:
+        pack.remove([label.id for label in pack.labels() if "/inlined-" not in label.id])
+    run = whetstone("audit", tmp_path, "--only-solvers", "--json")
+    means = {mean["solver"]: mean["mean"] for mean in json.loads(run.stdout)["solvers"]}
+    assert (run.returncode, means["match-guards"], means["bag-of-locals"]) == (1, 0, 1)
 
 
 @pytest.mark.slow
