@@ -11,7 +11,6 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from grader_service.analysis.options import options_of
-from language_support.python.imports import module_name
 from language_support.python.inside.analysis.facts import FileFacts, Request
 from language_support.python.inside.structure.facts import module_name
 from language_support.python.programs import program

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 
 from whetstone.trees import Tree
 
@@ -69,9 +69,3 @@ def unused_among(added: Collection[str], files: Tree) -> list[str]:
     loaded = list(filter(may_be_loaded_by_name, added))
     used = {*loaded, *imported_among(added, [*others, *loaded], files)}
     return [path for path in added if path not in used]
-
-
-def module_name(path: str, roots: Sequence[str]) -> str:
-    root = max((root for root in roots if path.startswith(f"{root}/")), key=len, default="")
-    inner = path[len(root) :].lstrip("/").removesuffix(".py")
-    return inner.removesuffix("/__init__").replace("/", ".")

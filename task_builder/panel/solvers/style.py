@@ -5,10 +5,10 @@ from __future__ import annotations
 import ast
 from collections.abc import Callable
 
-from language_support.python.imports import module_name
 from language_support.python.inside.analysis.source import defaults
 from language_support.python.inside.annotations.facts import RESULT
 from language_support.python.inside.examples.facts import MOST_EXAMPLES
+from language_support.python.inside.structure.facts import module_name
 from task_builder.audit.shortcut import DoesNotApply
 from task_builder.build.generators.harmless.modules import Definition, Module
 from task_builder.build.generators.harmless.snippets import Snippet

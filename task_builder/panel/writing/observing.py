@@ -11,8 +11,8 @@ from typing import NamedTuple
 from pydantic import BaseModel
 
 from language_support.python.evidence import CPU_SECONDS
-from language_support.python.imports import module_name
 from language_support.python.inside.examples.facts import Subject
+from language_support.python.inside.structure.facts import module_name
 from language_support.python.programs import program
 from task_builder.build.preparation.project import Function
 from task_builder.build.services import Services
