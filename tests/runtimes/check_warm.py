@@ -17,7 +17,7 @@ def test_runs_warm(services, grader_service, tmp_path, python, runner, as_of):  
 
 
 def test_tasks_are_built_from_flask(tmp_path):
-    rows = ("--row", "repair=1", "--row", "lint=1", "--audit", 0)
+    rows = ("--row", "repair=1", "--row", "style=1", "--audit", 0)
     built = whetstone("tasks", "build", "flask==3.1.3", "--out", tmp_path, *rows)
     assert built.returncode == 0, built.stderr
     assert "It gets a runtime of its own, because it needs pytest" in built.stderr
