@@ -53,13 +53,11 @@ class RestructureGenerator(Planner):
             if not run.all_passed or len(run.passed) != len(tests):
                 detail = next(iter((run.unloaded | run.failed).values()), run.stderr)
                 raise RejectedError(f"the rewritten {what} fails a test", detail)
-        reaching = [
-            t for f in callers for t in project.tests_reaching(f.module.path, f.first, f.last)
-        ]
+        reaching = self._reaching(callers)
         wider = project.filled(tests, reaching, _MUTANT_BUDGET_MS)
         new, changes = with_tests(rework, RecorderAcrossAMove(project, rework), wider)
         functions = [self.functions[each] for each in (*callers, found)]
-        calls = self._calls_folder(found, rework, functions, wider, new)
+        calls = self._calls_folder(found, rework, functions, (wider, reaching), new)
 
         paths = tuple(start.differing(reference))
         work = len(rework.calls) + len(paths) + 2 * (len(changes) - 1)
@@ -87,6 +85,11 @@ class RestructureGenerator(Planner):
             calls=calls,
         )
 
+    def _reaching(self, callers: Sequence[Definition]) -> list[str]:
+        project = self.project
+        tests = {t for f in callers for t in project.tests_reaching(f.module.path, f.first, f.last)}
+        return [test for test in project.tests if test in tests]
+
     def _suite_settings(
         self, tests: Sequence[str], retested: Sequence[str], new: NewTests
     ) -> dict[str, Any]:
@@ -105,14 +108,18 @@ class RestructureGenerator(Planner):
         found: Definition,
         rework: Rework,
         functions: Sequence[Function],
-        tests: Sequence[str],
+        rounds: Sequence[Sequence[str]],
         new: NewTests,
     ) -> Tree:
+        """Each round of tests is run on the mutants that passed the one before."""
         project, start, reference = self.project, rework.start.files, rework.reference.files
         added = new.files(hidden=False) | new.files(hidden=True)
         mutants = list(strength.mutants(rework, found.node.name))
-        runs = (project.run_tests(files.changed(added), [*tests, *added]) for files in mutants)
-        survivors = [files for files, run in zip(mutants, runs, strict=True) if run.all_passed]
+        survivors = mutants
+        for tests in ([*each, *added] for each in rounds):
+            survivors = [
+                m for m in survivors if project.run_tests(m.changed(added), tests).all_passed
+            ]
         # A function that keeps its code needs no calls of its own.
         kept = {scope for change in rework.changes for scope in change.get("unchanged", ())}
         rewritten = [function for function in functions if function.name not in kept]
