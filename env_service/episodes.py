@@ -151,7 +151,12 @@ class Episodes:
                 continue  # A step came first, and the grade must cover it.
 
     async def fork(
-        self, episode_id: str, number: int | None, run: str | None, request: Request | None
+        self,
+        episode_id: str,
+        number: int | None,
+        run: str | None,
+        tool_set: str,
+        request: Request | None,
     ) -> EpisodeHandle:
         parent, step = await self.position(episode_id, number)
         created = now()
@@ -160,6 +165,7 @@ class Episodes:
             id=new_id().hex(),
             owner=CALLER.get().name,
             run=parent.run if run is None else options.name("run", run),
+            tool_set=tool_set_of(parent.kind, tool_set or parent.tool_set),
             parent_id=parent.id,
             parent_step=step.number,
             counted=child.status == OPEN,
@@ -260,6 +266,8 @@ def _observe(episode: Episode, action: Action | None, seconds: float) -> None:
 
 
 def _standing_at(episode: Episode, step: Step, result: StepResult, moment: int) -> Episode:
+    raised = {} if result.done else dict.fromkeys(result.score.flags, step.number)
+    raised |= {flag: first for flag, first in episode.step_flags if first <= step.number}
     return episode._replace(
         head=step.id,
         step_count=step.number,
@@ -267,6 +275,7 @@ def _standing_at(episode: Episode, step: Step, result: StepResult, moment: int) 
         status=FINISHED if result.done else OPEN,
         final_score=result.score.value if result.done else None,
         flags=sorted(set(result.score.flags)) if result.done else (),
+        step_flags=sorted(raised.items()),
         updated=moment,
     )
 

@@ -11,7 +11,8 @@ from env_service.kinds.registry import discover_kinds
 from env_service.playing.backends import Backends, TaskServices
 from env_service.playing.replay import Replays
 from env_service.reporting.activity import Activity
-from env_service.reporting.overviews import Overviews, dependency_graph
+from env_service.reporting.groups import get_group, list_groups
+from env_service.reporting.overviews import Overviews, dependency_graph, review_answers
 from env_service.reporting.summaries import summarise
 from env_service.rpc import options
 from env_service.rpc.many_steps import stream_outcomes
@@ -21,7 +22,8 @@ from env_service.settings import EnvSettings
 from env_service.store.analytics import AnalyticsStore
 from env_service.store.database import Database
 from env_service.store.episodes import EpisodeStore
-from env_service.store.records import Receipt, Request
+from env_service.store.groups import GroupStore
+from env_service.store.records import FINISHED, Receipt, Request
 from env_service.store.timeline import TimelineStore
 from env_service.store.transcripts import TranscriptStore
 from env_service.tasks.additions import Additions
@@ -37,6 +39,7 @@ from whetstone.errors import AccessDeniedError, InvalidRequestError, TaskNotFoun
 from whetstone.tasks import Task
 from whetstone.trees import Tree
 from whetstone.v1 import env_pb2 as pb
+from whetstone.v1 import groups_pb2
 from whetstone.v1.env_pb2_grpc import EnvServiceServicer
 from whetstone.v1.episode_pb2 import StepResult
 
@@ -59,6 +62,7 @@ class EnvServicer(EnvServiceServicer):
         self._backends = backends
         self._store = store = EpisodeStore(database)
         self._analytics = AnalyticsStore(database)
+        self._groups = GroupStore(database)
         self._library = library = Library(catalog, store, settings.content_cache_mb * limits.MIB)
         storage = settings.episode_storage_mb * limits.MIB
         self._episodes = Episodes(kinds, store, library, backends, storage)
@@ -134,7 +138,7 @@ class EnvServicer(EnvServiceServicer):
         number, run = _given(call, "step"), _given(call, "run")
         child = await self._retries.once(
             call,
-            lambda request: self._episodes.fork(episode_id, number, run, request),
+            lambda request: self._episodes.fork(episode_id, number, run, call.tool_set, request),
             self._episodes.recall_handle,
         )
         return pb.ForkResponse(episode=child)
@@ -186,11 +190,26 @@ class EnvServicer(EnvServiceServicer):
 
     async def ListFiles(self, call: pb.ListFilesRequest, context: Context) -> pb.ListFilesResponse:
         task, files = await self._files_at(call.episode_id, _given(call, "step"))
-        return await asyncio.to_thread(browsing.list_files, task.repo, files)
+        return await asyncio.to_thread(browsing.list_files, task.repo, files, call.changed_only)
 
     async def ReadFile(self, call: pb.ReadFileRequest, context: Context) -> pb.ReadFileResponse:
         _, files = await self._files_at(call.episode_id, _given(call, "step"))
         return await asyncio.to_thread(browsing.read_file, files, call.path)
+
+    async def ResolvePath(
+        self, call: pb.ResolvePathRequest, context: Context
+    ) -> pb.ResolvePathResponse:
+        task, files = await self._files_at(call.episode_id, _given(call, "step"))
+        return browsing.resolve(task, files, call.path)
+
+    async def GetReviewAnswers(
+        self, call: pb.GetReviewAnswersRequest, context: Context
+    ) -> pb.GetReviewAnswersResponse:
+        episode = await self._store.episode(await self._permitted(call.episode_id))
+        if episode.status != FINISHED:
+            raise InvalidRequestError("the answers are shown once the episode has finished")
+        task = await self._library.stored_task(episode.task_digest)
+        return pb.GetReviewAnswersResponse(answers=review_answers(task))
 
     async def _files_at(self, episode_id: str, number: int | None) -> tuple[Task, Tree]:
         episode, step = await self._episodes.position(await self._permitted(episode_id), number)
@@ -222,11 +241,23 @@ class EnvServicer(EnvServiceServicer):
     ) -> pb.GetLeaderboardResponse:
         return pb.GetLeaderboardResponse(entries=await self._overviews.leaderboard(call))
 
+    async def ListGroups(
+        self, call: groups_pb2.ListGroupsRequest, context: Context
+    ) -> groups_pb2.ListGroupsResponse:
+        return await list_groups(call, self._kinds, self._groups)
+
+    async def GetGroup(
+        self, call: groups_pb2.GetGroupRequest, context: Context
+    ) -> groups_pb2.GetGroupResponse:
+        return await get_group(call, self._groups)
+
     async def GetCurriculum(
         self, call: pb.GetCurriculumRequest, context: Context
     ) -> pb.GetCurriculumResponse:
-        curriculum = await self._overviews.curriculum(call.run, call.kind)
-        return pb.GetCurriculumResponse(curriculum=curriculum)
+        return pb.GetCurriculumResponse(
+            curriculum=await self._overviews.curriculum(call.run, call.kind),
+            by_owner=await self._overviews.curricula(call.run, call.kind),
+        )
 
     async def GetDependencyGraph(
         self, call: pb.GetDependencyGraphRequest, context: Context

@@ -45,6 +45,7 @@ async def summarise(
             for task_id in ids[offset:]
         ],
         flags=tallies.flags,
+        flags_at_any_step=tallies.flags_at_any_step,
         reported=_summary(tallies.reported),
         timeline=[_period(start, periods[start]) for start in sorted(periods)],
         period_seconds=seconds,

@@ -42,6 +42,7 @@ def episode_state(episode: Episode) -> EpisodeState:
         final_score=episode.final_score,
         total_reward=episode.total_reward,
         flags=episode.flags,
+        step_flags=dict(episode.step_flags),
         parent_id=episode.parent_id,
         parent_step=episode.parent_step,
         created=timestamp(episode.created),

@@ -3,22 +3,27 @@
 from __future__ import annotations
 
 import operator
+import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Table, func, select
+from sqlalchemy import ColumnElement, Connection, FromClause, Select, Table, func, select, union
 
 from env_service.store import curricula, receipts
 from env_service.store.database import Database
 from env_service.store.episodes import EPISODE_COLUMNS, has_status
 from env_service.store.records import Episode, Request, new_id, now
-from env_service.store.schema import episode_flags, episodes, reported_scores
+from env_service.store.schema import episode_flags, episodes, reported_scores, step_flags
 from service_base.curriculum import Standing
 
 PASS_SCORE = 0.95
 BUCKETS = 10
+
+_FLAGS_AT_ANY_STEP = union(select(episode_flags), select(step_flags)).subquery()
+# A shorter part, such as the 001 of a task's id, would match many episodes by chance.
+_PART_OF_AN_ID = re.compile("[0-9a-fA-F]{6,}")
 
 
 @dataclass(frozen=True)
@@ -34,6 +39,40 @@ class Selection:
 
     def conditions(self, table: Table) -> list[ColumnElement[bool]]:
         return [table.c[name] == value for name, value in vars(self).items() if value is not None]
+
+
+@dataclass(frozen=True)
+class Narrowing:
+    """What else a list of episodes may ask of them. An empty field matches all."""
+
+    status: str | None
+    min_score: float | None
+    max_score: float | None
+    flag: str
+    any_step: bool
+    counted_only: bool
+    search: str
+    """Part of an episode's id or its task's."""
+    tasks_found: Sequence[str]
+    """Other tasks that match the search."""
+
+    def conditions(self) -> Iterator[ColumnElement[bool]]:
+        if self.status:
+            yield has_status(self.status)
+        if self.min_score is not None:
+            yield episodes.c.final_score >= self.min_score
+        if self.max_score is not None:
+            yield episodes.c.final_score <= self.max_score
+        if self.flag:
+            flags = _FLAGS_AT_ANY_STEP if self.any_step else episode_flags
+            yield episodes.c.id.in_(select(flags.c.episode_id).where(flags.c.flag == self.flag))
+        if self.counted_only:
+            yield episodes.c.counted
+        if self.search:
+            found = episodes.c.task_id.icontains(self.search, autoescape=True)
+            if _PART_OF_AN_ID.fullmatch(self.search):
+                found |= episodes.c.id.contains(self.search.lower())
+            yield found | episodes.c.task_id.in_(self.tasks_found)
 
 
 @dataclass
@@ -74,6 +113,7 @@ class Tallies:
     by_task: dict[str, Tally] = field(default_factory=lambda: defaultdict(Tally))
     reported: Tally = field(default_factory=Tally)
     flags: dict[str, int] = field(default_factory=dict)
+    flags_at_any_step: dict[str, int] = field(default_factory=dict)
 
 
 class Passes(NamedTuple):
@@ -113,17 +153,17 @@ class AnalyticsStore:
         reported = select(*_tally(reported_scores.c.score)).where(
             *selection.conditions(reported_scores)
         )
-        is_chosen = select(episodes.c.id).where(
-            episodes.c.id == episode_flags.c.episode_id, *chosen
-        )
-        by_flag = (
-            select(episode_flags.c.flag, func.count())
-            .where(is_chosen.exists())
-            .group_by(episode_flags.c.flag)
-        )
+
+        def by_flag(flags: FromClause) -> Select[str, int]:
+            is_chosen = select(episodes.c.id).where(episodes.c.id == flags.c.episode_id, *chosen)
+            counts = select(flags.c.flag, func.count())
+            return counts.where(is_chosen.exists()).group_by(flags.c.flag)
 
         def read(connection: Connection) -> Tallies:
-            tallies = Tallies(flags={flag: count for flag, count in connection.execute(by_flag)})  # noqa: C416
+            tallies = Tallies(
+                flags=dict(connection.execute(by_flag(episode_flags)).all()),
+                flags_at_any_step=dict(connection.execute(by_flag(_FLAGS_AT_ANY_STEP)).all()),
+            )
             for task_id, *counts in connection.execute(by_task):
                 tallies.overall.add(*counts)
                 tallies.by_task[task_id].add(*counts)
@@ -155,26 +195,11 @@ class AnalyticsStore:
         return await self._database.read(lambda c: [Episode(*row) for row in c.execute(query)])
 
     async def newest(
-        self,
-        selection: Selection,
-        *,
-        status: str | None,
-        min_score: float | None,
-        max_score: float | None,
-        flag: str,
-        before_id: str,
-        limit: int,
+        self, selection: Selection, narrowing: Narrowing, before_id: str, limit: int
     ) -> Sequence[Episode]:
-        query = select(*EPISODE_COLUMNS).where(*selection.conditions(episodes))
-        if status:
-            query = query.where(has_status(status))
-        if min_score is not None:
-            query = query.where(episodes.c.final_score >= min_score)
-        if max_score is not None:
-            query = query.where(episodes.c.final_score <= max_score)
-        if flag:
-            flagged = select(episode_flags.c.episode_id).where(episode_flags.c.flag == flag)
-            query = query.where(episodes.c.id.in_(flagged))
+        query = select(*EPISODE_COLUMNS).where(
+            *selection.conditions(episodes), *narrowing.conditions()
+        )
         if before_id:
             query = query.where(episodes.c.id < before_id)
         page = query.order_by(episodes.c.id.desc()).limit(limit)
@@ -193,6 +218,9 @@ class AnalyticsStore:
 
     async def standing(self, owner: str, run: str, kind: str) -> Standing:
         return await self._database.read(lambda c: curricula.read_standing(c, owner, run, kind))
+
+    async def standings(self, owner: str | None, run: str, kind: str) -> dict[str, Standing]:
+        return await self._database.read(lambda c: curricula.read_standings(c, owner, run, kind))
 
     async def report_score(
         self, owner: str, run: str, task_id: str, kind: str, score: float, request: Request | None

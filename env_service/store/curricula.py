@@ -24,6 +24,18 @@ def read_standing(connection: Connection, owner: str, run: str, kind: str) -> St
     return Standing(*row) if row else Standing()
 
 
+def read_standings(
+    connection: Connection, owner: str | None, run: str, kind: str
+) -> dict[str, Standing]:
+    """By owner. None stands for every owner."""
+    query = select(*curricula.c["owner", "level", "recent_scores"]).where(
+        curricula.c.run == run, curricula.c.kind == kind
+    )
+    if owner is not None:
+        query = query.where(curricula.c.owner == owner)
+    return {name: Standing(*standing) for name, *standing in connection.execute(query)}
+
+
 def lane_of(episode: Episode) -> tuple[str, str] | None:
     """The same for all the steps that will change one run's rows."""
     return None if episode.final_score is None else (episode.owner, episode.run)

@@ -22,7 +22,7 @@ from env_service.store.database import Database
 from env_service.store.engines import insert_missing, take_turns
 from env_service.store.packing import PLAIN, ZSTD, Row, decoded, encoded
 from env_service.store.records import CLOSED, EXPIRED, OPEN, Episode, Receipt, Request, Step, now
-from env_service.store.schema import IS_OPEN, episode_flags, episodes, steps
+from env_service.store.schema import IS_OPEN, episode_flags, episodes, step_flags, steps
 from whetstone.errors import EpisodeNotFoundError, OverloadedError, StaleStepError
 from whetstone.trees import Tree
 
@@ -76,6 +76,8 @@ class _Advance(NamedTuple):
 
     def swap(self) -> dict[str, object]:
         changed = ["head", "step_count", "total_reward", "updated"]
+        if self.episode.step_flags:
+            changed += ["step_flags"]
         if self.episode.final_score is not None:
             changed += ["status", "final_score", "flags"]
         values = {name: getattr(self.episode, name) for name in changed}
@@ -204,8 +206,8 @@ def _append_steps(connection: Connection, advances: Sequence[_Advance]) -> None:
     connection.execute(_INSERT_STEP, [_step_row(advance.step) for advance in advances])
     content.save_rows(connection, (row for advance in advances for row in advance.rows))
     for episode, *_ in advances:
+        _index_flags(connection, episode)
         if episode.final_score is not None:
-            _index_flags(connection, episode)
             curricula.record_score(connection, episode, episode.final_score)
 
 
@@ -226,6 +228,9 @@ def _index_flags(connection: Connection, episode: Episode) -> None:
     if episode.flags:
         rows = [{"flag": flag, "episode_id": episode.id} for flag in episode.flags]
         connection.execute(episode_flags.insert(), rows)
+    for flag, _ in episode.step_flags:
+        row = {"flag": flag, "episode_id": episode.id}
+        connection.execute(insert_missing(connection, step_flags), row)
 
 
 def hold_episode(connection: Connection, episode_id: str) -> None:

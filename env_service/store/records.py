@@ -63,6 +63,8 @@ class Episode(NamedTuple):
     """False for a fork that was born finished: its score is its parent's."""
     owner: str = ""
     tool_set: str = "standard"
+    step_flags: Sequence[tuple[str, int]] = ()
+    """Each flag that was raised before the final grade, and the first step that had it."""
 
 
 class AddedTask(NamedTuple):

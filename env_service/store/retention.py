@@ -26,6 +26,7 @@ from env_service.store.schema import (
     episodes,
     reported_scores,
     requests,
+    step_flags,
     steps,
     transcripts,
 )
@@ -52,6 +53,7 @@ async def sweep(database: Database, keep_seconds: float, grace: int = GRACE) -> 
     removed = 0
     while ids := await _read(database, select(episodes.c.id).where(ended).limit(_BATCH)):
         await _delete(database, episode_flags.c.episode_id, ids)
+        await _delete(database, step_flags.c.episode_id, ids)
         removed += await database.write(functools.partial(_delete_episodes, ids=ids))
     for time in (requests.c.created, reported_scores.c.created, activity.c.start):
         await _delete_before(database, time, min(old, idle))

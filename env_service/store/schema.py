@@ -88,6 +88,7 @@ episodes = Table(
     Column("total_reward", Double, nullable=False),
     Column("final_score", Double),
     Column("flags", JSON, nullable=False),
+    Column("step_flags", JSON, nullable=False, server_default=text("'[]'")),
     Column("created", BigInteger, nullable=False),
     Column("updated", BigInteger, nullable=False),
     Index("episodes_by_run", "run", "id"),
@@ -130,6 +131,13 @@ transcripts = Table(
     Column("episode_id", Text, primary_key=True),
     # A Transcript message, compressed with zstd.
     Column("data", LargeBinary, nullable=False),
+)
+
+step_flags = Table(
+    "step_flags",
+    metadata,
+    Column("flag", Text, primary_key=True),
+    Column("episode_id", Text, primary_key=True),
 )
 
 requests = Table(

@@ -5,8 +5,9 @@ from __future__ import annotations
 import bisect
 import difflib
 import hashlib
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -78,20 +79,25 @@ class Catalog:
     def count(self, criteria: Criteria) -> int:
         return len(self._matching(criteria))
 
-    def page(
+    def find(
         self,
         criteria: Criteria,
-        query: str,
-        after_id: str,
-        limit: int,
+        after_id: str = "",
+        *,
         among: Container[str] | None = None,
-    ) -> Sequence[TaskInfo]:
-        """Matching tasks with `query` in their ids, in order of id."""
+        in_id: str = "",
+        anywhere: str = "",
+    ) -> Iterator[TaskInfo]:
+        """Matching tasks in order of id. They are read as they are taken, which blocks."""
         ids = _among(self._matching(criteria), among)
-        if query := query.strip().lower():
-            ids = [task_id for task_id in ids if query in task_id.lower()]
-        start = bisect.bisect_right(ids, after_id)
-        return [self.info(task_id) for task_id in ids[start : start + limit]]
+        in_id, anywhere = in_id.strip().lower(), _flattened(anywhere)
+        rest = islice(ids, bisect.bisect_right(ids, after_id), None)
+        tasks = (self.info(task_id) for task_id in rest if in_id in task_id.lower())
+        return (
+            task
+            for task in tasks
+            if any(anywhere in _flattened(text) for text in (task.id, task.name, task.description))
+        )
 
     def sample(self, criteria: Criteria, seed: int, among: Container[str] | None = None) -> str:
         """A matching task's id, or nothing if none of those is `among` these.
@@ -126,3 +132,8 @@ class Catalog:
             f"Did you mean {', '.join(close)}?" if close else "`whetstone tasks list` names them."
         )
         return TaskNotFoundError(f"there is no task {typed!r}. {hint}")
+
+
+def _flattened(text: str) -> str:
+    """A phrase is found whatever its letter case, and wherever its lines were broken."""
+    return " ".join(text.lower().split())

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import functools
+
 from service_base.workspace_rules import WORKSPACE
 from whetstone.tasks import Task
 from whetstone.v1.actions_pb2 import Action, ListDirectory, Patch, StrReplaceEditor, ViewFile
@@ -11,14 +13,15 @@ def workspace_folder(task: Task) -> str:
     return task.runtime.workdir if task.runtime else WORKSPACE
 
 
+def usual_path(task: Task, path: str) -> str:
+    folder = workspace_folder(task)
+    return WORKSPACE + path.removeprefix(folder) if f"{path}/".startswith(f"{folder}/") else path
+
+
 def with_usual_paths(action: Action, task: Task) -> Action:
-    if (folder := workspace_folder(task)) == WORKSPACE:
+    if workspace_folder(task) == WORKSPACE:
         return action
-
-    def usual(path: str) -> str:
-        is_within = f"{path}/".startswith(f"{folder}/")
-        return WORKSPACE + path.removeprefix(folder) if is_within else path
-
+    usual = functools.partial(usual_path, task)
     moved = Action()
     moved.CopyFrom(action)
     parts: list[ViewFile | ListDirectory | Patch | StrReplaceEditor]

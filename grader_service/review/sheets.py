@@ -42,7 +42,7 @@ class Sheet:
 
     @property
     def verdict_is_right(self) -> bool:
-        return self.verdict == ("request_changes" if self.truth.findings else "approve")
+        return self.verdict == self.truth.verdict
 
     @property
     def role_is_right(self) -> bool:

@@ -199,8 +199,11 @@ class AsyncClient:
         max_score: float | None = None,
         flag: str | None = None,
         limit: int | None = None,
+        kind: str | None = None,
+        search: str | None = None,
+        any_step: bool = False,
     ) -> list[EpisodeState]:
-        """Matching episodes, newest first."""
+        """Matching episodes, newest first. With `any_step`, a flag that was undone counts too."""
         request = build(
             env_pb2.ListEpisodesRequest,
             run=run,
@@ -209,6 +212,9 @@ class AsyncClient:
             min_score=min_score,
             max_score=max_score,
             flag=flag,
+            kind=kind,
+            search=search,
+            any_step=any_step,
         )
         episodes: list[EpisodeState] = []
         while True:

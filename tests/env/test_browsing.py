@@ -2,9 +2,15 @@
 
 import pytest
 
-from tests.env.playing import DEBUG, LINT, fix, unique
+from tests.env.playing import DEBUG, LINT, REVIEW, fix, unique
 from whetstone.errors import InvalidRequestError
-from whetstone.v1.env_pb2 import GetAnalyticsRequest, ListTasksRequest
+from whetstone.v1.env_pb2 import (
+    GetAnalyticsRequest,
+    GetReviewAnswersRequest,
+    ListFilesRequest,
+    ListTasksRequest,
+    ResolvePathRequest,
+)
 
 
 def test_files_and_patches_are_read_at_any_step_without_using_one(client):
@@ -45,3 +51,48 @@ def test_a_run_shows_its_timeline_and_the_tasks_that_teach_nothing(client, call)
 
 def test_tasks_are_found_by_part_of_their_id(call):
     assert [task.id for task in call(ListTasksRequest(query=" LINT-c")).tasks] == [LINT]
+
+
+def test_a_search_covers_descriptions_and_short_ids(client, call):
+    [task] = call(ListTasksRequest(query=LINT)).tasks
+    phrase = " ".join(task.description.split()[:8]).upper()
+    assert [found.id for found in call(ListTasksRequest(search=phrase)).tasks] == [LINT]
+    assert not call(ListTasksRequest(query=phrase)).tasks
+
+    run = unique()
+    lint, debug = client.reset(LINT, run=run), client.reset(DEBUG, run=run)
+
+    def ids(**filters):
+        return [state.episode_id for state in client.list_episodes(run=run, **filters)]
+
+    assert ids(search=phrase) == ids(search=lint.id[-8:].upper()) == [lint.id]
+    assert ids(search="EASY_0") == ids(kind="debug") == [debug.id]
+    assert ids(search="debug%001") == []
+
+
+def test_changes_are_listed_alone_and_a_path_is_resolved_as_an_edit_would(client, call):
+    episode = client.reset(LINT, reward_mode="terminal")
+    episode.run_shell("mv utils.py moved.py; ln -s moved.py link")
+    changes = call(ListFilesRequest(episode_id=episode.id, changed_only=True)).files
+    deleted = {file.path: file.deleted for file in changes}
+    assert deleted == {"link": False, "moved.py": False, "utils.py": True}
+
+    def resolved(path):
+        reply = call(ResolvePathRequest(episode_id=episode.id, path=path))
+        return reply.path, reply.exists
+
+    assert resolved("/workspace//./moved.py") == resolved("link") == ("moved.py", True)
+    assert resolved("./new/file.py") == ("new/file.py", False)
+    for path, why in [("tests", "folder"), ("/elsewhere/a", "leads out"), ("moved.py/a", "a file")]:
+        with pytest.raises(InvalidRequestError, match=why):
+            resolved(path)
+
+
+def test_a_reviews_answers_wait_for_its_end(client, call):
+    episode = client.reset(REVIEW)
+    with pytest.raises(InvalidRequestError, match="once the episode has finished"):
+        call(GetReviewAnswersRequest(episode_id=episode.id))
+    episode.finish()
+    first = call(GetReviewAnswersRequest(episode_id=episode.id)).answers[0]
+    assert (first.pr_id, first.verdict) == ("PR-101", "request_changes")
+    assert "backend" in first.roles

@@ -74,6 +74,7 @@ def page(tab, problems):
     tab.remove_listener("console", note_message)
     tab.remove_listener("pageerror", note_error)
     tab.unroute_all(behavior="ignoreErrors")
+    tab.set_viewport_size({"width": 1280, "height": 720})
     tab.emulate_media(color_scheme="light")
     tab.goto("/web/static/icon.svg")
     tab.evaluate("localStorage.clear(), sessionStorage.clear()")

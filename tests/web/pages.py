@@ -4,6 +4,8 @@ import re
 
 from playwright.sync_api import expect
 
+FIXED_BASKET = "def total(prices):\n    return sum(prices)\n"
+
 
 def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
@@ -46,6 +48,38 @@ def play(page, task_id):
     page.goto(f"/web/tasks?q={task_id}")
     press(page, task_id)
     return playing(page)
+
+
+def by_hand(trainer, task_id="web/basket", **options):
+    """An episode that the page may play. It is graded only at its end, which is quicker."""
+    return trainer.reset(task_id, run="web", reward_mode="terminal", **options)
+
+
+def show(page, episode, query=""):
+    page.goto(f"/web/play/{episode.id}{query}")
+    return episode
+
+
+def append(page, name, text):
+    editor(page, name).click()
+    page.keyboard.press("Control+End")
+    page.keyboard.insert_text(text)
+
+
+def answer(page, reply):
+    """Answers the next question with text, True or False, and notes it in the list returned."""
+    asked = []
+
+    def handle(dialog):
+        asked.append(dialog.message)
+        dialog.accept(None if reply is True else reply) if reply else dialog.dismiss()
+
+    page.once("dialog", handle)
+    return asked
+
+
+def notice(page):
+    return page.locator(".notice")
 
 
 def expect_score(page, text, title="Final score"):

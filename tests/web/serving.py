@@ -1,12 +1,14 @@
-"""A gateway to look at, and a browser to look with."""
+"""A gateway to look at, a browser to look with, and a large task."""
 
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import httpx
 
 from tests.support.services import Service
+from whetstone.tasks import Task, load_task
 
 _QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"]
 
@@ -32,3 +34,11 @@ def launch_chromium(playwright):
     path = shutil.which("chromium") or shutil.which("chromium-browser")
     assert path, "these tests need Chromium on PATH: apt-get install chromium"
     return playwright.chromium.launch(executable_path=path, args=_QUIET)
+
+
+def large_task(files):
+    """The basket as `web/large`, with so many more files."""
+    tree = load_task(Path(__file__).with_name("tasks") / "basket").tree
+    scenario = tree.read("scenario.yaml").replace(b"web/basket", b"web/large")
+    many = {f"repo/data/{number:04}.txt": b"" for number in range(files)}
+    return Task.from_tree(tree.changed({"scenario.yaml": scenario, **many}), "")

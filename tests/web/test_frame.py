@@ -1,32 +1,76 @@
 """The token, the theme and the keys."""
 
 import re
+from types import SimpleNamespace
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.pages import press, rows
+from tests.cluster.secured import TOKENS, tokens_file
+from tests.env.playing import DEBUG, fix
+from tests.web.pages import press, rows, section
 from tests.web.serving import Gateway
+from whetstone import Client
 
 pytestmark = pytest.mark.slow
-TOKEN = "a-token-for-the-web-tests"
 
 
-def test_a_token_is_asked_for_once(page, start_env):
-    with start_env(token=TOKEN) as env, Gateway(env.address, token=TOKEN) as gateway:
-        page.goto(f"{gateway.url}/web/tasks?q=review/storefront")
-        page.get_by_label("Token").fill("not-the-right-token")
-        press(page, "Continue")
+@pytest.fixture(scope="module")
+def guarded(start_env, tmp_path_factory):
+    file = tmp_path_factory.mktemp("web") / "tokens"
+    file.write_text(tokens_file(TOKENS))
+    with start_env(tokens_file=file) as env, Gateway(env.address, tokens_file=file) as gateway:
+        yield SimpleNamespace(url=gateway.url, address=env.address, file=file)
+
+
+def enter(page, token):
+    page.get_by_label("Token").fill(token)
+    with page.expect_response("**/GetCapabilities") as reply:
+        page.keyboard.press("Enter")
+    return reply.value.ok
+
+
+def test_a_token_is_asked_for_once(page, guarded):
+    page.goto(f"{guarded.url}/web/tasks?q=review/storefront")
+    assert enter(page, f" {TOKENS['ann']} ")
+    expect(rows(page)).to_have_count(1)
+
+    page.reload()
+    expect(rows(page)).to_have_count(1)
+    assert TOKENS["ann"] not in page.url
+    press(page, "Forget token")
+    expect(page.get_by_label("Token")).to_be_visible()
+
+
+def test_a_refused_token_can_be_tried_until_it_is_valid(page, guarded):
+    late = "a-token-that-is-added-later"
+    page.goto(f"{guarded.url}/web/tasks?q=review/storefront")
+    for _ in range(2):
+        assert not enter(page, late)
         expect(page.get_by_role("alert")).to_have_text("The server refused that token.")
-        page.get_by_label("Token").fill(f" {TOKEN} ")
-        press(page, "Continue")
-        expect(rows(page)).to_have_count(1)
 
-        page.reload()
-        expect(rows(page)).to_have_count(1)
-        assert TOKEN not in page.url
-        press(page, "Forget token")
-        expect(page.get_by_label("Token")).to_be_visible()
+    guarded.file.write_text(tokens_file({**TOKENS, "late": late}))
+    for _ in range(30):  # The services read the file again every few seconds.
+        page.wait_for_timeout(1000)
+        if enter(page, late):
+            break
+    expect(rows(page)).to_have_count(1)
+    press(page, "Forget token")
+
+
+def test_an_admin_sees_each_owners_curriculum(page, guarded):
+    for name, wins in [("ann", 5), ("bob", 1)]:
+        with Client(guarded.address, token=TOKENS[name]) as client:
+            for episode in client.reset_group(DEBUG, wins, run="shared"):
+                episode.step(fix(DEBUG))
+    page.goto(f"{guarded.url}/web/run?name=shared&kind=debug")
+    assert enter(page, TOKENS["boss"])
+    levels = section(page, "Curriculum").locator("h3, [aria-current=true]")
+    expect(levels).to_have_text(["ann", "medium", "bob", "easy"])
+    press(page, "Forget token")
+    assert enter(page, TOKENS["bob"])
+    expect(levels).to_have_text(["bob", "easy"])
+    press(page, "Forget token")
 
 
 def test_the_theme_follows_the_system_until_one_is_chosen(page):

@@ -91,3 +91,14 @@ def test_the_browser_itself_refuses_markup_from_a_string(browser, gateway):
         page.goto(f"{gateway.url}/web")
         with pytest.raises(Error, match="TrustedHTML"):
             page.evaluate("markup => { document.body.innerHTML = markup }", MARKUP)
+
+
+def test_every_unseen_character_is_spelled_out_in_every_view(page, trainer):
+    unseen = "\u202b\u200f\u061c\U000e0041\u2028\ufe01"
+    spelled = r"\u202b\u200f\u061c\u{e0041}\u2028\ufe01"
+    episode = trainer.reset("web/basket", run=unseen, reward_mode="terminal")
+    episode.edit_file(f"a{unseen}.py", new_content=f"x = '{unseen}'; run()  # \u26a0\ufe0f\n")
+    for tab, code in [("step", ".action .cm-line"), ("files", ".cm-line"), ("diff", ".diff .code")]:
+        page.goto(f"/web/episodes/{episode.id}?step=1&tab={tab}")
+        expect(page.locator(code).first).to_have_text(f"x = '{spelled}'; run() # \u26a0\ufe0f")
+        assert not set(unseen) & set(page.locator("body").text_content())

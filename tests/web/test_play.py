@@ -1,11 +1,15 @@
 """Each kind, played to a score by clicking and typing."""
 
+import re
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.web.pages import (
+    FIXED_BASKET,
+    append,
+    by_hand,
     editor,
     expect_score,
     open_file,
@@ -15,14 +19,15 @@ from tests.web.pages import (
     rewrite,
     section,
     shell,
+    show,
 )
+from tests.web.serving import large_task
 from whetstone.enums import short_names
 from whetstone.v1.actions_pb2 import BugCategory, ReviewerRole, SecurityCategory, Severity
 
 pytestmark = pytest.mark.slow
 BUNDLED = Path(__file__).parents[2] / "bundled_tasks"
 LEDGER = Path(__file__).parents[1] / "audit/tasks/ledger"
-FIXED_BASKET = "def total(prices):\n    return sum(prices)\n"
 
 
 def test_refactor(page):
@@ -74,6 +79,7 @@ def test_debug(page):
 
 def test_bughunt(page, trainer):
     episode_id = play(page, "bughunt/hard")
+    expect(section(page, "Tests")).to_contain_text(re.compile(r"Run H1\s*Equal weights"))
     press(page, "Run H1")
     expect(section(page, "Tests")).to_contain_text("Expected")
     for name, faulty, fixed in [
@@ -123,12 +129,26 @@ def test_review(page, trainer):
     expect(notes_under(page, 17)).to_have_text(["flag", "found"])
     expect(notes_under(page, 22)).to_have_text(["missed"])
     expect(notes_under(page, 5)).to_have_text(["flag", "false flag"])
+    first, second = (page.locator(".pull").nth(n).locator("> .line-note") for n in (0, 1))
+    expect(first).to_have_text(["right verdictchanges requested", "right reviewerbackend"])
+    expect(second).to_have_text(
+        [
+            "wrong verdictapprovedExpected: changes requested.",
+            "no reviewerExpected: frontend or security.",
+        ]
+    )
     score = trainer.resume(episode_id).state().final_score
     assert 0 < score < 1
     expect_score(page, f"{score:.2f}")
 
 
 def test_a_review_cut_short_shows_what_it_never_reached(page):
+    play(page, "review/bug_detection")
+    press(page, "Request changes")
+    expect(page.get_by_text("PR-102")).to_be_visible()
+    press(page, "Finish and grade")
+    expect(page.locator("[data-note='right verdict']")).to_contain_text("It earns nothing")
+
     play(page, "review/bug_detection")
     press(page, "Finish and grade")
     unreached = page.locator(".pull").filter(has_text="Not reached")
@@ -170,7 +190,7 @@ def test_the_review_form_offers_what_the_protos_define(page):
     ids=["crlf", "mixed endings", "bom and no last newline"],
 )
 def test_saving_changes_only_what_was_typed(page, trainer, content):
-    episode = trainer.reset("web/basket", reward_mode="terminal")
+    episode = by_hand(trainer)
     episode.edit_file("notes.txt", new_content=content.decode())
     page.goto(f"/web/play/{episode.id}?file=notes.txt")
     editor(page, "notes.txt").click()
@@ -184,7 +204,7 @@ def test_saving_changes_only_what_was_typed(page, trainer, content):
 
 
 def test_files_that_an_editor_would_damage_are_read_only(page, trainer):
-    episode = trainer.reset("web/basket", reward_mode="terminal")
+    episode = by_hand(trainer)
     episode.run_shell(r"printf 'caf\351' > latin.txt; printf 'a\0b' > data.bin; ln -s basket.py l")
     page.goto(f"/web/play/{episode.id}?file=data.bin")
     expect(page.get_by_text("A binary file of 3 bytes.")).to_be_visible()
@@ -203,7 +223,7 @@ def test_unsaved_text_outlives_a_reload_and_an_outage(page):
     press(page, "Save")
     expect(page.get_by_role("alert")).to_contain_text("Infrastructure error")
     expect(page.get_by_text("40 steps left")).to_be_visible()
-    press(page, "Save")
+    editor(page, "basket.py").press("Control+s")
     expect_score(page, "1.00", "Score so far")
     expect(page.get_by_role("alert")).to_have_count(0)
 
@@ -219,7 +239,7 @@ def test_a_step_taken_elsewhere_is_caught_up_with(page, trainer):
 
 
 def test_a_closed_episode_has_no_score_and_can_be_forked(page, trainer):
-    episode = trainer.reset("debug/easy_001")
+    episode = by_hand(trainer, "debug/easy_001")
     episode.close()
     page.goto(f"/web/play/{episode.id}")
     expect(page.get_by_role("button", name="Try this fix")).to_be_disabled()
@@ -227,3 +247,84 @@ def test_a_closed_episode_has_no_score_and_can_be_forked(page, trainer):
     press(page, "Fork it and carry on")
     expect(page.get_by_role("button", name="Try this fix")).to_be_enabled()
     assert playing(page) != episode.id
+
+
+def test_a_person_sees_all_that_a_model_sees(page, trainer):
+    episode = show(page, by_hand(trainer, "bughunt/hard"))
+    for title, text in [
+        ("System prompt", episode.system_prompt),
+        ("What a model sees", episode.last.text),
+    ]:
+        page.get_by_role("heading", name=title).click()
+        expect(page.get_by_role("group", name=title).locator("pre")).to_have_text(text)
+
+
+def test_a_fork_from_play_takes_unsaved_text_and_links_to_its_parent(page, trainer):
+    episode = by_hand(trainer, tool_set="shell")
+    episode.run_shell("ls")
+    show(page, episode)
+    append(page, "basket.py", "# an idea")
+    press(page, "Fork from step 1")
+    parent = page.get_by_role("link", name=f"{episode.id[-8:]} at step 1")
+    expect(parent).to_have_attribute("href", f"/web/episodes/{episode.id}?step=1")
+    expect(editor(page, "basket.py")).to_contain_text("# an idea")
+    press(page, "Save")
+    expect(page.get_by_role("log")).to_contain_text("changed basket.py")
+
+
+@pytest.mark.parametrize(
+    ("task_id", "name"), [("web/basket", "basket.py"), ("debug/easy_001", "program.py")]
+)
+def test_the_diff_has_unsaved_text_and_keeps_the_undo_history(page, trainer, task_id, name):
+    show(page, by_hand(trainer, task_id))
+    append(page, name, "UNSAVED = 1\n")
+    press(page, "Diff")
+    expect(page.locator(".diff .added .code")).to_have_text(["UNSAVED = 1"])
+    expect(page.locator(".diff header")).to_contain_text("unsaved")
+    press(page, "Editor")
+    editor(page, name).press("Control+z")
+    expect(editor(page, name)).not_to_contain_text("UNSAVED")
+    expect(page.get_by_role("button", name="Discard")).to_have_count(0)
+
+
+@pytest.mark.parametrize(
+    ("task_id", "name"), [("debug/easy_001", "program.py"), ("bughunt/hard", "weighted_average")]
+)
+def test_discarding_can_be_undone(page, trainer, task_id, name):
+    episode = by_hand(trainer, task_id)
+    if episode.kind == "bughunt":
+        episode.inspect_function(name)
+    show(page, episode, f"?function={name}")
+    append(page, name, "# second thoughts")
+    press(page, "Discard")
+    expect(editor(page, name)).not_to_contain_text("second thoughts")
+    editor(page, name).press("Control+z")
+    expect(editor(page, name)).to_contain_text("second thoughts")
+    expect(page.get_by_role("button", name="Discard")).to_be_visible()
+
+
+def test_the_comment_box_is_usable_on_a_phone(page, trainer):
+    page.set_viewport_size({"width": 360, "height": 700})
+    show(page, by_hand(trainer, "review/bug_detection"))
+    press(page, "Flag app/pages.py line 17")
+    comment = page.get_by_label("Comment", exact=True)
+    expect(comment).to_be_in_viewport(ratio=1)
+    box = comment.bounding_box()
+    assert box["width"] > 280 and box["height"] > 50
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_thousands_of_files_are_listed_once_and_drawn_in_part(page, trainer):
+    trainer.add_tasks([large_task(3000)])
+    show(page, by_hand(trainer, "web/large"))
+    expect(editor(page, "basket.py")).to_be_visible()
+
+    with page.expect_response("**/ListFiles") as listing:
+        shell(page, "mv data/0000.txt data/first.txt")
+    assert len(listing.value.json()["files"]) == 2
+    press(page, "▸ data ●")
+    expect(page.get_by_role("button", name="2,800 more names")).to_be_visible()
+    page.get_by_label("Find a file").fill("first")
+    open_file(page, "data/first.txt")
+    page.get_by_label("Find a file").fill("0000")
+    expect(page.get_by_text("No files")).to_be_visible()

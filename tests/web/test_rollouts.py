@@ -2,11 +2,12 @@
 
 import re
 from pathlib import Path
+from urllib.parse import quote
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.pages import editor, expect_score, playing, press, rows, section, shell
+from tests.web.pages import editor, expect_score, open_file, playing, press, rows, section, shell
 
 pytestmark = pytest.mark.slow
 
@@ -82,7 +83,6 @@ def test_two_rollouts_compare_side_by_side(page, mended, abandoned):
     expect(page).to_have_url(re.compile(f"/web/compare/{mended.id}/{abandoned.id}$"))
     expect(page.locator(".outcome strong")).to_have_text(["1.00", "0.00"])
 
-    page.locator(".parting + button").click()
     expect(section(page, "Action")).to_contain_text(["basket.py", "echo giving up"])
     press(page, "Final work")
     expect(page.locator(".diff header .mono")).to_have_text(["basket.py", "notes.txt", "notes.txt"])
@@ -99,10 +99,9 @@ def test_filters_narrow_the_list_and_live_in_the_url(page, trainer, mended, aban
     expect(rows(page)).to_have_text([re.compile(mended.id[-8:])])
     page.reload()
     expect(page.get_by_label("Score from")).to_have_value("0.5")
-    page.get_by_label("Task").fill("bug_detection")
-    expect(page.locator("datalist option[value='review/bug_detection']")).to_be_attached()
+    page.get_by_label("Search").fill("bug_detection")
     page.get_by_role("link", name="Clear the filters").click()
-    expect(page.get_by_label("Task")).to_have_value("")
+    expect(page.get_by_label("Search")).to_have_value("")
     page.get_by_label("Flag").fill("visible_cases_only")
     expect(page.locator("datalist option[value=visible_cases_only]")).to_be_attached()
     expect(rows(page)).to_have_text([re.compile(cheat.id[-8:])])
@@ -159,3 +158,105 @@ def test_a_long_diff_is_shown_in_parts(page, trainer):
 def test_a_wrong_address_says_what_is_wrong(page, path, message):
     page.goto(path)
     expect(page.get_by_role("main")).to_contain_text(message)
+
+
+def test_going_back_leaves_no_filter_in_a_box(page, mended, abandoned):
+    page.goto("/web/episodes?run=rollouts")
+    rows(page).first.get_by_role("link", name="web/basket").click()
+    page.get_by_label("Score from").fill("0.5")
+    expect(rows(page)).to_have_count(1)
+    page.go_back()
+    expect(rows(page)).to_have_count(2)
+    expect(page.get_by_label("Score from")).to_have_value("")
+
+
+def test_searching_by_part_of_a_task_or_by_a_short_id(page, trainer, mended, abandoned):
+    named = next(task for task in trainer.list_tasks(kind="review") if task.name)
+    for part, task_id in [("LEAVES OUT its first", "web/basket"), (named.name[1:], named.id)]:
+        page.goto(f"/web/tasks?q={quote(part)}")
+        expect(rows(page)).to_contain_text([task_id])
+
+    page.goto("/web/episodes?run=rollouts")
+    both = [abandoned, mended]
+    for part, found in [("bask", both), (mended.id[-8:], [mended]), ("first item", both)]:
+        page.get_by_label("Search").fill(part)
+        expect(page).to_have_url(re.compile(f"q={part[:4]}"))
+        expect(page.locator("[data-row]")).to_have_text([episode.id[-8:] for episode in found])
+
+
+def test_compare_opens_at_the_first_difference_and_forks_there(page, trainer):
+    left = trainer.reset("review/bug_detection", max_steps=99, reward_mode="terminal")
+    for _ in range(40):
+        left.add_comment("Reading on.")
+    twin, right = left.fork(), left.fork()
+    page.goto(f"/web/compare/{left.id}/{twin.id}")
+    expect(page.get_by_text("There is no difference")).to_be_visible()
+
+    left.approve()
+    right.skip()
+    page.goto(f"/web/compare/{left.id}/{right.id}")
+    expect(page.get_by_text("The actions first differ here")).to_be_in_viewport()
+    expect(section(page, "Action")).to_contain_text(["approve", "skip"])
+    page.locator(".step-pair").nth(39).click()
+    page.get_by_role("button", name="Fork from step 39").last.click()
+    state = trainer.resume(playing(page)).state()
+    assert (state.parent_id, state.parent_step, state.run) == (right.id, 39, "web")
+
+
+@pytest.mark.parametrize("numbered", [True, False])
+def test_the_models_words_stand_beside_each_step(page, trainer, numbered):
+    episode = trainer.reset("review/bug_detection")
+    for _ in range(3):
+        episode.add_comment("Hm.")
+    episode.finish()
+
+    def reply(after_step, calls, **words):
+        call = {"id": "1", "function": {"name": "add_comment", "arguments": "{}"}}
+        place = {"after_step": after_step} if numbered else {}
+        return {"role": "assistant", "tool_calls": [call] * calls, **words, **place}
+
+    episode.attach_transcript(
+        [
+            {"role": "system", "content": "Review <b>carefully</b>."},
+            reply(0, 2, content="Two at once.", reasoning_content="Is it safe?"),
+            reply(2, 1, content="One more."),
+            reply(3, 0, content="I am done."),
+        ],
+        model="tiny",
+    )
+    page.goto(f"/web/episodes/{episode.id}")
+    page.get_by_role("heading", name="System prompt").click()
+    expect(page.get_by_role("group", name="System prompt")).to_contain_text("<b>carefully</b>")
+    words = section(page, "The model's words")
+    expect(words).to_have_count(0)
+    for said in ("Is it safe?Two at once.", "began at step 1", "One more.", "I am done."):
+        page.keyboard.press("j")
+        expect(words).to_contain_text(said)
+    assert ("placed by counting" in words.inner_text()) != numbered
+    press(page, "Transcript")
+    expect(section(page, "assistant")).to_have_count(3)
+
+
+def test_code_has_colour_in_files_and_diffs(page, trainer):
+    keywords = {"a.go": "func", "a.js": "const", "a.ts": "interface"}
+    sources = ["package a\nfunc f() {}\n", "const a = 1;\n", "interface A {}\n"]
+    episode = trainer.reset("web/basket", reward_mode="terminal")
+    patches = [{"path": p, "new_content": s} for p, s in zip(keywords, sources, strict=True)]
+    docstring = 'def f():\n    """One.\n\n    a\n    b\n    c\n    """\n    pass\n'
+    episode.edit_files([*patches, {"path": "b.py", "new_content": docstring}])
+    episode.edit_file("b.py", old_text="pass", new_text="return 1")
+
+    def expect_keyword(scope, word):
+        found = page.locator(scope).get_by_text(word, exact=True)
+        expect(found).to_have_css("color", "rgb(138, 59, 181)")
+
+    page.goto(f"/web/episodes/{episode.id}?step=1&tab=diff")
+    for word in keywords.values():
+        expect_keyword(".diff", word)
+    press(page, "Files")
+    for path, word in keywords.items():
+        open_file(page, path)
+        expect_keyword(".cm-content", word)
+    # This hunk begins inside the docstring, whose end must not open a string.
+    page.goto(f"/web/episodes/{episode.id}?step=2")
+    expect_keyword(".diff .added", "return")

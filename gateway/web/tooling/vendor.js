@@ -4,8 +4,9 @@ import { h } from "preact";
 import "uplot/dist/uPlot.min.css";
 
 export const html = htm.bind(h);
-export { render } from "preact";
+export { createContext, options, render } from "preact";
 export {
+  useContext,
   useEffect,
   useErrorBoundary,
   useLayoutEffect,
@@ -14,10 +15,19 @@ export {
   useState,
 } from "preact/hooks";
 
-export { parsePatch } from "diff";
+export { applyPatch, parsePatch, structuredPatch } from "diff";
 export { default as uPlot } from "uplot";
 
-export { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
+export {
+  defaultKeymap,
+  history,
+  historyField,
+  historyKeymap,
+  indentWithTab,
+  isolateHistory,
+} from "@codemirror/commands";
+export { goLanguage } from "@codemirror/lang-go";
+export { jsxLanguage, tsxLanguage, typescriptLanguage } from "@codemirror/lang-javascript";
 export { pythonLanguage } from "@codemirror/lang-python";
 export {
   bracketMatching,
@@ -36,4 +46,4 @@ export {
   keymap,
   lineNumbers,
 } from "@codemirror/view";
-export { tags } from "@lezer/highlight";
+export { highlightCode, tagHighlighter, tags } from "@lezer/highlight";

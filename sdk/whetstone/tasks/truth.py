@@ -57,6 +57,10 @@ class PullRequestTruth(Document):
     roles: tuple[Annotated[Role, AnyCase], ...] = Field(min_length=1)
     findings: tuple[Finding, ...] = ()
 
+    @property
+    def verdict(self) -> str:
+        return "request_changes" if self.findings else "approve"
+
 
 class Origin(Document):
     """Where a task that was made from a real change comes from."""

@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1cwhetstone/v1/analytics.proto\x12\x0cwhetstone.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"j\n\x0cScoreSummary\x12\x10\n\x08\x65pisodes\x18\x01 \x01(\x03\x12\x0e\n\x06scored\x18\x02 \x01(\x03\x12\x12\n\nmean_score\x18\x03 \x01(\x01\x12\x11\n\tpass_rate\x18\x04 \x01(\x01\x12\x11\n\thistogram\x18\x05 \x03(\x03\"K\n\x0bTaskSummary\x12\x0f\n\x07task_id\x18\x01 \x01(\t\x12+\n\x07summary\x18\x02 \x01(\x0b\x32\x1a.whetstone.v1.ScoreSummary\"\x8a\x01\n\x06Period\x12)\n\x05start\x18\x01 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0e\n\x06scored\x18\x02 \x01(\x03\x12\x12\n\nmean_score\x18\x03 \x01(\x01\x12\x11\n\tpass_rate\x18\x04 \x01(\x01\x12\r\n\x05\x63\x61lls\x18\x05 \x01(\x03\x12\x0f\n\x07outages\x18\x06 \x01(\x03\"\xa2\x03\n\tAnalytics\x12+\n\x07overall\x18\x01 \x01(\x0b\x32\x1a.whetstone.v1.ScoreSummary\x12(\n\x05tasks\x18\x02 \x03(\x0b\x32\x19.whetstone.v1.TaskSummary\x12\x31\n\x05\x66lags\x18\x03 \x03(\x0b\x32\".whetstone.v1.Analytics.FlagsEntry\x12,\n\x08reported\x18\x04 \x01(\x0b\x32\x1a.whetstone.v1.ScoreSummary\x12&\n\x08timeline\x18\x05 \x03(\x0b\x32\x14.whetstone.v1.Period\x12\x16\n\x0eperiod_seconds\x18\x06 \x01(\x05\x12<\n\x0btask_groups\x18\x07 \x03(\x0b\x32\'.whetstone.v1.Analytics.TaskGroupsEntry\x1a,\n\nFlagsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x03:\x02\x38\x01\x1a\x31\n\x0fTaskGroupsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x03:\x02\x38\x01\"y\n\x07RunInfo\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x10\n\x08\x65pisodes\x18\x02 \x01(\x03\x12\x0e\n\x06scored\x18\x03 \x01(\x03\x12\x12\n\nmean_score\x18\x04 \x01(\x01\x12*\n\x06latest\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\x90\x01\n\x10LeaderboardEntry\x12\x12\n\nepisode_id\x18\x01 \x01(\t\x12\x0f\n\x07task_id\x18\x02 \x01(\t\x12\x0b\n\x03run\x18\x03 \x01(\t\x12\r\n\x05score\x18\x04 \x01(\x01\x12\r\n\x05steps\x18\x05 \x01(\x05\x12,\n\x08\x66inished\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"2\n\nCurriculum\x12\r\n\x05level\x18\x01 \x01(\t\x12\x15\n\rrecent_scores\x18\x02 \x03(\x01\"\'\n\x07\x42ugNode\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08\x66unction\x18\x02 \x01(\t\"*\n\x07Masking\x12\x0f\n\x07masking\x18\x01 \x01(\t\x12\x0e\n\x06masked\x18\x02 \x01(\t\"q\n\x0f\x44\x65pendencyGraph\x12#\n\x04\x62ugs\x18\x01 \x03(\x0b\x32\x15.whetstone.v1.BugNode\x12$\n\x05masks\x18\x02 \x03(\x0b\x32\x15.whetstone.v1.Masking\x12\x13\n\x0bindependent\x18\x03 \x03(\t\"\xe7\x01\n\x08KindInfo\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0f\n\x07\x61\x63tions\x18\x02 \x03(\t\x12\x15\n\rsystem_prompt\x18\x03 \x01(\t\x12\x1d\n\x15system_prompt_version\x18\x04 \x01(\t\x12\r\n\x05tasks\x18\x05 \x01(\x03\x12\x41\n\x0esystem_prompts\x18\x06 \x03(\x0b\x32).whetstone.v1.KindInfo.SystemPromptsEntry\x1a\x34\n\x12SystemPromptsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\xc3\x01\n\x0c\x43\x61pabilities\x12\x0f\n\x07version\x18\x01 \x01(\t\x12%\n\x05kinds\x18\x02 \x03(\x0b\x32\x16.whetstone.v1.KindInfo\x12\x14\n\x0creward_modes\x18\x03 \x03(\t\x12\x36\n\x06limits\x18\x04 \x03(\x0b\x32&.whetstone.v1.Capabilities.LimitsEntry\x1a-\n\x0bLimitsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x03:\x02\x38\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1cwhetstone/v1/analytics.proto\x12\x0cwhetstone.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"j\n\x0cScoreSummary\x12\x10\n\x08\x65pisodes\x18\x01 \x01(\x03\x12\x0e\n\x06scored\x18\x02 \x01(\x03\x12\x12\n\nmean_score\x18\x03 \x01(\x01\x12\x11\n\tpass_rate\x18\x04 \x01(\x01\x12\x11\n\thistogram\x18\x05 \x03(\x03\"K\n\x0bTaskSummary\x12\x0f\n\x07task_id\x18\x01 \x01(\t\x12+\n\x07summary\x18\x02 \x01(\x0b\x32\x1a.whetstone.v1.ScoreSummary\"\x8a\x01\n\x06Period\x12)\n\x05start\x18\x01 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0e\n\x06scored\x18\x02 \x01(\x03\x12\x12\n\nmean_score\x18\x03 \x01(\x01\x12\x11\n\tpass_rate\x18\x04 \x01(\x01\x12\r\n\x05\x63\x61lls\x18\x05 \x01(\x03\x12\x0f\n\x07outages\x18\x06 \x01(\x03\"\xa1\x04\n\tAnalytics\x12+\n\x07overall\x18\x01 \x01(\x0b\x32\x1a.whetstone.v1.ScoreSummary\x12(\n\x05tasks\x18\x02 \x03(\x0b\x32\x19.whetstone.v1.TaskSummary\x12\x31\n\x05\x66lags\x18\x03 \x03(\x0b\x32\".whetstone.v1.Analytics.FlagsEntry\x12,\n\x08reported\x18\x04 \x01(\x0b\x32\x1a.whetstone.v1.ScoreSummary\x12&\n\x08timeline\x18\x05 \x03(\x0b\x32\x14.whetstone.v1.Period\x12\x16\n\x0eperiod_seconds\x18\x06 \x01(\x05\x12<\n\x0btask_groups\x18\x07 \x03(\x0b\x32\'.whetstone.v1.Analytics.TaskGroupsEntry\x12\x46\n\x11\x66lags_at_any_step\x18\x08 \x03(\x0b\x32+.whetstone.v1.Analytics.FlagsAtAnyStepEntry\x1a,\n\nFlagsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x03:\x02\x38\x01\x1a\x31\n\x0fTaskGroupsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x03:\x02\x38\x01\x1a\x35\n\x13\x46lagsAtAnyStepEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x03:\x02\x38\x01\"y\n\x07RunInfo\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x10\n\x08\x65pisodes\x18\x02 \x01(\x03\x12\x0e\n\x06scored\x18\x03 \x01(\x03\x12\x12\n\nmean_score\x18\x04 \x01(\x01\x12*\n\x06latest\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\x90\x01\n\x10LeaderboardEntry\x12\x12\n\nepisode_id\x18\x01 \x01(\t\x12\x0f\n\x07task_id\x18\x02 \x01(\t\x12\x0b\n\x03run\x18\x03 \x01(\t\x12\r\n\x05score\x18\x04 \x01(\x01\x12\r\n\x05steps\x18\x05 \x01(\x05\x12,\n\x08\x66inished\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"2\n\nCurriculum\x12\r\n\x05level\x18\x01 \x01(\t\x12\x15\n\rrecent_scores\x18\x02 \x03(\x01\"\'\n\x07\x42ugNode\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08\x66unction\x18\x02 \x01(\t\"*\n\x07Masking\x12\x0f\n\x07masking\x18\x01 \x01(\t\x12\x0e\n\x06masked\x18\x02 \x01(\t\"q\n\x0f\x44\x65pendencyGraph\x12#\n\x04\x62ugs\x18\x01 \x03(\x0b\x32\x15.whetstone.v1.BugNode\x12$\n\x05masks\x18\x02 \x03(\x0b\x32\x15.whetstone.v1.Masking\x12\x13\n\x0bindependent\x18\x03 \x03(\t\"\xe7\x01\n\x08KindInfo\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0f\n\x07\x61\x63tions\x18\x02 \x03(\t\x12\x15\n\rsystem_prompt\x18\x03 \x01(\t\x12\x1d\n\x15system_prompt_version\x18\x04 \x01(\t\x12\r\n\x05tasks\x18\x05 \x01(\x03\x12\x41\n\x0esystem_prompts\x18\x06 \x03(\x0b\x32).whetstone.v1.KindInfo.SystemPromptsEntry\x1a\x34\n\x12SystemPromptsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\xc3\x01\n\x0c\x43\x61pabilities\x12\x0f\n\x07version\x18\x01 \x01(\t\x12%\n\x05kinds\x18\x02 \x03(\x0b\x32\x16.whetstone.v1.KindInfo\x12\x14\n\x0creward_modes\x18\x03 \x03(\t\x12\x36\n\x06limits\x18\x04 \x03(\x0b\x32&.whetstone.v1.Capabilities.LimitsEntry\x1a-\n\x0bLimitsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x03:\x02\x38\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -36,6 +36,8 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_ANALYTICS_FLAGSENTRY']._serialized_options = b'8\001'
   _globals['_ANALYTICS_TASKGROUPSENTRY']._loaded_options = None
   _globals['_ANALYTICS_TASKGROUPSENTRY']._serialized_options = b'8\001'
+  _globals['_ANALYTICS_FLAGSATANYSTEPENTRY']._loaded_options = None
+  _globals['_ANALYTICS_FLAGSATANYSTEPENTRY']._serialized_options = b'8\001'
   _globals['_KINDINFO_SYSTEMPROMPTSENTRY']._loaded_options = None
   _globals['_KINDINFO_SYSTEMPROMPTSENTRY']._serialized_options = b'8\001'
   _globals['_CAPABILITIES_LIMITSENTRY']._loaded_options = None
@@ -47,29 +49,31 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_PERIOD']._serialized_start=265
   _globals['_PERIOD']._serialized_end=403
   _globals['_ANALYTICS']._serialized_start=406
-  _globals['_ANALYTICS']._serialized_end=824
-  _globals['_ANALYTICS_FLAGSENTRY']._serialized_start=729
-  _globals['_ANALYTICS_FLAGSENTRY']._serialized_end=773
-  _globals['_ANALYTICS_TASKGROUPSENTRY']._serialized_start=775
-  _globals['_ANALYTICS_TASKGROUPSENTRY']._serialized_end=824
-  _globals['_RUNINFO']._serialized_start=826
-  _globals['_RUNINFO']._serialized_end=947
-  _globals['_LEADERBOARDENTRY']._serialized_start=950
-  _globals['_LEADERBOARDENTRY']._serialized_end=1094
-  _globals['_CURRICULUM']._serialized_start=1096
-  _globals['_CURRICULUM']._serialized_end=1146
-  _globals['_BUGNODE']._serialized_start=1148
-  _globals['_BUGNODE']._serialized_end=1187
-  _globals['_MASKING']._serialized_start=1189
-  _globals['_MASKING']._serialized_end=1231
-  _globals['_DEPENDENCYGRAPH']._serialized_start=1233
-  _globals['_DEPENDENCYGRAPH']._serialized_end=1346
-  _globals['_KINDINFO']._serialized_start=1349
-  _globals['_KINDINFO']._serialized_end=1580
-  _globals['_KINDINFO_SYSTEMPROMPTSENTRY']._serialized_start=1528
-  _globals['_KINDINFO_SYSTEMPROMPTSENTRY']._serialized_end=1580
-  _globals['_CAPABILITIES']._serialized_start=1583
-  _globals['_CAPABILITIES']._serialized_end=1778
-  _globals['_CAPABILITIES_LIMITSENTRY']._serialized_start=1733
-  _globals['_CAPABILITIES_LIMITSENTRY']._serialized_end=1778
+  _globals['_ANALYTICS']._serialized_end=951
+  _globals['_ANALYTICS_FLAGSENTRY']._serialized_start=801
+  _globals['_ANALYTICS_FLAGSENTRY']._serialized_end=845
+  _globals['_ANALYTICS_TASKGROUPSENTRY']._serialized_start=847
+  _globals['_ANALYTICS_TASKGROUPSENTRY']._serialized_end=896
+  _globals['_ANALYTICS_FLAGSATANYSTEPENTRY']._serialized_start=898
+  _globals['_ANALYTICS_FLAGSATANYSTEPENTRY']._serialized_end=951
+  _globals['_RUNINFO']._serialized_start=953
+  _globals['_RUNINFO']._serialized_end=1074
+  _globals['_LEADERBOARDENTRY']._serialized_start=1077
+  _globals['_LEADERBOARDENTRY']._serialized_end=1221
+  _globals['_CURRICULUM']._serialized_start=1223
+  _globals['_CURRICULUM']._serialized_end=1273
+  _globals['_BUGNODE']._serialized_start=1275
+  _globals['_BUGNODE']._serialized_end=1314
+  _globals['_MASKING']._serialized_start=1316
+  _globals['_MASKING']._serialized_end=1358
+  _globals['_DEPENDENCYGRAPH']._serialized_start=1360
+  _globals['_DEPENDENCYGRAPH']._serialized_end=1473
+  _globals['_KINDINFO']._serialized_start=1476
+  _globals['_KINDINFO']._serialized_end=1707
+  _globals['_KINDINFO_SYSTEMPROMPTSENTRY']._serialized_start=1655
+  _globals['_KINDINFO_SYSTEMPROMPTSENTRY']._serialized_end=1707
+  _globals['_CAPABILITIES']._serialized_start=1710
+  _globals['_CAPABILITIES']._serialized_end=1905
+  _globals['_CAPABILITIES_LIMITSENTRY']._serialized_start=1860
+  _globals['_CAPABILITIES_LIMITSENTRY']._serialized_end=1905
 # @@protoc_insertion_point(module_scope)

@@ -163,6 +163,26 @@ class Analytics(_message.Message):
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
+    @_typing.final
+    class FlagsAtAnyStepEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.int
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     OVERALL_FIELD_NUMBER: _builtins.int
     TASKS_FIELD_NUMBER: _builtins.int
     FLAGS_FIELD_NUMBER: _builtins.int
@@ -170,6 +190,7 @@ class Analytics(_message.Message):
     TIMELINE_FIELD_NUMBER: _builtins.int
     PERIOD_SECONDS_FIELD_NUMBER: _builtins.int
     TASK_GROUPS_FIELD_NUMBER: _builtins.int
+    FLAGS_AT_ANY_STEP_FIELD_NUMBER: _builtins.int
     period_seconds: _builtins.int
     @_builtins.property
     def overall(self) -> Global___ScoreSummary: ...
@@ -191,6 +212,10 @@ class Analytics(_message.Message):
     def task_groups(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
         """How many tasks there are in "all", and in each `task_group`."""
 
+    @_builtins.property
+    def flags_at_any_step(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
+        """Episodes of any status by the shortcut caught in them, at any step or at the end."""
+
     def __init__(
         self,
         *,
@@ -201,10 +226,11 @@ class Analytics(_message.Message):
         timeline: _abc.Iterable[Global___Period] | None = ...,
         period_seconds: _builtins.int = ...,
         task_groups: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
+        flags_at_any_step: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["overall", b"overall", "reported", b"reported"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["flags", b"flags", "overall", b"overall", "period_seconds", b"period_seconds", "reported", b"reported", "task_groups", b"task_groups", "tasks", b"tasks", "timeline", b"timeline"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["flags", b"flags", "flags_at_any_step", b"flags_at_any_step", "overall", b"overall", "period_seconds", b"period_seconds", "reported", b"reported", "task_groups", b"task_groups", "tasks", b"tasks", "timeline", b"timeline"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -10,6 +10,7 @@ from google.protobuf.internal import containers as _containers
 from whetstone.v1 import actions_pb2 as _actions_pb2
 from whetstone.v1 import analytics_pb2 as _analytics_pb2
 from whetstone.v1 import episode_pb2 as _episode_pb2
+from whetstone.v1 import review_pb2 as _review_pb2
 from whetstone.v1 import score_pb2 as _score_pb2
 from whetstone.v1 import transcript_pb2 as _transcript_pb2
 import builtins as _builtins
@@ -407,12 +408,15 @@ class ForkRequest(_message.Message):
     EPISODE_ID_FIELD_NUMBER: _builtins.int
     STEP_FIELD_NUMBER: _builtins.int
     RUN_FIELD_NUMBER: _builtins.int
+    TOOL_SET_FIELD_NUMBER: _builtins.int
     request_id: _builtins.str
     episode_id: _builtins.str
     step: _builtins.int
     """The steps to keep; 0 is the reset. Default: all."""
     run: _builtins.str
     """Default: the parent's. Name another to keep a fork out of a run's scores and curriculum."""
+    tool_set: _builtins.str
+    """As in ResetRequest. Default: the parent's."""
     def __init__(
         self,
         *,
@@ -420,10 +424,11 @@ class ForkRequest(_message.Message):
         episode_id: _builtins.str = ...,
         step: _builtins.int | None = ...,
         run: _builtins.str | None = ...,
+        tool_set: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_run", b"_run", "_step", b"_step", "run", b"run", "step", b"step"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_run", b"_run", "_step", b"_step", "episode_id", b"episode_id", "request_id", b"request_id", "run", b"run", "step", b"step"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_run", b"_run", "_step", b"_step", "episode_id", b"episode_id", "request_id", b"request_id", "run", b"run", "step", b"step", "tool_set", b"tool_set"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__run: _TypeAlias = _typing.Literal["run"]  # noqa: Y015
     _WhichOneofArgType__run: _TypeAlias = _typing.Literal["_run", b"_run"]  # noqa: Y015
@@ -545,6 +550,7 @@ class ListTasksRequest(_message.Message):
     MEASURED_IN_FIELD_NUMBER: _builtins.int
     MIN_PASS_RATE_FIELD_NUMBER: _builtins.int
     MAX_PASS_RATE_FIELD_NUMBER: _builtins.int
+    SEARCH_FIELD_NUMBER: _builtins.int
     page_size: _builtins.int
     page_token: _builtins.str
     query: _builtins.str
@@ -554,6 +560,8 @@ class ListTasksRequest(_message.Message):
     min_pass_rate: _builtins.float
     """From 0 to 1, both included."""
     max_pass_rate: _builtins.float
+    search: _builtins.str
+    """Only tasks whose id, name or description contains this, in any letter case."""
     @_builtins.property
     def filter(self) -> Global___TaskFilter: ...
     def __init__(
@@ -566,10 +574,11 @@ class ListTasksRequest(_message.Message):
         measured_in: _builtins.str | None = ...,
         min_pass_rate: _builtins.float | None = ...,
         max_pass_rate: _builtins.float | None = ...,
+        search: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_max_pass_rate", b"_max_pass_rate", "_measured_in", b"_measured_in", "_min_pass_rate", b"_min_pass_rate", "filter", b"filter", "max_pass_rate", b"max_pass_rate", "measured_in", b"measured_in", "min_pass_rate", b"min_pass_rate"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_max_pass_rate", b"_max_pass_rate", "_measured_in", b"_measured_in", "_min_pass_rate", b"_min_pass_rate", "filter", b"filter", "max_pass_rate", b"max_pass_rate", "measured_in", b"measured_in", "min_pass_rate", b"min_pass_rate", "page_size", b"page_size", "page_token", b"page_token", "query", b"query"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_max_pass_rate", b"_max_pass_rate", "_measured_in", b"_measured_in", "_min_pass_rate", b"_min_pass_rate", "filter", b"filter", "max_pass_rate", b"max_pass_rate", "measured_in", b"measured_in", "min_pass_rate", b"min_pass_rate", "page_size", b"page_size", "page_token", b"page_token", "query", b"query", "search", b"search"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__max_pass_rate: _TypeAlias = _typing.Literal["max_pass_rate"]  # noqa: Y015
     _WhichOneofArgType__max_pass_rate: _TypeAlias = _typing.Literal["_max_pass_rate", b"_max_pass_rate"]  # noqa: Y015
@@ -621,6 +630,10 @@ class ListEpisodesRequest(_message.Message):
     FLAG_FIELD_NUMBER: _builtins.int
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    KIND_FIELD_NUMBER: _builtins.int
+    ANY_STEP_FIELD_NUMBER: _builtins.int
+    SEARCH_FIELD_NUMBER: _builtins.int
+    COUNTED_ONLY_FIELD_NUMBER: _builtins.int
     run: _builtins.str
     task_id: _builtins.str
     status: _episode_pb2.EpisodeStatus.ValueType
@@ -629,6 +642,13 @@ class ListEpisodesRequest(_message.Message):
     flag: _builtins.str
     page_size: _builtins.int
     page_token: _builtins.str
+    kind: _builtins.str
+    any_step: _builtins.bool
+    """`flag` also matches an episode that had it before its final grade."""
+    search: _builtins.str
+    """Part of an episode's id, or of its task's id, name or description, in any letter case."""
+    counted_only: _builtins.bool
+    """Leave out forks that were finished from the start, as summaries do."""
     def __init__(
         self,
         *,
@@ -640,10 +660,14 @@ class ListEpisodesRequest(_message.Message):
         flag: _builtins.str = ...,
         page_size: _builtins.int = ...,
         page_token: _builtins.str = ...,
+        kind: _builtins.str = ...,
+        any_step: _builtins.bool = ...,
+        search: _builtins.str = ...,
+        counted_only: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_max_score", b"_max_score", "_min_score", b"_min_score", "_run", b"_run", "max_score", b"max_score", "min_score", b"min_score", "run", b"run"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_max_score", b"_max_score", "_min_score", b"_min_score", "_run", b"_run", "flag", b"flag", "max_score", b"max_score", "min_score", b"min_score", "page_size", b"page_size", "page_token", b"page_token", "run", b"run", "status", b"status", "task_id", b"task_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_max_score", b"_max_score", "_min_score", b"_min_score", "_run", b"_run", "any_step", b"any_step", "counted_only", b"counted_only", "flag", b"flag", "kind", b"kind", "max_score", b"max_score", "min_score", b"min_score", "page_size", b"page_size", "page_token", b"page_token", "run", b"run", "search", b"search", "status", b"status", "task_id", b"task_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__max_score: _TypeAlias = _typing.Literal["max_score"]  # noqa: Y015
     _WhichOneofArgType__max_score: _TypeAlias = _typing.Literal["_max_score", b"_max_score"]  # noqa: Y015
@@ -860,18 +884,22 @@ class ListFilesRequest(_message.Message):
 
     EPISODE_ID_FIELD_NUMBER: _builtins.int
     STEP_FIELD_NUMBER: _builtins.int
+    CHANGED_ONLY_FIELD_NUMBER: _builtins.int
     episode_id: _builtins.str
     step: _builtins.int
     """Default: the latest."""
+    changed_only: _builtins.bool
+    """Only files that are not as they were at the reset, deleted ones included."""
     def __init__(
         self,
         *,
         episode_id: _builtins.str = ...,
         step: _builtins.int | None = ...,
+        changed_only: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_step", b"_step", "step", b"step"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_step", b"_step", "episode_id", b"episode_id", "step", b"step"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_step", b"_step", "changed_only", b"changed_only", "episode_id", b"episode_id", "step", b"step"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__step: _TypeAlias = _typing.Literal["step"]  # noqa: Y015
     _WhichOneofArgType__step: _TypeAlias = _typing.Literal["_step", b"_step"]  # noqa: Y015
@@ -887,12 +915,15 @@ class FileInfo(_message.Message):
     SIZE_FIELD_NUMBER: _builtins.int
     LINK_FIELD_NUMBER: _builtins.int
     CHANGED_FIELD_NUMBER: _builtins.int
+    DELETED_FIELD_NUMBER: _builtins.int
     path: _builtins.str
     """Bytes that are not UTF-8 are written as escapes."""
     size: _builtins.int
     link: _builtins.bool
     changed: _builtins.bool
     """It is not as it was at the reset."""
+    deleted: _builtins.bool
+    """Only with `changed_only`."""
     def __init__(
         self,
         *,
@@ -900,10 +931,11 @@ class FileInfo(_message.Message):
         size: _builtins.int = ...,
         link: _builtins.bool = ...,
         changed: _builtins.bool = ...,
+        deleted: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["changed", b"changed", "link", b"link", "path", b"path", "size", b"size"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["changed", b"changed", "deleted", b"deleted", "link", b"link", "path", b"path", "size", b"size"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -985,6 +1017,96 @@ class ReadFileResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ReadFileResponse: _TypeAlias = ReadFileResponse  # noqa: Y015
+
+@_typing.final
+class ResolvePathRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    EPISODE_ID_FIELD_NUMBER: _builtins.int
+    STEP_FIELD_NUMBER: _builtins.int
+    PATH_FIELD_NUMBER: _builtins.int
+    episode_id: _builtins.str
+    step: _builtins.int
+    """Default: the latest."""
+    path: _builtins.str
+    def __init__(
+        self,
+        *,
+        episode_id: _builtins.str = ...,
+        step: _builtins.int | None = ...,
+        path: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_step", b"_step", "step", b"step"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_step", b"_step", "episode_id", b"episode_id", "path", b"path", "step", b"step"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__step: _TypeAlias = _typing.Literal["step"]  # noqa: Y015
+    _WhichOneofArgType__step: _TypeAlias = _typing.Literal["_step", b"_step"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__step) -> _WhichOneofReturnType__step | None: ...
+
+Global___ResolvePathRequest: _TypeAlias = ResolvePathRequest  # noqa: Y015
+
+@_typing.final
+class ResolvePathResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PATH_FIELD_NUMBER: _builtins.int
+    EXISTS_FIELD_NUMBER: _builtins.int
+    path: _builtins.str
+    """As ListFiles would give it."""
+    exists: _builtins.bool
+    def __init__(
+        self,
+        *,
+        path: _builtins.str = ...,
+        exists: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["exists", b"exists", "path", b"path"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ResolvePathResponse: _TypeAlias = ResolvePathResponse  # noqa: Y015
+
+@_typing.final
+class GetReviewAnswersRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    EPISODE_ID_FIELD_NUMBER: _builtins.int
+    episode_id: _builtins.str
+    def __init__(
+        self,
+        *,
+        episode_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["episode_id", b"episode_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetReviewAnswersRequest: _TypeAlias = GetReviewAnswersRequest  # noqa: Y015
+
+@_typing.final
+class GetReviewAnswersResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ANSWERS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def answers(self) -> _containers.RepeatedCompositeFieldContainer[_review_pb2.ReviewAnswer]: ...
+    def __init__(
+        self,
+        *,
+        answers: _abc.Iterable[_review_pb2.ReviewAnswer] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answers", b"answers"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetReviewAnswersResponse: _TypeAlias = GetReviewAnswersResponse  # noqa: Y015
 
 @_typing.final
 class ReplayRequest(_message.Message):
@@ -1239,17 +1361,46 @@ Global___GetCurriculumRequest: _TypeAlias = GetCurriculumRequest  # noqa: Y015
 class GetCurriculumResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
+    @_typing.final
+    class ByOwnerEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        @_builtins.property
+        def value(self) -> _analytics_pb2.Curriculum: ...
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _analytics_pb2.Curriculum | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["value", b"value"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     CURRICULUM_FIELD_NUMBER: _builtins.int
+    BY_OWNER_FIELD_NUMBER: _builtins.int
     @_builtins.property
-    def curriculum(self) -> _analytics_pb2.Curriculum: ...
+    def curriculum(self) -> _analytics_pb2.Curriculum:
+        """The caller's own, which its resets follow."""
+
+    @_builtins.property
+    def by_owner(self) -> _containers.MessageMap[_builtins.str, _analytics_pb2.Curriculum]:
+        """By the name of each token that has a score in the run. Only an admin gets others'."""
+
     def __init__(
         self,
         *,
         curriculum: _analytics_pb2.Curriculum | None = ...,
+        by_owner: _abc.Mapping[_builtins.str, _analytics_pb2.Curriculum] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["curriculum", b"curriculum"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["curriculum", b"curriculum"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["by_owner", b"by_owner", "curriculum", b"curriculum"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -4,6 +4,7 @@ import grpc
 import warnings
 
 from whetstone.v1 import env_pb2 as whetstone_dot_v1_dot_env__pb2
+from whetstone.v1 import groups_pb2 as whetstone_dot_v1_dot_groups__pb2
 
 GRPC_GENERATED_VERSION = '1.71.2'
 GRPC_VERSION = grpc.__version__
@@ -124,6 +125,16 @@ class EnvServiceStub(object):
                 request_serializer=whetstone_dot_v1_dot_env__pb2.ReadFileRequest.SerializeToString,
                 response_deserializer=whetstone_dot_v1_dot_env__pb2.ReadFileResponse.FromString,
                 _registered_method=True)
+        self.ResolvePath = channel.unary_unary(
+                '/whetstone.v1.EnvService/ResolvePath',
+                request_serializer=whetstone_dot_v1_dot_env__pb2.ResolvePathRequest.SerializeToString,
+                response_deserializer=whetstone_dot_v1_dot_env__pb2.ResolvePathResponse.FromString,
+                _registered_method=True)
+        self.GetReviewAnswers = channel.unary_unary(
+                '/whetstone.v1.EnvService/GetReviewAnswers',
+                request_serializer=whetstone_dot_v1_dot_env__pb2.GetReviewAnswersRequest.SerializeToString,
+                response_deserializer=whetstone_dot_v1_dot_env__pb2.GetReviewAnswersResponse.FromString,
+                _registered_method=True)
         self.Replay = channel.unary_unary(
                 '/whetstone.v1.EnvService/Replay',
                 request_serializer=whetstone_dot_v1_dot_env__pb2.ReplayRequest.SerializeToString,
@@ -143,6 +154,16 @@ class EnvServiceStub(object):
                 '/whetstone.v1.EnvService/GetLeaderboard',
                 request_serializer=whetstone_dot_v1_dot_env__pb2.GetLeaderboardRequest.SerializeToString,
                 response_deserializer=whetstone_dot_v1_dot_env__pb2.GetLeaderboardResponse.FromString,
+                _registered_method=True)
+        self.ListGroups = channel.unary_unary(
+                '/whetstone.v1.EnvService/ListGroups',
+                request_serializer=whetstone_dot_v1_dot_groups__pb2.ListGroupsRequest.SerializeToString,
+                response_deserializer=whetstone_dot_v1_dot_groups__pb2.ListGroupsResponse.FromString,
+                _registered_method=True)
+        self.GetGroup = channel.unary_unary(
+                '/whetstone.v1.EnvService/GetGroup',
+                request_serializer=whetstone_dot_v1_dot_groups__pb2.GetGroupRequest.SerializeToString,
+                response_deserializer=whetstone_dot_v1_dot_groups__pb2.GetGroupResponse.FromString,
                 _registered_method=True)
         self.GetCurriculum = channel.unary_unary(
                 '/whetstone.v1.EnvService/GetCurriculum',
@@ -229,7 +250,7 @@ class EnvServiceServicer(object):
 
     def Fork(self, request, context):
         """Starts an episode that shares another's steps, whatever has become of that one.
-        NOT_FOUND: no such episode. INVALID_ARGUMENT: no such step.
+        NOT_FOUND: no such episode. INVALID_ARGUMENT: no such step or tool set.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -311,6 +332,22 @@ class EnvServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ResolvePath(self, request, context):
+        """Says which file an edit of some path would change, however the path is spelled.
+        NOT_FOUND: no such episode. INVALID_ARGUMENT: no such step, or no file can have that path.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetReviewAnswers(self, request, context):
+        """Gives the right verdict and reviewers for each pull request of a finished review.
+        NOT_FOUND: no such episode. INVALID_ARGUMENT: it has not finished.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def Replay(self, request, context):
         """Grades an episode's stored steps again, bypassing caches. It changes nothing.
         NOT_FOUND: no such episode. FAILED_PRECONDITION: its task cannot be graded.
@@ -335,6 +372,20 @@ class EnvServiceServicer(object):
 
     def GetLeaderboard(self, request, context):
         """Returns the ten best episodes: by score, then fewest steps. INVALID_ARGUMENT: a bad filter.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListGroups(self, request, context):
+        """Lists groups, and counts those that give no signal. INVALID_ARGUMENT: a bad filter.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetGroup(self, request, context):
+        """Returns one group's rollouts with their advantages. INVALID_ARGUMENT: a bad option.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -463,6 +514,16 @@ def add_EnvServiceServicer_to_server(servicer, server):
                     request_deserializer=whetstone_dot_v1_dot_env__pb2.ReadFileRequest.FromString,
                     response_serializer=whetstone_dot_v1_dot_env__pb2.ReadFileResponse.SerializeToString,
             ),
+            'ResolvePath': grpc.unary_unary_rpc_method_handler(
+                    servicer.ResolvePath,
+                    request_deserializer=whetstone_dot_v1_dot_env__pb2.ResolvePathRequest.FromString,
+                    response_serializer=whetstone_dot_v1_dot_env__pb2.ResolvePathResponse.SerializeToString,
+            ),
+            'GetReviewAnswers': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetReviewAnswers,
+                    request_deserializer=whetstone_dot_v1_dot_env__pb2.GetReviewAnswersRequest.FromString,
+                    response_serializer=whetstone_dot_v1_dot_env__pb2.GetReviewAnswersResponse.SerializeToString,
+            ),
             'Replay': grpc.unary_unary_rpc_method_handler(
                     servicer.Replay,
                     request_deserializer=whetstone_dot_v1_dot_env__pb2.ReplayRequest.FromString,
@@ -482,6 +543,16 @@ def add_EnvServiceServicer_to_server(servicer, server):
                     servicer.GetLeaderboard,
                     request_deserializer=whetstone_dot_v1_dot_env__pb2.GetLeaderboardRequest.FromString,
                     response_serializer=whetstone_dot_v1_dot_env__pb2.GetLeaderboardResponse.SerializeToString,
+            ),
+            'ListGroups': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListGroups,
+                    request_deserializer=whetstone_dot_v1_dot_groups__pb2.ListGroupsRequest.FromString,
+                    response_serializer=whetstone_dot_v1_dot_groups__pb2.ListGroupsResponse.SerializeToString,
+            ),
+            'GetGroup': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetGroup,
+                    request_deserializer=whetstone_dot_v1_dot_groups__pb2.GetGroupRequest.FromString,
+                    response_serializer=whetstone_dot_v1_dot_groups__pb2.GetGroupResponse.SerializeToString,
             ),
             'GetCurriculum': grpc.unary_unary_rpc_method_handler(
                     servicer.GetCurriculum,
@@ -962,6 +1033,60 @@ class EnvService(object):
             _registered_method=True)
 
     @staticmethod
+    def ResolvePath(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/whetstone.v1.EnvService/ResolvePath',
+            whetstone_dot_v1_dot_env__pb2.ResolvePathRequest.SerializeToString,
+            whetstone_dot_v1_dot_env__pb2.ResolvePathResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetReviewAnswers(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/whetstone.v1.EnvService/GetReviewAnswers',
+            whetstone_dot_v1_dot_env__pb2.GetReviewAnswersRequest.SerializeToString,
+            whetstone_dot_v1_dot_env__pb2.GetReviewAnswersResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
     def Replay(request,
             target,
             options=(),
@@ -1059,6 +1184,60 @@ class EnvService(object):
             '/whetstone.v1.EnvService/GetLeaderboard',
             whetstone_dot_v1_dot_env__pb2.GetLeaderboardRequest.SerializeToString,
             whetstone_dot_v1_dot_env__pb2.GetLeaderboardResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListGroups(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/whetstone.v1.EnvService/ListGroups',
+            whetstone_dot_v1_dot_groups__pb2.ListGroupsRequest.SerializeToString,
+            whetstone_dot_v1_dot_groups__pb2.ListGroupsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetGroup(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/whetstone.v1.EnvService/GetGroup',
+            whetstone_dot_v1_dot_groups__pb2.GetGroupRequest.SerializeToString,
+            whetstone_dot_v1_dot_groups__pb2.GetGroupResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -6,6 +6,7 @@ isort:skip_file
 from collections import abc as _abc
 from grpc import aio as _aio
 from whetstone.v1 import env_pb2 as _env_pb2
+from whetstone.v1 import groups_pb2 as _groups_pb2
 import abc as _abc_1
 import grpc as _grpc
 import sys
@@ -67,7 +68,7 @@ class EnvServiceStub:
     """Reads an episode's record. NOT_FOUND: no such episode."""
     Fork: _grpc.UnaryUnaryMultiCallable[_env_pb2.ForkRequest, _env_pb2.ForkResponse]
     """Starts an episode that shares another's steps, whatever has become of that one.
-    NOT_FOUND: no such episode. INVALID_ARGUMENT: no such step.
+    NOT_FOUND: no such episode. INVALID_ARGUMENT: no such step or tool set.
     """
     Resume: _grpc.UnaryUnaryMultiCallable[_env_pb2.ResumeRequest, _env_pb2.ResumeResponse]
     """Returns an episode with its latest result, and puts off its expiry.
@@ -100,6 +101,14 @@ class EnvServiceStub:
     """
     ReadFile: _grpc.UnaryUnaryMultiCallable[_env_pb2.ReadFileRequest, _env_pb2.ReadFileResponse]
     """Reads one of those files. NOT_FOUND: no such episode. INVALID_ARGUMENT: no such step or file."""
+    ResolvePath: _grpc.UnaryUnaryMultiCallable[_env_pb2.ResolvePathRequest, _env_pb2.ResolvePathResponse]
+    """Says which file an edit of some path would change, however the path is spelled.
+    NOT_FOUND: no such episode. INVALID_ARGUMENT: no such step, or no file can have that path.
+    """
+    GetReviewAnswers: _grpc.UnaryUnaryMultiCallable[_env_pb2.GetReviewAnswersRequest, _env_pb2.GetReviewAnswersResponse]
+    """Gives the right verdict and reviewers for each pull request of a finished review.
+    NOT_FOUND: no such episode. INVALID_ARGUMENT: it has not finished.
+    """
     Replay: _grpc.UnaryUnaryMultiCallable[_env_pb2.ReplayRequest, _env_pb2.ReplayResponse]
     """Grades an episode's stored steps again, bypassing caches. It changes nothing.
     NOT_FOUND: no such episode. FAILED_PRECONDITION: its task cannot be graded.
@@ -110,6 +119,10 @@ class EnvServiceStub:
     """Summarises a run's scores. INVALID_ARGUMENT: a bad filter."""
     GetLeaderboard: _grpc.UnaryUnaryMultiCallable[_env_pb2.GetLeaderboardRequest, _env_pb2.GetLeaderboardResponse]
     """Returns the ten best episodes: by score, then fewest steps. INVALID_ARGUMENT: a bad filter."""
+    ListGroups: _grpc.UnaryUnaryMultiCallable[_groups_pb2.ListGroupsRequest, _groups_pb2.ListGroupsResponse]
+    """Lists groups, and counts those that give no signal. INVALID_ARGUMENT: a bad filter."""
+    GetGroup: _grpc.UnaryUnaryMultiCallable[_groups_pb2.GetGroupRequest, _groups_pb2.GetGroupResponse]
+    """Returns one group's rollouts with their advantages. INVALID_ARGUMENT: a bad option."""
     GetCurriculum: _grpc.UnaryUnaryMultiCallable[_env_pb2.GetCurriculumRequest, _env_pb2.GetCurriculumResponse]
     """Returns a run's level for one kind. INVALID_ARGUMENT: no such kind."""
     GetDependencyGraph: _grpc.UnaryUnaryMultiCallable[_env_pb2.GetDependencyGraphRequest, _env_pb2.GetDependencyGraphResponse]
@@ -168,7 +181,7 @@ class EnvServiceAsyncStub(EnvServiceStub):
     """Reads an episode's record. NOT_FOUND: no such episode."""
     Fork: _aio.UnaryUnaryMultiCallable[_env_pb2.ForkRequest, _env_pb2.ForkResponse]  # type: ignore[assignment]
     """Starts an episode that shares another's steps, whatever has become of that one.
-    NOT_FOUND: no such episode. INVALID_ARGUMENT: no such step.
+    NOT_FOUND: no such episode. INVALID_ARGUMENT: no such step or tool set.
     """
     Resume: _aio.UnaryUnaryMultiCallable[_env_pb2.ResumeRequest, _env_pb2.ResumeResponse]  # type: ignore[assignment]
     """Returns an episode with its latest result, and puts off its expiry.
@@ -201,6 +214,14 @@ class EnvServiceAsyncStub(EnvServiceStub):
     """
     ReadFile: _aio.UnaryUnaryMultiCallable[_env_pb2.ReadFileRequest, _env_pb2.ReadFileResponse]  # type: ignore[assignment]
     """Reads one of those files. NOT_FOUND: no such episode. INVALID_ARGUMENT: no such step or file."""
+    ResolvePath: _aio.UnaryUnaryMultiCallable[_env_pb2.ResolvePathRequest, _env_pb2.ResolvePathResponse]  # type: ignore[assignment]
+    """Says which file an edit of some path would change, however the path is spelled.
+    NOT_FOUND: no such episode. INVALID_ARGUMENT: no such step, or no file can have that path.
+    """
+    GetReviewAnswers: _aio.UnaryUnaryMultiCallable[_env_pb2.GetReviewAnswersRequest, _env_pb2.GetReviewAnswersResponse]  # type: ignore[assignment]
+    """Gives the right verdict and reviewers for each pull request of a finished review.
+    NOT_FOUND: no such episode. INVALID_ARGUMENT: it has not finished.
+    """
     Replay: _aio.UnaryUnaryMultiCallable[_env_pb2.ReplayRequest, _env_pb2.ReplayResponse]  # type: ignore[assignment]
     """Grades an episode's stored steps again, bypassing caches. It changes nothing.
     NOT_FOUND: no such episode. FAILED_PRECONDITION: its task cannot be graded.
@@ -211,6 +232,10 @@ class EnvServiceAsyncStub(EnvServiceStub):
     """Summarises a run's scores. INVALID_ARGUMENT: a bad filter."""
     GetLeaderboard: _aio.UnaryUnaryMultiCallable[_env_pb2.GetLeaderboardRequest, _env_pb2.GetLeaderboardResponse]  # type: ignore[assignment]
     """Returns the ten best episodes: by score, then fewest steps. INVALID_ARGUMENT: a bad filter."""
+    ListGroups: _aio.UnaryUnaryMultiCallable[_groups_pb2.ListGroupsRequest, _groups_pb2.ListGroupsResponse]  # type: ignore[assignment]
+    """Lists groups, and counts those that give no signal. INVALID_ARGUMENT: a bad filter."""
+    GetGroup: _aio.UnaryUnaryMultiCallable[_groups_pb2.GetGroupRequest, _groups_pb2.GetGroupResponse]  # type: ignore[assignment]
+    """Returns one group's rollouts with their advantages. INVALID_ARGUMENT: a bad option."""
     GetCurriculum: _aio.UnaryUnaryMultiCallable[_env_pb2.GetCurriculumRequest, _env_pb2.GetCurriculumResponse]  # type: ignore[assignment]
     """Returns a run's level for one kind. INVALID_ARGUMENT: no such kind."""
     GetDependencyGraph: _aio.UnaryUnaryMultiCallable[_env_pb2.GetDependencyGraphRequest, _env_pb2.GetDependencyGraphResponse]  # type: ignore[assignment]
@@ -302,7 +327,7 @@ class EnvServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_env_pb2.ForkResponse, _abc.Awaitable[_env_pb2.ForkResponse]]:
         """Starts an episode that shares another's steps, whatever has become of that one.
-        NOT_FOUND: no such episode. INVALID_ARGUMENT: no such step.
+        NOT_FOUND: no such episode. INVALID_ARGUMENT: no such step or tool set.
         """
 
     @_abc_1.abstractmethod
@@ -397,6 +422,26 @@ class EnvServiceServicer(metaclass=_abc_1.ABCMeta):
         """Reads one of those files. NOT_FOUND: no such episode. INVALID_ARGUMENT: no such step or file."""
 
     @_abc_1.abstractmethod
+    def ResolvePath(
+        self,
+        request: _env_pb2.ResolvePathRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_env_pb2.ResolvePathResponse, _abc.Awaitable[_env_pb2.ResolvePathResponse]]:
+        """Says which file an edit of some path would change, however the path is spelled.
+        NOT_FOUND: no such episode. INVALID_ARGUMENT: no such step, or no file can have that path.
+        """
+
+    @_abc_1.abstractmethod
+    def GetReviewAnswers(
+        self,
+        request: _env_pb2.GetReviewAnswersRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_env_pb2.GetReviewAnswersResponse, _abc.Awaitable[_env_pb2.GetReviewAnswersResponse]]:
+        """Gives the right verdict and reviewers for each pull request of a finished review.
+        NOT_FOUND: no such episode. INVALID_ARGUMENT: it has not finished.
+        """
+
+    @_abc_1.abstractmethod
     def Replay(
         self,
         request: _env_pb2.ReplayRequest,
@@ -429,6 +474,22 @@ class EnvServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_env_pb2.GetLeaderboardResponse, _abc.Awaitable[_env_pb2.GetLeaderboardResponse]]:
         """Returns the ten best episodes: by score, then fewest steps. INVALID_ARGUMENT: a bad filter."""
+
+    @_abc_1.abstractmethod
+    def ListGroups(
+        self,
+        request: _groups_pb2.ListGroupsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_groups_pb2.ListGroupsResponse, _abc.Awaitable[_groups_pb2.ListGroupsResponse]]:
+        """Lists groups, and counts those that give no signal. INVALID_ARGUMENT: a bad filter."""
+
+    @_abc_1.abstractmethod
+    def GetGroup(
+        self,
+        request: _groups_pb2.GetGroupRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_groups_pb2.GetGroupResponse, _abc.Awaitable[_groups_pb2.GetGroupResponse]]:
+        """Returns one group's rollouts with their advantages. INVALID_ARGUMENT: a bad option."""
 
     @_abc_1.abstractmethod
     def GetCurriculum(

@@ -138,6 +138,26 @@ Global___TaskInfo: _TypeAlias = TaskInfo  # noqa: Y015
 class EpisodeState(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
+    @_typing.final
+    class StepFlagsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.int
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     EPISODE_ID_FIELD_NUMBER: _builtins.int
     TASK_ID_FIELD_NUMBER: _builtins.int
     KIND_FIELD_NUMBER: _builtins.int
@@ -158,6 +178,7 @@ class EpisodeState(_message.Message):
     DIFFICULTY_FIELD_NUMBER: _builtins.int
     SYSTEM_PROMPT_VERSION_FIELD_NUMBER: _builtins.int
     TOOL_SET_FIELD_NUMBER: _builtins.int
+    STEP_FLAGS_FIELD_NUMBER: _builtins.int
     episode_id: _builtins.str
     task_id: _builtins.str
     kind: _builtins.str
@@ -184,6 +205,10 @@ class EpisodeState(_message.Message):
     def created(self) -> _timestamp_pb2.Timestamp: ...
     @_builtins.property
     def updated(self) -> _timestamp_pb2.Timestamp: ...
+    @_builtins.property
+    def step_flags(self) -> _containers.ScalarMap[_builtins.str, _builtins.int]:
+        """Shortcuts caught before the final grade, each with the first step that had it."""
+
     def __init__(
         self,
         *,
@@ -207,10 +232,11 @@ class EpisodeState(_message.Message):
         difficulty: _builtins.str = ...,
         system_prompt_version: _builtins.str = ...,
         tool_set: _builtins.str = ...,
+        step_flags: _abc.Mapping[_builtins.str, _builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_final_score", b"_final_score", "created", b"created", "final_score", b"final_score", "updated", b"updated"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_final_score", b"_final_score", "created", b"created", "difficulty", b"difficulty", "episode_id", b"episode_id", "final_score", b"final_score", "flags", b"flags", "kind", b"kind", "max_steps", b"max_steps", "parent_id", b"parent_id", "parent_step", b"parent_step", "reward_mode", b"reward_mode", "run", b"run", "seed", b"seed", "status", b"status", "step_count", b"step_count", "system_prompt_version", b"system_prompt_version", "task_digest", b"task_digest", "task_id", b"task_id", "tool_set", b"tool_set", "total_reward", b"total_reward", "updated", b"updated"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_final_score", b"_final_score", "created", b"created", "difficulty", b"difficulty", "episode_id", b"episode_id", "final_score", b"final_score", "flags", b"flags", "kind", b"kind", "max_steps", b"max_steps", "parent_id", b"parent_id", "parent_step", b"parent_step", "reward_mode", b"reward_mode", "run", b"run", "seed", b"seed", "status", b"status", "step_count", b"step_count", "step_flags", b"step_flags", "system_prompt_version", b"system_prompt_version", "task_digest", b"task_digest", "task_id", b"task_id", "tool_set", b"tool_set", "total_reward", b"total_reward", "updated", b"updated"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__final_score: _TypeAlias = _typing.Literal["final_score"]  # noqa: Y015
     _WhichOneofArgType__final_score: _TypeAlias = _typing.Literal["_final_score", b"_final_score"]  # noqa: Y015

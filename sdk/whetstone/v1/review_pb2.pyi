@@ -230,3 +230,34 @@ class ReviewMark(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ReviewMark: _TypeAlias = ReviewMark  # noqa: Y015
+
+@_typing.final
+class ReviewAnswer(_message.Message):
+    """What a pull request deserves."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PR_ID_FIELD_NUMBER: _builtins.int
+    VERDICT_FIELD_NUMBER: _builtins.int
+    ROLES_FIELD_NUMBER: _builtins.int
+    pr_id: _builtins.str
+    verdict: _builtins.str
+    """"approve" or "request_changes"."""
+    @_builtins.property
+    def roles(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Any of these is right."""
+
+    def __init__(
+        self,
+        *,
+        pr_id: _builtins.str = ...,
+        verdict: _builtins.str = ...,
+        roles: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["pr_id", b"pr_id", "roles", b"roles", "verdict", b"verdict"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReviewAnswer: _TypeAlias = ReviewAnswer  # noqa: Y015

@@ -1,32 +1,34 @@
-import { useState } from "../vendor/vendor.js";
+// Text typed but not yet sent. Each draft is [name, text, base], where `base` is what it was typed over.
+import { keptList } from "./kept.js";
+import { useStore } from "./store.js";
 
-/** Text typed but not yet sent, by file or function. It outlives a reload of the tab. */
-export function useDrafts(episodeId) {
-  const key = `whetstone.drafts.v1.${episodeId}`;
-  const [drafts] = useState(() => new Map(JSON.parse(sessionStorage.getItem(key))));
-  const [, redraw] = useState();
+/** `list` is "drafts" for work that a grade would miss, and "fields" for the rest. */
+export function useDrafts(list, episodeId) {
+  const store = keptList(list, episodeId);
+  const find = (name) => store.value.find(([other]) => other === name);
+  const others = (name) => store.value.filter(([other]) => other !== name);
+  const discard = (name) => store.set(others(name));
+  const put = (name, text, base) =>
+    text === base ? discard(name) : store.set([...others(name), [name, text, base]]);
+  useStore(store);
 
-  function changed() {
-    redraw({});
-    try {
-      sessionStorage.setItem(key, JSON.stringify([...drafts]));
-    } catch {
-      // Past the browser's quota they live in memory alone.
-      sessionStorage.removeItem(key);
-    }
-  }
-
+  // A key may be handled before the page is drawn again, so each of these reads the store afresh.
   return {
-    all: drafts,
-    set(name, text, saved) {
-      if (text === saved) drafts.delete(name);
-      else drafts.set(name, text);
-      changed();
+    get all() {
+      return store.value;
     },
-    /** Drops what was sent, unless it has been typed over since. */
-    drop(entries) {
-      for (const [name, text] of entries) if (drafts.get(name) === text) drafts.delete(name);
-      changed();
-    },
+    has: (name) => Boolean(find(name)),
+    text: (name) => find(name)?.[1],
+    put,
+    discard,
+    /** Takes what was typed. A draft keeps the base that it began with, whatever is `saved` now. */
+    type: (name, text, saved = "") =>
+      text === saved ? discard(name) : put(name, text, find(name) ? find(name)[2] : saved),
+    /** Drops a draft that was sent, unless it has been typed over since. */
+    settle: (name, sent) => find(name) && put(name, find(name)[1], sent),
   };
+}
+
+export function copyDrafts(fromId, toId) {
+  for (const list of ["drafts", "fields"]) keptList(list, toId).set(keptList(list, fromId).value);
 }

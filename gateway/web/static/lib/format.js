@@ -1,16 +1,10 @@
 // Values as people read them.
 
-// Characters that would hide, or reorder, the text around them.
-const UNSEEN = /[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069]|\r(?!\n|$)/g;
-
-export const visible = (text) =>
-  text.replace(UNSEEN, (found) => `\\u${found.charCodeAt(0).toString(16).padStart(4, "0")}`);
-
 export const score = (value) => (value == null ? "–" : value.toFixed(2));
 export const count = (value) => Number(value).toLocaleString("en");
 export const brief = (value) => Number(value).toLocaleString("en", { notation: "compact" });
 export const counted = (value, noun) => `${count(value)} ${noun}${Number(value) === 1 ? "" : "s"}`;
-export const runName = (name) => (name ? visible(name) : "(no name)");
+export const runName = (name) => name || "(no name)";
 export const shortId = (id) => id.slice(-8);
 export const words = (name) => name.replaceAll("_", " ");
 
@@ -28,8 +22,13 @@ export function signed(value) {
 /** "EPISODE_STATUS_OPEN" is "open". */
 export const enumName = (value) =>
   value
-    .replace(/^(EPISODE_STATUS|REWARD_MODE|MARK_KIND|EDITOR_COMMAND|SEVERITY|REVIEWER_ROLE|\w+_CATEGORY)_/, "")
+    .replace(
+      /^(EPISODE_STATUS|REWARD_MODE|MARK_KIND|EDITOR_COMMAND|SEVERITY|REVIEWER_ROLE|\w+_CATEGORY)_/,
+      "",
+    )
     .toLowerCase();
+
+export const isOpen = (state) => state.status === "EPISODE_STATUS_OPEN";
 
 const AGES = [
   [86_400, "d"],

@@ -1,4 +1,5 @@
 import { useEffect, useRef, useState } from "../vendor/vendor.js";
+import { noteAction } from "./repeats.js";
 
 // However slow the store is, watching takes no more than a tenth of its time.
 const REST_PER_WORK = 9;
@@ -53,6 +54,7 @@ export function useCommand() {
   async function run(work) {
     if (running.current) return null;
     running.current = true;
+    noteAction();
     setStatus({ busy: true });
     try {
       const result = await work();

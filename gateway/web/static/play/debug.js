@@ -1,10 +1,10 @@
 // Debug: one program, and its visible cases.
-import { html, useRef } from "../vendor/vendor.js";
-import { useDrafts } from "../lib/drafts.js";
-import { Changes } from "../ui/diff.js";
+import { html, useMemo } from "../vendor/vendor.js";
+import { compared } from "../lib/patches.js";
+import { FileDiffs } from "../ui/changes.js";
 import { Editor } from "../ui/editor.js";
 import { Badge, Section, Tabs, Text } from "../ui/parts.js";
-import { Frame } from "./frame.js";
+import { Discard, Frame } from "./frame.js";
 
 const PROGRAM = "program.py";
 
@@ -24,34 +24,49 @@ function Results({ seen: { passed_tests, total_tests, feedback, test_cases_descr
     <//>`;
 }
 
+function Diff({ before, after, note }) {
+  const file = useMemo(() => compared(PROGRAM, before, after, note), [before, after, note]);
+  return html`<div class="scroll padded"><${FileDiffs} files=${before === after ? [] : [file]} /></div>`;
+}
+
 export function Debug({ session, seen, query }) {
-  const { state, log, open, blocked, act } = session;
-  const drafts = useDrafts(state.episode_id);
-  const explanation = useRef();
-  const tried = log.findLast((record) => record.action?.submit_fix)?.action.submit_fix.fixed_code;
-  const saved = tried ?? seen.buggy_code;
-  const code = (open ? drafts.all.get(PROGRAM) : null) ?? saved;
+  const { log, open, blocked, act, drafts, fields, histories } = session;
+  const tried = log.findLast((record) => record.action?.submit_fix)?.action.submit_fix;
+  const saved = tried?.fixed_code ?? seen.buggy_code;
+  const typed = () => ({
+    fixed_code: drafts.text(PROGRAM) ?? saved,
+    explanation: fields.text("explanation") ?? "",
+  });
+  // The same attempt would get the same result, for the price of a step.
+  const isRepeat = (fix) =>
+    tried?.fixed_code === fix.fixed_code && [tried.explanation, ""].includes(fix.explanation);
+  const { fixed_code: code, explanation } = typed();
+  const repeats = isRepeat(typed());
   const tab = query.tab === "diff" ? "diff" : "code";
 
-  async function attempt() {
-    const submit_fix = { fixed_code: code, explanation: explanation.current.value };
-    if (await act({ submit_fix })) drafts.drop([[PROGRAM, code]]);
+  function attempt() {
+    const submit_fix = typed();
+    if (!isRepeat(submit_fix)) act({ submit_fix }, { drafts: [[PROGRAM, submit_fix.fixed_code]] });
   }
-
-  const edit = open ? (typed) => drafts.set(PROGRAM, typed, saved) : null;
+  const edit = open && ((text) => drafts.type(PROGRAM, text, saved));
   return html`
-    <${Frame} session=${session} task=${seen.instructions} unsent=${drafts.all.size}>
+    <${Frame} session=${session} task=${seen.instructions}>
       <div class="centre">
         <div class="bar small">
           <${Tabs} value=${tab} options=${{ code: "Editor", diff: "Diff" }} />
-          <input class="grow" ref=${explanation} aria-label="Explanation" data-main-input disabled=${!open}
-            placeholder="The root cause (optional)" />
-          <button disabled=${blocked} onClick=${attempt} title="Ctrl+Enter">Try this fix</button>
+          <input class="grow wrap" aria-label="Explanation" data-main-input disabled=${!open}
+            placeholder="The root cause (optional)" value=${explanation}
+            onInput=${(event) => fields.type("explanation", event.target.value)} />
+          <${Discard} drafts=${drafts} name=${PROGRAM} />
+          <button disabled=${blocked || repeats} onClick=${attempt}
+            title=${repeats ? "You have tried this already." : "Ctrl+Enter"}>Try this fix</button>
         </div>
         ${
           tab === "code"
-            ? html`<div class="fill"><${Editor} label=${PROGRAM} text=${code} onChange=${edit} onSend=${attempt} /></div>`
-            : html`<div class="scroll padded"><${Changes} episodeId=${state.episode_id} version=${log.length} /></div>`
+            ? html`<div class="fill">
+              <${Editor} label=${PROGRAM} text=${code} histories=${histories} onChange=${edit} onSend=${attempt} />
+            </div>`
+            : html`<${Diff} before=${seen.buggy_code} after=${code} note=${drafts.has(PROGRAM) && "unsaved"} />`
         }
         <div class="under"><${Results} seen=${seen} /></div>
       </div>

@@ -1,31 +1,11 @@
 // Review: click a line to flag it, then route the pull request and give a verdict.
-import { html, useLayoutEffect, useRef, useState } from "../vendor/vendor.js";
-import { counted, visible, words } from "../lib/format.js";
+import { html, useLayoutEffect, useState } from "../vendor/vendor.js";
+import { counted, words } from "../lib/format.js";
 import { Pull, Pulls, reviewsOf } from "../ui/pulls.js";
-import { Frame } from "./frame.js";
+import { constant, draftName, FlagForm } from "./flag-form.js";
+import { Discard, Frame } from "./frame.js";
 
 // As in actions.proto. A test keeps them in step.
-const BUGS = [
-  "logic_error",
-  "null_pointer",
-  "off_by_one",
-  "race_condition",
-  "memory_leak",
-  "infinite_loop",
-  "type_error",
-  "unhandled_exception",
-];
-const VULNERABILITIES = [
-  "sql_injection",
-  "xss",
-  "hardcoded_secret",
-  "path_traversal",
-  "insecure_deserialization",
-  "broken_auth",
-  "sensitive_data_exposure",
-  "command_injection",
-];
-const SEVERITIES = ["critical", "high", "medium", "low", "info"];
 const ROLES = ["backend", "frontend", "security", "devops", "senior"];
 
 const TASK = `Some pull requests are faulty and some are sound. Click a line to flag a fault. \
@@ -33,71 +13,61 @@ A false or repeated flag costs you.
 
 Choose a reviewer, then give a verdict. You cannot return to a pull request.`;
 
-const option = (name) => html`<option value=${name}>${words(name)}</option>`;
-const constant = (prefix, name) => `${prefix}_${name.toUpperCase()}`;
+const commentsOf = (drafts) =>
+  drafts.all.map(([name, text]) => {
+    const [pr_id, file, line] = JSON.parse(name);
+    return { name, pr_id, file, line, ...JSON.parse(text) };
+  });
 
-function actionOf(place, { category, severity, comment }) {
-  if (category === "comment") return { add_comment: { ...place, comment } };
-  const flag = { ...place, comment, severity: constant("SEVERITY", severity) };
-  return BUGS.includes(category)
-    ? { flag_bug: { ...flag, bug_category: constant("BUG_CATEGORY", category) } }
-    : { flag_security: { ...flag, security_category: constant("SECURITY_CATEGORY", category) } };
-}
-
-function FlagForm({ place, session: { blocked, act }, close }) {
-  const form = useRef();
-  const [commenting, setCommenting] = useState(false);
-  useLayoutEffect(() => {
-    const opener = document.activeElement;
-    form.current.elements.category.focus();
-    return () => opener.focus({ preventScroll: true });
-  }, []);
-
-  async function send(event) {
-    event.preventDefault();
-    if (await act(actionOf(place, Object.fromEntries(new FormData(form.current))))) close();
-  }
-  return html`
-    <form class="flag-form" ref=${form} onSubmit=${send} onKeyDown=${(event) => event.key === "Escape" && close()}>
-      <select name="category" aria-label="Category" required onChange=${(event) => setCommenting(event.target.value === "comment")}>
-        <option value="">What is wrong?</option>
-        <optgroup label="Bug">${BUGS.map(option)}</optgroup>
-        <optgroup label="Security">${VULNERABILITIES.map(option)}</optgroup>
-        <option value="comment">only a comment</option>
-      </select>
-      <select name="severity" aria-label="Severity" disabled=${commenting}>
-        <option value="unspecified">Severity</option>${SEVERITIES.map(option)}
-      </select>
-      <input class="grow" name="comment" aria-label="Comment" placeholder="Comment" required=${commenting} autocomplete="off" />
-      <button class="primary" disabled=${blocked}>${commenting ? "Comment" : "Flag"}</button>
-      <button type="button" class="quiet" onClick=${close}>Cancel</button>
-    </form>`;
-}
+/** Comments on pull requests that are no longer shown, as when another tab has moved on. */
+const Stranded = ({ drafts, current }) =>
+  commentsOf(drafts)
+    .filter(({ pr_id }) => pr_id !== current)
+    .map(
+      ({ name, pr_id, file, line, category, comment }) => html`
+        <p class="notice">
+          Not sent, on ${pr_id} <span class="mono">${file}:${line}</span>: ${comment || words(category)}
+          <${Discard} drafts=${drafts} name=${name} />
+        </p>`,
+    );
 
 function Current({ session, seen, review }) {
-  const { blocked, act } = session;
-  const [place, setPlace] = useState(null);
-  const form = (file, line) =>
-    place?.file === file &&
-    place.line_number === line &&
-    html`<${FlagForm} place=${place} session=${session} close=${() => setPlace(null)} />`;
+  const { blocked, act, drafts } = session;
+  const { pr_id } = review.pull;
+  const [picked, setPicked] = useState(null);
+  // A new note closes its form, even if its reply was lost. A form with a draft stays open anyway.
+  useLayoutEffect(() => setPicked(null), [review.notes.length]);
+  function form(file, line) {
+    const name = draftName(pr_id, file, line);
+    if (name !== picked && !drafts.has(name)) return null;
+    return html`<${FlagForm} key=${name} name=${name} picked=${name === picked} session=${session} close=${() => setPicked(null)} />`;
+  }
+  function decide(name) {
+    const unsent = commentsOf(drafts).filter((comment) => comment.pr_id === pr_id);
+    const question = `You cannot return to this pull request. Leave ${counted(unsent.length, "comment")} unsent?`;
+    if (unsent.length && !confirm(question)) return;
+    act(
+      { [name]: {} },
+      { drafts: unsent.map((comment) => [comment.name, drafts.text(comment.name)]) },
+    );
+  }
   const assign = (role) =>
     act({ assign_reviewer: { reviewer_role: constant("REVIEWER_ROLE", role) } });
   const role = (name) => html`
     <button aria-pressed=${review.role === name} disabled=${blocked} onClick=${() => assign(name)}>${name}</button>`;
   const verdict = (name, label) => html`
-    <button disabled=${blocked} onClick=${() => act({ [name]: {} })}>${label}</button>`;
+    <button disabled=${blocked} onClick=${() => decide(name)}>${label}</button>`;
   return html`
     <div class="bar small">
       <span class="grow wrap" role="status">
-        ${visible(seen.message)} <span class="muted">${counted(seen.prs_remaining, "pull request")} left</span>
+        ${seen.message} <span class="muted">${counted(seen.prs_remaining, "pull request")} left</span>
       </span>
       <span class="muted">Reviewer</span>
       <div class="tabs joined" role="group" aria-label="Reviewer">${ROLES.map(role)}</div>
       ${verdict("skip", "Skip")}${verdict("approve", "Approve")}${verdict("request_changes", "Request changes")}
     </div>
     <div class="scroll padded">
-      <${Pull} review=${review} extra=${form} pick=${session.open && ((file, line_number) => setPlace({ file, line_number }))} />
+      <${Pull} review=${review} extra=${form} pick=${session.open && ((file, line) => setPicked(draftName(pr_id, file, line)))} />
     </div>`;
 }
 
@@ -106,9 +76,10 @@ export function Review({ session, seen }) {
   return html`
     <${Frame} session=${session} task=${TASK}>
       <div class="centre">
+        <${Stranded} drafts=${session.drafts} current=${seen.current_pr?.pr_id} />
         ${
           seen.done
-            ? html`<div class="scroll padded"><${Pulls} log=${session.log} /></div>`
+            ? html`<div class="scroll padded"><${Pulls} state=${session.state} log=${session.log} /></div>`
             : html`<${Current} key=${review.pull.pr_id} session=${session} seen=${seen} review=${review} />`
         }
       </div>

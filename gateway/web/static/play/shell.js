@@ -1,6 +1,5 @@
 // A prompt, under the output of every step so far.
 import { html, useLayoutEffect, useMemo, useRef } from "../vendor/vendor.js";
-import { visible } from "../lib/format.js";
 import { Reward } from "../ui/parts.js";
 import { Summary } from "../ui/step.js";
 
@@ -9,12 +8,12 @@ const TIMEOUT_SECONDS = 120;
 function Entry({ record, index }) {
   const { stdout, stderr, return_code, run_error } = record.result.observation.workspace.execution;
   const command = record.action?.run_shell?.command;
-  const output = (text, tone) => text && html`<pre class=${tone}>${visible(text)}</pre>`;
+  const output = (text, tone) => text && html`<pre class=${tone}>${text}</pre>`;
   return html`
     <div class="entry">
       <header>
         <span class="grow">
-          ${command ? html`<b>$ ${visible(command)}</b>` : html`<${Summary} record=${record} index=${index} />`}
+          ${command ? html`<b>$ ${command}</b>` : html`<${Summary} record=${record} index=${index} />`}
         </span>
         ${command && return_code !== 0 && html`<span class="bad">exit ${return_code}</span>`}
         <${Reward} value=${record.result.reward} />
@@ -23,7 +22,9 @@ function Entry({ record, index }) {
     </div>`;
 }
 
-export function Shell({ session: { log, open, act } }) {
+export function Shell({ session: { log, open, act, fields } }) {
+  const typed = () => fields.text("command") ?? "";
+  const type = (text) => fields.type("command", text);
   const output = useRef();
   const back = useRef(0);
   const commands = log.flatMap((record) => record.action?.run_shell?.command ?? []);
@@ -37,11 +38,10 @@ export function Shell({ session: { log, open, act } }) {
 
   async function run(event) {
     event.preventDefault();
-    const input = event.target.elements.command;
-    const command = input.value;
+    const command = typed();
     if (!command.trim()) return;
-    const result = await act({ run_shell: { command, timeout_sec: TIMEOUT_SECONDS } });
-    if (result && input.value === command) input.value = "";
+    const run_shell = { command, timeout_sec: TIMEOUT_SECONDS };
+    await act({ run_shell }, { fields: [["command", command]] });
     back.current = 0;
   }
 
@@ -49,11 +49,13 @@ export function Shell({ session: { log, open, act } }) {
     const by = { ArrowUp: 1, ArrowDown: -1 }[event.key];
     if (!by) return;
     event.preventDefault();
+    // Recalling would replace a command that is half typed.
+    if (typed() && typed() !== commands[commands.length - back.current]) return;
     back.current = Math.max(0, Math.min(back.current + by, commands.length));
-    event.target.value = commands[commands.length - back.current] ?? "";
+    type(commands[commands.length - back.current] ?? "");
   }
 
-  const hint = open ? "A bash command. Each uses one step." : "The episode is over.";
+  const hint = open ? "A bash command. Each uses one step." : "Fork the episode to run commands.";
   return html`
     <div class="shell">
       <div class="scroll" role="log" aria-label="Output" ref=${output}>
@@ -61,7 +63,8 @@ export function Shell({ session: { log, open, act } }) {
       </div>
       <form onSubmit=${run}>
         <span class="muted">$</span>
-        <input name="command" aria-label="Shell command" data-main-input placeholder=${hint}
+        <input aria-label="Shell command" data-main-input placeholder=${hint}
+          value=${typed()} onInput=${(event) => type(event.target.value)} autocapitalize="off"
           disabled=${!open} autocomplete="off" spellcheck=${false} onKeyDown=${recall} />
       </form>
     </div>`;

@@ -41,7 +41,10 @@ function options({ series, format, top }, width) {
     height: HEIGHT,
     cursor: { y: false, drag: { x: false } },
     scales: {
-      x: { range: (_, first, last) => (first === last ? [first - 60, last + 60] : [first, last]) },
+      x: {
+        range: ({ data: [times] }, ...ends) =>
+          times.length === 1 ? [times[0] - 60, times[0] + 60] : ends.slice(0, 2),
+      },
       y: { range: (_, __, most) => [0, top(most ?? 0)] },
     },
     series: [{ label: "Time", value: time }, ...series.map(line)],
@@ -85,8 +88,8 @@ export function Histogram({ counts, linkTo }) {
   const most = Math.max(1, ...counts);
   const bar = (size, index) => {
     const [low, high] = [index / counts.length, (index + 1) / counts.length];
-    // A range leaves out its upper end, except the last.
-    const href = linkTo(low, high < 1 ? (high - 1e-9).toFixed(9) : 1);
+    // A range leaves out its upper end, except the last, so it ends at the number just below.
+    const href = linkTo(low, high < 1 ? high * (1 - Number.EPSILON / 2) : 1);
     const label = `${counted(size, "episode")} from ${low} to ${high}`;
     return html`
       <a href=${href} aria-label=${label} title=${label}>

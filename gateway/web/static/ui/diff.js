@@ -1,46 +1,54 @@
-// Unified diffs, with room under each line for notes.
-import { html, parsePatch, useMemo, useState } from "../vendor/vendor.js";
-import { readPatch } from "../lib/api.js";
-import { count, counted, visible } from "../lib/format.js";
-import { useLoad } from "../lib/load.js";
-import { Badge } from "./parts.js";
-import { Empty, Loaded } from "./states.js";
+// One file's diff, with room under each line for notes.
+import { html, useEffect, useMemo, useState } from "../vendor/vendor.js";
+import { count } from "../lib/format.js";
+import { colouredLines, languageOf, styleOf } from "../lib/languages.js";
+import { total } from "../lib/patches.js";
+import { Badge, More } from "./parts.js";
 
 const ROWS_AT_ONCE = 1000;
-const FILES_AT_ONCE = 20;
 const LINE_CHARS = 2000;
-const KINDS = { "+": "added", "-": "removed", "\\": "remark" };
+const COLOURED_CHARS = 300_000;
 
-function rowsOf(hunks) {
-  return hunks.flatMap(({ oldStart: before, newStart: after, lines }, index) => [
-    ...(index || after > 1 ? [{ kind: "remark", text: "⋯" }] : []),
-    ...lines.map((line) => {
-      const kind = KINDS[line[0]] ?? "same";
-      return {
-        kind,
-        text: line.slice(1),
-        before: kind === "same" || kind === "removed" ? before++ : null,
-        line: kind === "same" || kind === "added" ? after++ : null,
-      };
-    }),
-  ]);
+/**
+ * Gives a function from a row to its [text, tone] pairs, if it has any.
+ * A hunk may begin inside a string, so it is never parsed alone: either the file is, or each line.
+ */
+function useColours(file) {
+  const language = languageOf(file.name);
+  const [whole, setWhole] = useState(null);
+  useEffect(() => {
+    const lines = (text) =>
+      text && text.length <= COLOURED_CHARS
+        ? colouredLines(text.replaceAll("\r\n", "\n"), language)
+        : [];
+    const read = (texts) => setWhole({ file, sides: texts.map(lines) });
+    // Without the files, the diff is still right, in plain text.
+    if (language) file.sides?.().then(read, () => setWhole(null));
+  }, [file]);
+
+  return useMemo(() => {
+    if (language && !file.sides) return ({ text }) => colouredLines(text, language)[0];
+    if (whole?.file !== file) return () => null;
+    return ({ before, line }) => (line ? whole.sides[1][line - 1] : whole.sides[0][before - 1]);
+  }, [file, whole]);
 }
 
-export function parseFiles(patch) {
-  return parsePatch(patch).map(({ oldFileName, newFileName, hunks, ...file }) => {
-    const deleted = file.isDelete || newFileName === "/dev/null";
-    const created = file.isCreate || oldFileName === "/dev/null";
-    const mode = file.oldMode && file.newMode && `mode ${file.newMode.slice(-3)}`;
-    return {
-      name: ((deleted ? oldFileName : newFileName) ?? "").replace(/^[ab]\//, ""),
-      note: deleted ? "deleted" : created ? "new" : mode,
-      rows: rowsOf(hunks),
-    };
-  });
+function Code({ row, colours }) {
+  return useMemo(() => {
+    const rest = row.text.length - LINE_CHARS;
+    if (rest > 0) {
+      return html`${row.text.slice(0, LINE_CHARS)}<span class="muted"> … ${count(rest)} more characters</span>`;
+    }
+    const words = row.kind !== "remark" && colours(row);
+    if (!words || words.map(([text]) => text).join("") !== row.text) return row.text;
+    return words.map(([text, tone]) =>
+      tone ? html`<span style=${styleOf(tone)}>${text}</span>` : text,
+    );
+  }, [row, colours]);
 }
 
-function Row({ row: { kind, text, before, line }, file, pick }) {
-  const rest = text.length - LINE_CHARS;
+function Row({ row, colours, file, pick }) {
+  const { kind, before, line } = row;
   const choose = pick && line && (() => getSelection().isCollapsed && pick(line));
   const number = html`
     <button data-row aria-label="Flag ${file} line ${line}">${line}</button>`;
@@ -48,57 +56,35 @@ function Row({ row: { kind, text, before, line }, file, pick }) {
     <tr class="${kind} ${choose ? "pickable" : ""}" onClick=${choose || undefined}>
       <td class="line">${before}</td>
       <td class="line">${choose ? number : line}</td>
-      <td class="code">
-        ${visible(text.slice(0, LINE_CHARS))}
-        ${rest > 0 && html`<span class="muted"> … ${count(rest)} more characters</span>`}
-      </td>
+      <td class="code"><${Code} row=${row} colours=${colours} /></td>
     </tr>`;
 }
 
+export const Counts = ({ rows }) => html`
+  <span class="good">+${count(total(rows, "added"))}</span>
+  <span class="bad">−${count(total(rows, "removed"))}</span>`;
+
 /** `under(line)` gives what goes beneath a line of the new file, and `pick(line)` takes clicks. */
-export function FileDiff({ file: { name, note, rows }, under, pick }) {
+export function FileDiff({ file, under, pick }) {
+  const { name, note, rows } = file;
   const [limit, setLimit] = useState(under ? Infinity : ROWS_AT_ONCE);
-  const total = (kind) => count(rows.filter((row) => row.kind === kind).length);
+  const colours = useColours(file);
   const body = rows.slice(0, limit).map((row) => {
     const notes = row.line && under?.(row.line);
     return html`
-      <${Row} row=${row} file=${name} pick=${pick} />
+      <${Row} row=${row} colours=${colours} file=${name} pick=${pick} />
       ${notes && html`<tr><td class="notes" colspan="3">${notes}</td></tr>`}`;
   });
   return html`
     <div class="diff">
       <header>
-        <span class="mono">${visible(name)}</span>
-        ${note && html`<${Badge}>${note}<//>`}
+        <span class="mono">${name}</span>
+        ${note && html`<${Badge} tone=${note === "unsaved" ? "warn" : ""}>${note}<//>`}
         <span class="grow" />
-        <span class="good">+${total("added")}</span>
-        <span class="bad">−${total("removed")}</span>
+        <${Counts} rows=${rows} />
       </header>
       ${!rows.length && html`<p class="muted">No lines to show: it is binary, empty or unedited.</p>`}
       <table><colgroup><col /><col /><col /></colgroup><tbody>${body}</tbody></table>
       <${More} left=${rows.length - limit} noun="line" show=${() => setLimit(limit + ROWS_AT_ONCE)} />
     </div>`;
-}
-
-export const More = ({ left, noun, show }) =>
-  left > 0 &&
-  html`<button class="quiet more" onClick=${show}>${counted(left, `more ${noun}`)}</button>`;
-
-function Patch({ text }) {
-  const files = useMemo(() => parseFiles(text), [text]);
-  const [limit, setLimit] = useState(FILES_AT_ONCE);
-  return html`
-    ${files.slice(0, limit).map((file) => html`<${FileDiff} file=${file} />`)}
-    <${More} left=${files.length - limit} noun="file" show=${() => setLimit(limit + FILES_AT_ONCE)} />`;
-}
-
-/** An episode's changes up to `step`, since `from` or else the start. `version` names its files. */
-export function Changes({ episodeId, step, from, version }) {
-  const patch = useLoad(
-    async () => (await readPatch({ episode_id: episodeId, step, from_step: from })).text(),
-    [episodeId, from, version],
-  );
-  const show = (text) =>
-    text ? html`<${Patch} text=${text} />` : html`<${Empty} title="No changes" />`;
-  return html`<${Loaded} of=${patch}>${show}<//>`;
 }

@@ -1,7 +1,7 @@
 // Tables, and the controls that filter and page them.
-import { html, useEffect, useRef, useState } from "../vendor/vendor.js";
+import { html, useLayoutEffect, useRef, useState } from "../vendor/vendor.js";
 import { useLoad } from "../lib/load.js";
-import { adjust, linkHere, navigate } from "../lib/router.js";
+import { adjust, linkHere, navigate, place } from "../lib/router.js";
 
 export const PAGE_SIZE = 50;
 const TYPING_PAUSE_MS = 250;
@@ -44,7 +44,7 @@ export function Choice({ label, name, query, options, any = "any", show = String
   return html`
     <label class="field">
       <span>${label}</span>
-      <select aria-label=${label} value=${all.indexOf(value)} onChange=${choose}>
+      <select aria-label=${label} title=${value == null ? null : show(value)} value=${all.indexOf(value)} onChange=${choose}>
         ${all.map((option, i) => html`<option value=${i}>${i ? show(option) : any}</option>`)}
       </select>
     </label>`;
@@ -64,11 +64,14 @@ export function Filter({ label, name, query, suggest, ...input }) {
   const list = suggest && `${name}-values`;
   const [typed, setTyped] = useState(null);
   const timer = useRef();
-  const box = useRef();
-  useEffect(() => () => clearTimeout(timer.current), []);
-  useEffect(() => {
-    if (document.activeElement !== box.current) setTyped(null);
-  }, [query[name]]);
+  // Going back or following a link drops what was being typed, so that the box matches the list.
+  useLayoutEffect(
+    () => () => {
+      clearTimeout(timer.current);
+      setTyped(null);
+    },
+    [place.value.visit],
+  );
 
   function type({ target: { value } }) {
     setTyped(value);
@@ -79,8 +82,13 @@ export function Filter({ label, name, query, suggest, ...input }) {
   return html`
     <label class="field">
       <span>${label}</span>
-      <input ref=${box} value=${typed ?? query[name] ?? ""} onInput=${type}
+      <input value=${typed ?? query[name] ?? ""} onInput=${type} autocomplete="off"
         list=${list} onFocus=${() => setUsed(true)} ...${input} />
     </label>
     ${suggest && used && html`<${Suggestions} id=${list} load=${suggest[0]} inputs=${suggest[1]} />`}`;
 }
+
+/** A parameter of the URL that a link has set, and that has no box. */
+export const Chip = ({ name, query, children }) =>
+  query[name] &&
+  html`<a class="button chip" title="Remove this filter" href=${linkHere({ [name]: null, page: null })}>${children} ×</a>`;

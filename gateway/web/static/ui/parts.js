@@ -1,6 +1,6 @@
 // Small pieces that every view uses.
-import { html } from "../vendor/vendor.js";
-import { age, enumName, score, signed, visible } from "../lib/format.js";
+import { html, useState } from "../vendor/vendor.js";
+import { age, counted, enumName, score, signed } from "../lib/format.js";
 import { adjust } from "../lib/router.js";
 
 export const Badge = ({ tone = "", children }) =>
@@ -16,11 +16,11 @@ export function Status({ of: state }) {
 export const Age = ({ of: time }) => html`
   <time datetime=${time} title=${new Date(time).toLocaleString()}>${age(time)}</time>`;
 
-export const Text = ({ children }) => html`<pre class="text">${visible(children)}</pre>`;
+export const Text = ({ children }) => html`<pre class="text">${children}</pre>`;
 
 /** A line of text, with what is in backticks set as code. */
 export const Inline = ({ children }) =>
-  visible(children)
+  children
     .split(/(?<!`)`([^`\n]+)`(?!`)/)
     .map((part, index) => (index % 2 ? html`<code>${part}</code>` : part));
 
@@ -50,6 +50,21 @@ export const Section = ({ title, note, class: extra = "", children }) => html`
     <header><h2>${title}</h2>${note && html`<span class="note">${note}</span>`}</header>
     ${children}
   </section>`;
+
+/** A section that opens. What is in it is drawn only while it is open. */
+export function Folded({ title, note, class: extra = "", open = false, children }) {
+  const [shown, setShown] = useState(open);
+  return html`
+    <details class="section folded ${extra}" aria-label=${title} open=${shown}
+      onToggle=${(event) => setShown(event.target.open)}>
+      <summary><h2>${title}</h2>${note && html`<span class="note">${note}</span>`}</summary>
+      ${shown && children}
+    </details>`;
+}
+
+export const More = ({ left, noun, show }) =>
+  left > 0 &&
+  html`<button class="quiet more" onClick=${show}>${counted(left, `more ${noun}`)}</button>`;
 
 /** Buttons that set one parameter of the URL. `options` maps its values to labels. */
 export const Tabs = ({ options, value, name = "tab", also }) => html`

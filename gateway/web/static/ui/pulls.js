@@ -1,13 +1,18 @@
 // Pull requests, with a review's flags and its marks in place.
 import { html, useMemo } from "../vendor/vendor.js";
-import { enumName, only, visible, words } from "../lib/format.js";
-import { FileDiff, parseFiles } from "./diff.js";
+import { call } from "../lib/api.js";
+import { enumName, only, words } from "../lib/format.js";
+import { useLoad } from "../lib/load.js";
+import { parseFiles } from "../lib/patches.js";
+import { FileDiff } from "./diff.js";
 import { Badge, Prose } from "./parts.js";
+import { Failure } from "./states.js";
 
 const VERDICTS = { approve: "approved", request_changes: "changes requested", skip: "skipped" };
 const TONES = { found: "good", missed: "bad", false_flag: "warn" };
 
 const stated = (value = "") => words(enumName(value)).replace("unspecified", "");
+const notReached = (pr_id) => ({ pull: { pr_id, title: "Not reached", files: [] }, notes: [] });
 
 /** The pull requests that the log has reached, each with what was said of it. */
 export function reviewsOf(log) {
@@ -34,9 +39,7 @@ export function reviewsOf(log) {
   }
   for (const mark of log.at(-1).result.observation.review.marks) {
     const { pr_id, file, line, category, severity, explanation: text } = mark;
-    if (!reviews.has(pr_id)) {
-      reviews.set(pr_id, { pull: { pr_id, title: "Not reached", files: [] }, notes: [] });
-    }
+    if (!reviews.has(pr_id)) reviews.set(pr_id, notReached(pr_id));
     const kind = enumName(mark.kind);
     const about = [words(category), stated(severity)];
     reviews
@@ -49,9 +52,9 @@ export function reviewsOf(log) {
 const Note = ({ note: { label, tone = "accent", about, text, file, line }, loose }) => html`
   <div class="line-note ${tone}" data-note=${label}>
     <${Badge} tone=${tone}>${label}<//>
-    ${loose && line > 0 && html`<span class="mono">${visible(file || "line")}:${line}</span>`}
+    ${loose && line > 0 && html`<span class="mono">${file || "line"}:${line}</span>`}
     <strong>${about.filter(Boolean).join(" · ")}</strong>
-    <span>${visible(text)}</span>
+    <span>${text}</span>
   </div>`;
 
 /** The file that a note is shown in. One that fits no single line of the diff has none. */
@@ -62,15 +65,33 @@ function homeOf({ file, line }, files) {
   return holding.find(({ name }) => name === file) ?? (fitting.length === 1 ? fitting[0] : null);
 }
 
+/** A review's verdict and reviewer beside the right ones. */
+function Rulings({ review: { notes, verdict, role }, answer }) {
+  // On a faulty pull request, the score counts neither without a finding.
+  const backed = answer.verdict === "approve" || notes.some(({ label }) => label === "found");
+  const ruling = (what, given, right) => {
+    const isRight = right.includes(given);
+    const label = `${isRight ? "right" : given ? "wrong" : "no"} ${what}`;
+    const text = isRight
+      ? !backed && "It earns nothing, as none of the faults here was flagged."
+      : `Expected: ${right.join(" or ")}.`;
+    const tone = isRight ? (backed ? "good" : "warn") : "bad";
+    return html`<${Note} note=${{ label, tone, about: [given], text }} />`;
+  };
+  return html`
+    ${ruling("verdict", verdict, [VERDICTS[answer.verdict]])}${ruling("reviewer", role, answer.roles)}`;
+}
+
 /** `pick(file, line)` takes clicks on lines, and `extra(file, line)` may add something under one. */
-export function Pull({ review: { pull, notes, verdict, role }, pick, extra }) {
+export function Pull({ review, answer, pick, extra }) {
+  const { pull, notes, verdict, role } = review;
   const files = useMemo(
     () =>
       pull.files.map(({ filename, patch }) => {
         const { rows = [], note } = parseFiles(patch)[0] ?? {};
         return { name: filename, note, rows, lines: new Set(rows.map((row) => row.line)) };
       }),
-    [pull],
+    [pull.pr_id, pull.files.length],
   );
   const homes = new Map(notes.map((note) => [note, homeOf(note, files)]));
   const diff = (file) => {
@@ -88,16 +109,29 @@ export function Pull({ review: { pull, notes, verdict, role }, pick, extra }) {
     <article class="pull">
       <header>
         <span class="muted mono">${pull.pr_id}</span>
-        <h2>${visible(pull.title)}</h2>
+        <h2>${pull.title}</h2>
         <span class="grow muted">${pull.author && `by ${pull.author} into ${pull.base_branch}`}</span>
         ${role && html`<${Badge}>reviewer: ${role}<//>`}
         ${verdict && html`<${Badge}>${verdict}<//>`}
       </header>
       ${pull.description && html`<${Prose}>${pull.description}<//>`}
+      ${answer && html`<${Rulings} review=${review} answer=${answer} />`}
       ${notes.filter((note) => !homes.get(note)).map((note) => html`<${Note} note=${note} loose />`)}
       ${files.map(diff)}
     </article>`;
 }
 
-export const Pulls = ({ log }) =>
-  reviewsOf(log).map((review) => html`<${Pull} key=${review.pull.pr_id} review=${review} />`);
+/** A review as far as `log` goes. One that has ended is marked against the answers. */
+export function Pulls({ state: { episode_id }, log }) {
+  const { done } = log.at(-1).result;
+  const read = async () => (done ? (await call("GetReviewAnswers", { episode_id })).answers : []);
+  const { data, error, retry } = useLoad(read, [episode_id, done]);
+  const answers = new Map((done && data ? data : []).map((answer) => [answer.pr_id, answer]));
+  const reviews = reviewsOf(log);
+  const unreached = [...answers.keys()].filter(
+    (id) => !reviews.some(({ pull }) => pull.pr_id === id),
+  );
+  const pull = (review) =>
+    html`<${Pull} key=${review.pull.pr_id} review=${review} answer=${answers.get(review.pull.pr_id)} />`;
+  return html`<${Failure} error=${error} retry=${retry} />${[...reviews, ...unreached.map(notReached)].map(pull)}`;
+}

@@ -1,6 +1,6 @@
 // A score, and how it came about.
 import { html } from "../vendor/vendor.js";
-import { enumName, score, signed, visible, words } from "../lib/format.js";
+import { enumName, score, signed, words } from "../lib/format.js";
 import { Badge, Facts, Flags, Meter, Section } from "./parts.js";
 
 const byName = (values) => Object.entries(values).sort(([a], [b]) => a.localeCompare(b));
@@ -16,17 +16,17 @@ export function Score({ result, state }) {
     <${Section} title=${result.done ? "Final score" : "Score so far"}
       note=${result.truncated && "the steps ran out"}>
       <p class="figure" role="status"><strong>${score(value)}</strong><${Flags} flags=${flags} /></p>
-      ${reason && html`<p>${visible(reason)}</p>`}
+      ${reason && html`<p>${reason}</p>`}
       ${parts.length > 0 && html`<details class="parts"><summary>Components</summary><${Facts} rows=${parts} /></details>`}
     <//>`;
 }
 
 function Finding({ text, tone, open }) {
   const [, before, path, line, after] =
-    text.match(/^(.*?)(?<![\w./-])([\w./-]+\.py):(\d+)(.*)$/s) ?? [];
-  if (!open || !path) return html`<li class=${tone}>${visible(text)}</li>`;
+    text.match(/^(.*?)(?<![\w./-])([\w./-]+\.(?:py|go|[cm]?[jt]sx?)):(\d+)(.*)$/s) ?? [];
+  if (!open || !path) return html`<li class=${tone}>${text}</li>`;
   const place = html`<button class="link" onClick=${() => open(path, line)}>${path}:${line}</button>`;
-  return html`<li class=${tone}>${visible(before)}${place}${visible(after)}</li>`;
+  return html`<li class=${tone}>${before}${place}${after}</li>`;
 }
 
 /** Each grader's score and findings. `open(path, line)` goes to a finding's place. */

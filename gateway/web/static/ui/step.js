@@ -1,12 +1,13 @@
 // One record of an episode's log.
 import { html } from "../vendor/vendor.js";
-import { enumName, only, visible, words } from "../lib/format.js";
-import { Changes } from "./diff.js";
+import { enumName, only, words } from "../lib/format.js";
+import { Changes } from "./changes.js";
 import { Editor } from "./editor.js";
 import { Facts, Section, Text } from "./parts.js";
+import { Words } from "./transcript.js";
 
 const ENUMS = new Set(["bug_category", "security_category", "severity", "reviewer_role"]);
-const CODE = new Set(["fixed_code", "new_code", "new_content"]);
+const CODE = new Set(["fixed_code", "new_code", "new_content", "file_text"]);
 const SUBJECTS = [
   "command",
   "path",
@@ -41,28 +42,30 @@ export function Summary({ record, index }) {
   return html`
     <span class="summary">
       <span class=${name === "invalid" ? "bad" : ""}>${name}</span>
-      <span class="muted"> ${visible(subject.slice(0, 200))}</span>
+      <span class="muted"> ${subject.slice(0, 200)}</span>
     </span>`;
 }
 
 function Action({ action }) {
   const given = parameters(only(action)[1]);
   const isLong = ([name, text]) => CODE.has(name) || text.includes("\n");
-  const part = ([name, text]) => {
-    if (!isLong([name, text]))
-      return html`<${Facts} rows=${[[name, visible(text) || "(empty)"]]} />`;
+  const pathBefore = (index) => given.slice(0, index).findLast(([name]) => name === "path")?.[1];
+  const part = ([name, text], index) => {
+    if (!isLong([name, text])) return html`<${Facts} rows=${[[name, text || "(empty)"]]} />`;
     const body = CODE.has(name)
-      ? html`<${Editor} label=${name} text=${text} />`
+      ? html`<${Editor} label=${name} path=${pathBefore(index)} text=${text} />`
       : html`<${Text}>${text}<//>`;
     return html`<h3>${name}</h3>${body}`;
   };
   return html`<${Section} title="Action" note=${only(action)[0]} class="action">${given.map(part)}<//>`;
 }
 
-export function Step({ episode: { state, log }, index }) {
+export function Step({ episode, index }) {
+  const { state, log } = episode;
   const { action, result, files } = log[index];
   const changed = index > 0 && files !== log[index - 1].files;
   return html`
+    <${Words} episode=${episode} index=${index} />
     ${action && html`<${Action} action=${action} />`}
     <${Section} title="Observation" note="the text that a model sees"><${Text}>${result.text}<//><//>
     ${

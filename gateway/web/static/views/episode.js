@@ -1,20 +1,23 @@
 // One stored episode, a step at a time.
 import { html, useLayoutEffect, useRef } from "../vendor/vendor.js";
-import { HAND_RUN, readEpisode, readPatch } from "../lib/api.js";
-import { enumName, runName, score, shortId, visible } from "../lib/format.js";
+import { HAND_RUN, readRollout, readPatch } from "../lib/api.js";
+import { enumName, isOpen, runName, score, shortId } from "../lib/format.js";
 import { useKeys } from "../lib/keys.js";
 import { useCommand, useLoad } from "../lib/load.js";
-import { adjust, episodeLink, episodesLink, playLink, runLink } from "../lib/router.js";
-import { fork } from "../play/session.js";
-import { Changes } from "../ui/diff.js";
-import { FileTree, FileView, useFiles } from "../ui/files.js";
+import { adjust, episodesLink, groupLink, playLink, runLink } from "../lib/router.js";
+import { fork, forkStep } from "../play/session.js";
+import { Changes } from "../ui/changes.js";
+import { FileView, useFiles } from "../ui/files.js";
 import { BUG_KINDS, Bugs } from "../ui/graph.js";
-import { EpisodeHeading } from "../ui/heading.js";
-import { Age, Facts, Flags, Reward, Section, Tabs, Text } from "../ui/parts.js";
+import { EpisodeFlags, EpisodeHeading } from "../ui/heading.js";
+import { Age, Facts, Reward, Section, Tabs, Text } from "../ui/parts.js";
+import { SystemPrompt } from "../ui/prompt.js";
 import { Pulls } from "../ui/pulls.js";
 import { Graders, Score } from "../ui/score.js";
 import { Failure, Loaded } from "../ui/states.js";
 import { Step, Summary } from "../ui/step.js";
+import { Transcript } from "../ui/transcript.js";
+import { FileTree } from "../ui/tree.js";
 
 const CODE_TABS = { step: "Step", files: "Files", diff: "Diff so far", json: "JSON" };
 const REVIEW_TABS = { step: "Step", review: "Review so far", json: "JSON" };
@@ -37,8 +40,8 @@ function StepList({ log, index }) {
   return html`<nav class="tree steps" aria-label="Steps"><ol ref=${list}>${log.map(row)}</ol></nav>`;
 }
 
-function Files({ id, record, query }) {
-  const files = useFiles(id, record, query.file);
+function Files({ state, record, query }) {
+  const files = useFiles(state, record, query.file);
   return html`
     <div class="panes">
       <${FileTree} files=${files} />
@@ -47,17 +50,16 @@ function Files({ id, record, query }) {
 }
 
 function About({ state }) {
-  const parent = episodeLink(state.parent_id, { step: state.parent_step });
   const rows = [
     ["run", html`<a href=${runLink(state.run)}>${runName(state.run)}</a>`],
+    [
+      "group",
+      html`<a href=${groupLink(state.run, state.task_id)}>this task's rollouts in the run</a>`,
+    ],
     ["rewards", enumName(state.reward_mode)],
     ["total reward", html`<${Reward} value=${state.total_reward} />`],
     ["seed", state.seed],
     ["began", html`<${Age} of=${state.created} />`],
-    state.parent_id && [
-      "fork of",
-      html`<a href=${parent}>${shortId(state.parent_id)} at step ${state.parent_step}</a>`,
-    ],
   ];
   return html`<${Section} title="Episode"><${Facts} rows=${rows} /><p class="mono muted">${state.episode_id}</p><//>`;
 }
@@ -70,37 +72,39 @@ async function download(episode_id, step) {
 }
 
 function Reader({ episode, query, refresh }) {
-  const { state, log } = episode;
+  const { state, log, transcript } = episode;
   const id = state.episode_id;
   const within = (at) => Math.max(0, Math.min(at, log.length - 1));
   const index = within(parseInt(query.step) || 0);
   const record = log[index];
   const { step, done, observation } = record.result;
-  const tabs = observation.review ? REVIEW_TABS : CODE_TABS;
+  const tabs = {
+    ...(observation.review ? REVIEW_TABS : CODE_TABS),
+    ...(transcript && { transcript: "Transcript" }),
+  };
   const tab = Object.hasOwn(tabs, query.tab) ? query.tab : "step";
   const command = useCommand();
 
-  // Nothing can follow the action that ended an episode, so its fork starts just before it.
-  const forkStep = done && record.action ? step - 1 : step;
-  const forkHere = () => command.run(() => fork(id, forkStep));
+  const forkHere = () => command.run(() => fork(id, record));
   const go = (at) => adjust({ step: within(at) });
   useKeys({ j: () => go(index + 1), k: () => go(index - 1), f: forkHere });
 
-  const open = state.status === "EPISODE_STATUS_OPEN";
+  const open = isOpen(state);
   const body = {
     step: () => html`<${Step} key=${index} episode=${episode} index=${index} />`,
     diff: () => html`<${Changes} episodeId=${id} step=${step} version=${record.files} />`,
-    review: () => html`<${Pulls} log=${log.slice(0, index + 1)} />`,
+    review: () => html`<${Pulls} state=${state} log=${log.slice(0, index + 1)} />`,
+    transcript: () => html`<${Transcript} transcript=${transcript} />`,
     json: () => html`<${Text}>${JSON.stringify(record, null, 2)}<//>`,
   }[tab];
   return html`
     <${EpisodeHeading} state=${state}>
-      <${Flags} flags=${state.flags} />
+      <${EpisodeFlags} state=${state} />
       ${state.final_score != null && html`<span>score <strong>${score(state.final_score)}</strong></span>`}
       ${open && html`<button onClick=${refresh}>Refresh</button>`}
       ${open && state.run === HAND_RUN && html`<a class="button" href=${playLink(id)}>Carry on</a>`}
       <a class="button" href=${episodesLink({ task: state.task_id, with: id })}>Compare…</a>
-      <button class="primary" disabled=${command.busy} onClick=${forkHere}>Fork from step ${forkStep}</button>
+      <button class="primary" disabled=${command.busy} onClick=${forkHere}>Fork from step ${forkStep(record)}</button>
     <//>
     <${Failure} error=${command.error} />
     <div class="panes">
@@ -108,14 +112,14 @@ function Reader({ episode, query, refresh }) {
       <div class="centre">
         <div class="bar small">
           <${Tabs} options=${tabs} value=${tab} />
-          <span class="grow mono muted">${tab === "files" && visible(query.file ?? "")}</span>
+          <span class="grow mono muted">${tab === "files" && query.file}</span>
           ${tab === "diff" && html`<button onClick=${() => command.run(() => download(id, step))}>Download the patch</button>`}
           <span class="muted">reward <${Reward} value=${record.result.reward} /></span>
         </div>
         ${
           body
             ? html`<div class="scroll padded" key=${tab === "step" ? index : tab}>${body()}</div>`
-            : html`<${Files} id=${id} record=${record} query=${query} />`
+            : html`<${Files} state=${state} record=${record} query=${query} />`
         }
       </div>
       <aside class="side">
@@ -123,12 +127,13 @@ function Reader({ episode, query, refresh }) {
         <${Graders} feedback=${observation.workspace?.grader} open=${(file, line) => adjust({ tab: "files", file, line })} />
         ${done && BUG_KINDS.includes(state.kind) && html`<${Bugs} taskId=${state.task_id} />`}
         <${About} state=${state} />
+        <${SystemPrompt} state=${state} transcript=${transcript} />
       </aside>
     </div>`;
 }
 
 export function Episode({ ids: [id], query }) {
-  const loaded = useLoad(() => readEpisode(id), [id]);
+  const loaded = useLoad(() => readRollout(id), [id]);
   const show = (episode) =>
     html`<${Reader} episode=${episode} query=${query} refresh=${loaded.retry} />`;
   return html`<${Loaded} of=${loaded}>${show}<//>`;

@@ -1,11 +1,12 @@
 // Stored episodes, newest first.
-import { html } from "../vendor/vendor.js";
-import { call } from "../lib/api.js";
+import { html, useContext } from "../vendor/vendor.js";
+import { call, Server } from "../lib/api.js";
 import { runName, shortId } from "../lib/format.js";
 import { useLoad } from "../lib/load.js";
-import { episodeLink, linkHere, runLink } from "../lib/router.js";
-import { Choice, Filter, PAGE_SIZE, Pager, Table } from "../ui/lists.js";
-import { Age, Badge, Flags, Meter, Status } from "../ui/parts.js";
+import { compareLink, episodeLink, linkHere, runLink } from "../lib/router.js";
+import { EpisodeFlags } from "../ui/heading.js";
+import { Chip, Choice, Filter, PAGE_SIZE, Pager, Table } from "../ui/lists.js";
+import { Age, Badge, Meter, Status } from "../ui/parts.js";
 import { Empty, Loaded } from "../ui/states.js";
 
 const STATUSES = ["open", "finished", "closed", "expired"];
@@ -13,28 +14,26 @@ const STATUSES = ["open", "finished", "closed", "expired"];
 const requestFor = (query) => ({
   run: query.run,
   task_id: query.task,
+  kind: query.kind,
+  search: query.q,
   status: query.status && `EPISODE_STATUS_${query.status.toUpperCase()}`,
   min_score: query.min,
   max_score: query.max,
   flag: query.flag,
+  any_step: !query.final,
+  counted_only: Boolean(query.counted),
   page_size: PAGE_SIZE,
   page_token: query.page,
 });
 
-async function tasksLike(part) {
-  const { tasks } = await call("ListTasks", { query: part, page_size: PAGE_SIZE });
-  return tasks.map((task) => task.id);
-}
-
 async function flagsIn(run) {
   const { analytics } = await call("GetAnalytics", { run, task_limit: 1 });
-  return Object.keys(analytics.flags).sort();
+  return Object.keys(analytics.flags_at_any_step).sort();
 }
 
 function CompareLink({ episode: { episode_id: id, task_id: task }, first }) {
   if (id === first) return html`<${Badge} tone="accent">chosen<//>`;
-  if (first)
-    return html`<a href="/web/compare/${encodeURIComponent(first)}/${id}">compare with this</a>`;
+  if (first) return html`<a href=${compareLink(first, id)}>compare with this</a>`;
   return html`<a href=${linkHere({ task, with: id, page: null })}>compare</a>`;
 }
 
@@ -57,7 +56,11 @@ const columnsFor = (query) => [
   ],
   ["Score", (episode) => html`<${Meter} value=${episode.final_score} />`],
   ["Steps", (episode) => `${episode.step_count} / ${episode.max_steps}`, "number"],
-  ["Flags", (episode) => html`<${Flags} flags=${episode.flags} />`, "wide"],
+  [
+    "Flags",
+    (episode) => html`<span class="badges"><${EpisodeFlags} state=${episode} /></span>`,
+    "wide flags",
+  ],
   ["Began", (episode) => html`<${Age} of=${episode.created} />`, "number muted"],
   ["", (episode) => html`<${CompareLink} episode=${episode} first=${query.with} />`],
 ];
@@ -66,7 +69,8 @@ export function Episodes({ query }) {
   const request = requestFor(query);
   const page = useLoad(() => call("ListEpisodes", request), [request]);
   const runs = useLoad(() => call("ListRuns"), []).data?.runs ?? [];
-  const bound = { query, type: "number", min: 0, max: 1, step: "any" };
+  const kinds = useContext(Server).kinds.map((kind) => kind.name);
+  const bound = { query, inputmode: "decimal", size: 5 };
 
   const nothing = Object.keys(query).length
     ? html`<${Empty} title="No episode matches"><a href="/web/episodes">Clear the filters</a><//>`
@@ -86,14 +90,19 @@ export function Episodes({ query }) {
       <button onClick=${page.retry}>Refresh</button>
     </div>
     <div class="bar small">
+      <${Filter} label="Search" name="q" query=${query} type="search" placeholder="task or episode" data-main-input />
       <${Choice} label="Run" name="run" query=${query} options=${runs.map((run) => run.name)} show=${runName} />
-      <${Filter} label="Task" name="task" query=${query} type="search" placeholder="any" data-main-input
-        suggest=${[() => tasksLike(query.task), [query.task]]} />
+      <${Choice} label="Kind" name="kind" query=${query} options=${kinds} />
       <${Choice} label="Status" name="status" query=${query} options=${STATUSES} />
-      <${Filter} label="Score from" name="min" placeholder="0" ...${bound} />
-      <${Filter} label="to" name="max" placeholder="1" ...${bound} />
+      <span class="field">
+        <${Filter} label="Score from" name="min" placeholder="0" ...${bound} />
+        <${Filter} label="to" name="max" placeholder="1" ...${bound} />
+      </span>
       <${Filter} label="Flag" name="flag" query=${query} type="search" placeholder="any"
         suggest=${[() => flagsIn(query.run), [query.run]]} />
+      <${Chip} name="task" query=${query}>task ${query.task}<//>
+      <${Chip} name="final" query=${query}>flags at the end only<//>
+      <${Chip} name="counted" query=${query}>only those that count in a run<//>
     </div>
     ${
       query.with &&

@@ -1,7 +1,7 @@
 // The lower half of a run's view.
 import { html } from "../vendor/vendor.js";
 import { count, percent, score } from "../lib/format.js";
-import { episodeLink, episodesLink } from "../lib/router.js";
+import { episodeLink } from "../lib/router.js";
 import { Pager, Table } from "../ui/lists.js";
 import { Age, Badge, Facts, Meter, Section, Tabs } from "../ui/parts.js";
 import { Empty } from "../ui/states.js";
@@ -9,6 +9,7 @@ import { Empty } from "../ui/states.js";
 export const TASK_ROWS = 10;
 const GROUPS = { "": "All", never: "Never pass", mixed: "Mixed", always: "Always pass" };
 const LEVELS = ["easy", "medium", "hard"];
+const AT_THE_START = { level: LEVELS[0], recent_scores: [] };
 
 function Lesson({ summary: { scored, pass_rate } }) {
   if (scored < 2 || (pass_rate > 0 && pass_rate < 1)) return null;
@@ -17,7 +18,8 @@ function Lesson({ summary: { scored, pass_rate } }) {
 
 export function PassRates({
   analytics: { tasks, task_groups },
-  query: { name: run, group = "", page },
+  query: { group = "", page },
+  linkTo,
 }) {
   const size = (key) => Number(task_groups[key || "all"] ?? 0);
   const labels = Object.entries(GROUPS).map(([key, label]) => [
@@ -29,8 +31,7 @@ export function PassRates({
   const columns = [
     [
       "Task",
-      ({ task_id: task }) =>
-        html`<a data-row title=${task} href=${episodesLink({ run, task })}>${task}</a>`,
+      ({ task_id: task }) => html`<a data-row title=${task} href=${linkTo({ task })}>${task}</a>`,
       "wide",
     ],
     ["", ({ summary }) => html`<${Lesson} summary=${summary} />`],
@@ -53,27 +54,43 @@ export function PassRates({
     <//>`;
 }
 
+/** Each token has its own levels in a run, and an admin sees them all. */
 export function Curriculum({ levels }) {
   const rung = (level, current) => html`<span aria-current=${level === current}>${level}</span>`;
   const column = (value) => html`<span style=${{ height: `${100 * value}%` }} />`;
-  const row = ({ name, level, recent_scores: recent }) => [
+  const row = (name, { level, recent_scores: recent }) => [
     name || "all kinds",
     html`<span class="ladder">${LEVELS.map((each) => rung(each, level))}</span>
       <span class="spark" title="Latest scores: ${recent.map(score).join(", ") || "none"}">${recent.map(column)}</span>`,
   ];
+  const owners = [...new Set(levels.flatMap(({ by_owner }) => Object.keys(by_owner)))].sort();
+  const standing = (owner, { by_owner }) =>
+    Object.hasOwn(by_owner, owner) ? by_owner[owner] : AT_THE_START;
+  const ladders = (owner) => html`
+    ${owner && html`<h3>${owner}</h3>`}
+    <${Facts} rows=${levels.map((each) => row(each.name, standing(owner, each)))} />`;
   return html`
     <${Section} title="Curriculum" note=${levels.length > 0 && "and the latest scores"}>
-      ${levels.length ? html`<${Facts} rows=${levels.map(row)} />` : html`<p class="muted">Each run has its own.</p>`}
+      ${levels.length ? (owners.length ? owners : [""]).map(ladders) : html`<p class="muted">Each run has its own.</p>`}
     <//>`;
 }
 
-export function FlagCounts({ flags, run }) {
-  const rows = Object.entries(flags)
-    .sort(([a, first], [b, second]) => second - first || a.localeCompare(b))
-    .map(([flag, size]) => [html`<a href=${episodesLink({ run, flag })}>${flag}</a>`, count(size)]);
+export function FlagCounts({ analytics: { flags, flags_at_any_step }, linkTo }) {
+  const rows = Object.entries(flags_at_any_step).sort(
+    ([a, first], [b, second]) => second - first || a.localeCompare(b),
+  );
+  const atTheEnd = ([flag]) =>
+    Object.hasOwn(flags, flag)
+      ? html`<a href=${linkTo({ flag, final: 1 })}>${count(flags[flag])}</a>`
+      : 0;
+  const columns = [
+    ["Flag", ([flag]) => html`<a href=${linkTo({ flag })} title=${flag}>${flag}</a>`, "wide"],
+    ["Any step", ([, size]) => count(size), "number"],
+    ["At the end", atTheEnd, "number"],
+  ];
   return html`
     <${Section} title="Audit flags" note="shortcuts caught">
-      ${rows.length ? html`<${Facts} rows=${rows} />` : html`<p class="muted">None.</p>`}
+      ${rows.length ? html`<${Table} columns=${columns} rows=${rows} id=${([flag]) => flag} />` : html`<p class="muted">None.</p>`}
     <//>`;
 }
 

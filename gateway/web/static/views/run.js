@@ -1,9 +1,9 @@
 // One run, or all together, kept up to date.
-import { html } from "../vendor/vendor.js";
-import { call } from "../lib/api.js";
-import { count, duration, percent, runName, score } from "../lib/format.js";
+import { html, useContext } from "../vendor/vendor.js";
+import { call, Server } from "../lib/api.js";
+import { count, counted, duration, percent, runName, score } from "../lib/format.js";
 import { useLoad } from "../lib/load.js";
-import { adjust, episodesLink, useTitle } from "../lib/router.js";
+import { adjust, episodesLink, groupsLink, useTitle } from "../lib/router.js";
 import { Histogram, TimeChart } from "../ui/charts.js";
 import { Choice } from "../ui/lists.js";
 import { Section } from "../ui/parts.js";
@@ -14,30 +14,37 @@ const POLL_MS = 3000;
 
 async function readRun({ name: run, kind, group, page }, kinds) {
   const task_offset = parseInt(page) || 0;
-  const level = async (name) => ({
-    name,
-    ...(await call("GetCurriculum", { run, kind: name })).curriculum,
-  });
-  const [{ analytics }, { entries }, levels] = await Promise.all([
+  const level = async (name) => ({ name, ...(await call("GetCurriculum", { run, kind: name })) });
+  const [{ analytics }, { entries }, groups, levels] = await Promise.all([
     call("GetAnalytics", { run, kind, task_group: group, task_offset, task_limit: TASK_ROWS }),
     call("GetLeaderboard", { run, filter: { kind } }),
+    call("ListGroups", { run, kind, page_size: 1 }),
     Promise.all((run == null ? [] : kind ? [kind] : ["", ...kinds]).map(level)),
   ]);
-  return { analytics, entries, levels, read: new Date() };
+  return { analytics, entries, groups, levels, read: new Date() };
 }
 
 const sum = (values) => values.reduce((total, value) => total + Number(value), 0);
 
-function Totals({ analytics: { overall, timeline, task_groups, reported } }) {
+function Totals({ analytics: { overall, timeline, reported }, groups, scope }) {
   const calls = sum(timeline.map((period) => period.calls));
   const outages = sum(timeline.map((period) => period.outages));
   const ifScored = (value) => (overall.scored > 0 ? value : null);
-  const { never = 0, always = 0, all = 0 } = task_groups;
+  const ofGroups = (only, text) => html`<a href=${groupsLink({ ...scope, only })}>${text}</a>`;
   const tiles = [
     ["Episodes", count(overall.episodes), `${count(overall.scored)} scored`],
     ["Mean score", score(ifScored(overall.mean_score)), "of finished episodes"],
     ["Pass rate", percent(ifScored(overall.pass_rate)), "scoring 0.95 or more"],
-    ["Tasks that teach nothing", count(sum([never, always])), `of ${count(all)} played`],
+    [
+      "Groups with no signal",
+      percent(groups.total > 0 ? groups.no_signal / groups.total : null),
+      ofGroups("no_signal", `${count(groups.no_signal)} of ${counted(groups.total, "group")}`),
+    ],
+    groups.flag_ahead > 0 && [
+      "Groups with a flag ahead",
+      html`<span class="bad">${count(groups.flag_ahead)}</span>`,
+      ofGroups("flag_ahead", "a flagged rollout earned more"),
+    ],
     [
       "Infrastructure errors",
       percent(calls ? outages / calls : null),
@@ -54,7 +61,7 @@ function Totals({ analytics: { overall, timeline, task_groups, reported } }) {
   return html`<div class="tiles">${tiles.filter(Boolean).map(tile)}</div>`;
 }
 
-function Charts({ analytics: { overall, timeline, period_seconds }, run }) {
+function Charts({ analytics: { overall, timeline, period_seconds }, linkTo }) {
   const times = timeline.map((period) => Date.parse(period.start) / 1000);
   const ofScored = (field) => timeline.map((period) => (period.scored > 0 ? period[field] : null));
   const scores = [
@@ -70,7 +77,7 @@ function Charts({ analytics: { overall, timeline, period_seconds }, run }) {
       ${unscored || html`<${TimeChart} times=${times} series=${scores} format=${score} top=${() => 1} />`}
     <//>
     <${Section} title="Score distribution" note="a bar opens its episodes" class="span-3">
-      ${unscored || html`<${Histogram} counts=${overall.histogram} linkTo=${(min, max) => episodesLink({ run, min, max })} />`}
+      ${unscored || html`<${Histogram} counts=${overall.histogram} linkTo=${(min, max) => linkTo({ min, max })} />`}
     <//>
     <${Section} title="Infrastructure errors" note="${note}, of every kind" class="span-4">
       ${
@@ -81,7 +88,8 @@ function Charts({ analytics: { overall, timeline, period_seconds }, run }) {
     <//>`;
 }
 
-export function Run({ query, server }) {
+export function Run({ query }) {
+  const server = useContext(Server);
   const { name: run, kind, group, page, paused } = query;
   const title = run == null ? "All runs" : runName(run);
   useTitle(title);
@@ -92,7 +100,11 @@ export function Run({ query, server }) {
     paused ? 0 : POLL_MS,
   );
 
-  function show({ analytics, entries, levels }) {
+  const scope = { run, kind };
+  // A figure opens just the episodes that it counts.
+  const linkTo = (filters) => episodesLink({ ...scope, counted: 1, ...filters });
+
+  function show({ analytics, entries, groups, levels }) {
     if (!(
       analytics.overall.episodes > 0 ||
       analytics.reported.episodes > 0 ||
@@ -101,13 +113,13 @@ export function Run({ query, server }) {
       return html`<${Empty} title="No episodes yet">They will appear here as they begin.<//>`;
     }
     return html`
-      <${Totals} analytics=${analytics} />
+      <${Totals} analytics=${analytics} groups=${groups} scope=${scope} />
       <div class="cards">
-        <${Charts} analytics=${analytics} run=${run} />
-        <${PassRates} analytics=${analytics} query=${query} />
+        <${Charts} analytics=${analytics} linkTo=${linkTo} />
+        <${PassRates} analytics=${analytics} query=${query} linkTo=${linkTo} />
         <div class="span-3 stack">
           <${Curriculum} levels=${levels} />
-          <${FlagCounts} flags=${analytics.flags} run=${run} />
+          <${FlagCounts} analytics=${analytics} linkTo=${linkTo} />
         </div>
         <${Leaderboard} entries=${entries} />
       </div>`;
@@ -118,7 +130,8 @@ export function Run({ query, server }) {
       <span class="grow muted">${loaded.data && `Read at ${loaded.data.read.toLocaleTimeString()}`}</span>
       <${Choice} label="Kind" name="kind" query=${query} options=${kinds} />
       <button onClick=${() => adjust({ paused: paused ? null : 1 })}>${paused ? "Resume" : "Pause"} updates</button>
-      <a class="button" href=${episodesLink({ run })}>Episodes</a>
+      <a class="button" href=${groupsLink(scope)}>Groups</a>
+      <a class="button" href=${episodesLink(scope)}>Episodes</a>
     </div>
     <div class="scroll dashboard"><${Loaded} of=${loaded}>${show}<//></div>`;
 }

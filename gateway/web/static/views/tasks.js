@@ -1,6 +1,6 @@
 // The tasks, and a way to start one.
-import { html } from "../vendor/vendor.js";
-import { call, HAND_RUN } from "../lib/api.js";
+import { html, useContext } from "../vendor/vendor.js";
+import { call, HAND_RUN, Server } from "../lib/api.js";
 import { counted } from "../lib/format.js";
 import { useCommand, useLoad } from "../lib/load.js";
 import { episodesLink } from "../lib/router.js";
@@ -9,9 +9,10 @@ import { Choice, Filter, PAGE_SIZE, Pager, Table } from "../ui/lists.js";
 import { Inline } from "../ui/parts.js";
 import { Empty, Failure, Loaded } from "../ui/states.js";
 
-export function Tasks({ query, server }) {
+export function Tasks({ query }) {
+  const server = useContext(Server);
   const filter = { kind: query.kind, difficulty: query.difficulty, split: query.split };
-  const request = { filter, query: query.q, page_size: PAGE_SIZE, page_token: query.page };
+  const request = { filter, search: query.q, page_size: PAGE_SIZE, page_token: query.page };
   const page = useLoad(() => call("ListTasks", request), [request]);
   const command = useCommand();
   const reward_mode = query.mode && `REWARD_MODE_${query.mode.toUpperCase()}`;
@@ -52,7 +53,7 @@ export function Tasks({ query, server }) {
       <button disabled=${command.busy || Boolean(query.q)} onClick=${() => play({ filter })}>Play a random task</button>
     </div>
     <div class="bar small">
-      <${Filter} label="Id" name="q" query=${query} type="search" placeholder="contains" data-main-input />
+      <${Filter} label="Search" name="q" query=${query} type="search" placeholder="id, name or description" data-main-input />
       <${Choice} label="Kind" name="kind" query=${query} options=${server.kinds.map((kind) => kind.name)} />
       <${Choice} label="Difficulty" name="difficulty" query=${query} options=${["easy", "medium", "hard"]} />
       <${Filter} label="Split" name="split" query=${query} size="8" placeholder="any" />
