@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, func, select
+from sqlalchemy import ColumnElement, Connection, Text, cast, func, or_, select
 
 from env_service.store.analytics import Selection
 from env_service.store.database import Database
@@ -17,9 +17,7 @@ from env_service.store.schema import episodes
 _ROUNDING = 1e-9
 
 _REWARD = episodes.c.total_reward
-_IS_FLAGGED = (
-    func.json_array_length(episodes.c.flags) + func.json_array_length(episodes.c.step_flags) > 0
-)
+_IS_FLAGGED = or_(*(cast(flags, Text) != "[]" for flags in episodes.c["flags", "step_flags"]))
 
 
 class Group(NamedTuple):

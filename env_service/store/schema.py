@@ -19,6 +19,7 @@ from sqlalchemy import (
     Text,
     text,
 )
+from sqlalchemy.dialects.postgresql import JSONB
 
 metadata = MetaData()
 
@@ -88,7 +89,13 @@ episodes = Table(
     Column("total_reward", Double, nullable=False),
     Column("final_score", Double),
     Column("flags", JSON, nullable=False),
-    Column("step_flags", JSON, nullable=False, server_default=text("'[]'")),
+    # PostgreSQL cannot compare the default of a plain JSON column.
+    Column(
+        "step_flags",
+        JSON().with_variant(JSONB, "postgresql"),
+        nullable=False,
+        server_default=text("'[]'"),
+    ),
     Column("created", BigInteger, nullable=False),
     Column("updated", BigInteger, nullable=False),
     Index("episodes_by_run", "run", "id"),

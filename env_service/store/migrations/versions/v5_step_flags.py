@@ -7,14 +7,16 @@ from __future__ import annotations
 
 import sqlalchemy as sa
 from alembic import op
+from sqlalchemy.dialects.postgresql import JSONB
 
 revision = "5"
 down_revision = "4"
 
 
 def upgrade() -> None:
+    kind = sa.JSON().with_variant(JSONB, "postgresql")
     op.add_column(
-        "episodes", sa.Column("step_flags", sa.JSON, nullable=False, server_default=sa.text("'[]'"))
+        "episodes", sa.Column("step_flags", kind, nullable=False, server_default=sa.text("'[]'"))
     )
     op.create_table(
         "step_flags",
