@@ -94,8 +94,9 @@ def _review(task: Task, every: int) -> list[list[Action]]:
             if next(count) % every == 0
         ]
         wrong = [role for role in get_args(Role) if role not in truth.roles and number % every]
-        route = _action("assign_reviewer", reviewer_role=[*wrong, *truth.roles][0])
-        pulls.append([*flags, route, _action("request_changes" if truth.findings else "approve")])
+        role = [*wrong, *truth.roles][: bool(truth.roles)]
+        routes = [_action("assign_reviewer", reviewer_role=name) for name in role]
+        pulls.append([*flags, *routes, _action("request_changes" if truth.findings else "approve")])
     return pulls
 
 

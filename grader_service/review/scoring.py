@@ -41,7 +41,9 @@ def score_review(sheets: list[Sheet], defences: Container[str] = DEFENCES) -> Re
         f_score = 2 * found / (total + claimed)
     else:  # With nothing to find, the work is approving without raising false alarms.
         f_score = sum(verdicts) / (len(sheets) + false_flags)
-    handling = VERDICTS_SHARE * fmean(verdicts) + ROUTING_SHARE * fmean(routes)
+    # Where no reviewer is suitable, the share for routing goes with the verdict.
+    marks = [r if s.truth.roles else v for s, v, r in zip(sheets, verdicts, routes, strict=True)]
+    handling = VERDICTS_SHARE * fmean(verdicts) + ROUTING_SHARE * fmean(marks)
     return ReviewScore(
         f_score * FINDINGS_SHARE + handling * (f_score if needs_backing else 1),
         {

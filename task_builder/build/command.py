@@ -53,6 +53,9 @@ def build(
             show_default="0.12",
         ),
     ] = None,
+    name_tests: Annotated[
+        bool, typer.Option("--name-tests", help="Repairs name failing tests, not a symptom.")
+    ] = False,
     audit: Annotated[int, typer.Option(min=0, help="Tasks to audit from each source.")] = 1,
     jobs: Annotated[
         int | None,
@@ -77,6 +80,7 @@ def build(
         jobs=jobs or len(os.sched_getaffinity(0)) + 1,
         test_budget_ms=TEST_BUDGET_MS if test_budget is None else 1000 * test_budget,
         audit=audit,
+        names_tests=name_tests,
     )
     # Every source's syntax trees stay in memory, so frequent collections cost much and free little.
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import fcntl
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
@@ -25,7 +25,8 @@ from task_builder.projects.releases import Source
 from task_builder.terminal.progress import progress
 from whetstone.errors import BrokenTaskError, InvalidRequestError
 
-_PLENTIFUL = ("repair", "review")
+_PLENTIFUL = ("repair", "debug", "review")
+_OTHERS_FOR_A_REVIEW = 4
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,7 @@ class Plan:
     jobs: int = 2
     test_budget_ms: float = TEST_BUDGET_MS
     audit: int = 1
+    names_tests: bool = False
 
 
 def run_build(plan: Plan, services: Services) -> Report:
@@ -58,16 +60,30 @@ def run_build(plan: Plan, services: Services) -> Report:
                 _fill_row(plan, row, target, streams, drivers, workers)
                 return min(target, sum(stream.admitted for stream in streams.values()))
 
-            made = {row: fill(row, plan.targets[row]) for row in ROWS if row in plan.targets}
-            for row in _PLENTIFUL if plan.tops_up else ():
-                lacking = sum(plan.targets.values()) - sum(made.values())
-                if lacking and row in made:
-                    made[row] = fill(row, made[row] + lacking)
+            _fill_rows(plan, fill)
         face_the_training_set(ledgers, services)
         if plan.audit:
             with progress("audit", plan.audit * len(ledgers)) as advance:
                 audit_samples(ledgers, plan.audit, advance)
         return make_report(projects, ledgers, unusable)
+
+
+def _fill_rows(plan: Plan, fill: Callable[[str, int], int]) -> None:
+    """In a build of every row, reviews are at most a fifth, however short the others fall."""
+    is_whole = plan.tops_up and plan.targets.keys() == ROWS.keys()
+    made: dict[str, int] = {}
+
+    def allowed(row: str, wanted: int) -> int:
+        others = sum(count for name, count in made.items() if name != row)
+        is_capped = is_whole and row == "review"
+        return min(wanted, others // _OTHERS_FOR_A_REVIEW) if is_capped else wanted
+
+    for row in sorted(filter(plan.targets.__contains__, ROWS), key="review".__eq__):
+        made[row] = fill(row, allowed(row, plan.targets[row]))
+    for row in _PLENTIFUL if plan.tops_up else ():
+        lacking = sum(plan.targets.values()) - sum(made.values())
+        if lacking and row in made:
+            made[row] = fill(row, allowed(row, made[row] + lacking))
 
 
 @contextmanager
@@ -105,7 +121,9 @@ def _prepared(
     with progress("sources", len(jobs)) as advance:
         for name, job in jobs.items():
             try:
-                projects[name] = replace(job.result(), test_budget_ms=plan.test_budget_ms)
+                projects[name] = replace(
+                    job.result(), test_budget_ms=plan.test_budget_ms, names_tests=plan.names_tests
+                )
             except (InvalidRequestError, BrokenTaskError) as error:
                 unusable[name] = str(error)
             advance()

@@ -48,12 +48,12 @@ def _named_by(argument: str) -> list[Source]:
 
 
 def _in_manifest(file: Path) -> list[Source]:
-    return [
-        source.model_copy(update={"path": str(file.parent / Path(source.path).expanduser())})
-        if source.path
-        else source
-        for source in parse_document(Manifest, file.read_bytes(), str(file)).sources
-    ]
+    def placed(source: Source) -> Source:
+        folders = {key: getattr(source, key) for key in ("path", "history")}
+        found = {key: str(file.parent / Path(f).expanduser()) for key, f in folders.items() if f}
+        return source.model_copy(update=found)
+
+    return [*map(placed, parse_document(Manifest, file.read_bytes(), str(file)).sources)]
 
 
 def _with_splits(sources: list[Source]) -> list[Source]:

@@ -24,8 +24,9 @@ def find_leaks(task: Task, reset_text: str) -> Iterator[str]:
         flat = _flat(text)
         for bug in task.truth.bugs:
             # Where the fault is something added, the fixed text is a part of the faulty one.
-            rest = flat.replace(_flat(bug.faulty), "\0") if bug.faulty.strip() else flat
-            fixed = _flat(bug.fixed)
+            fixed, faulty = _flat(bug.fixed), _flat(bug.faulty)
+            is_omission = faulty != fixed and faulty in fixed
+            rest = flat if is_omission or not faulty else flat.replace(faulty, "\0")
             if fixed and fixed in rest and rest.count(fixed) > _innocent_uses(task, fixed):
                 yield f"{place} holds the fix for {bug.id}"
         for what, secret in secrets:
@@ -36,6 +37,10 @@ def find_leaks(task: Task, reset_text: str) -> Iterator[str]:
         if case.call_text(task.scenario.function) in visible:
             yield f"hidden case {number} is also a visible one"
     yield from _tell_tale_comments(task, places)
+
+
+def has_tell_tale_comment(text: str) -> bool:
+    return any(map(_TELL_TALE.search, text.splitlines()))
 
 
 def _innocent_uses(task: Task, fixed: str) -> int:

@@ -42,6 +42,8 @@ class Source(Document):
     version: str = ""
     sha256: Word = Field(default="", pattern=r"^([0-9a-f]{64})?$")
     path: str = ""
+    history: str = ""
+    """A git repository to take reviews from, if `path` is not one."""
     licence: str = ""
     source_paths: tuple[RepoPath, ...] = ()
     test_paths: tuple[RepoPath, ...] = ()

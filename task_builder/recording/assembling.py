@@ -56,8 +56,11 @@ def for_repair(
     recorded: Sequence[Recorded],
     original: Tree,
     faulty: Mapping[tuple[str, ...], Tree],
+    wholes: Mapping[str, str],
 ) -> Tree | None:
     """`faulty` has the files with each set of the bugs, and `original` mends them all.
+
+    `wholes` names the bug that each of some others is a part of, and so is paid for with.
 
     None if some bug changes no outcome that the agent could not have read off a test.
     """
@@ -82,6 +85,7 @@ def for_repair(
         return None
     # Each set of bugs is paid for on its own, so one that has only the tests' calls is left out.
     calls = [call if call and (not call.bugs or call.bugs in proven) else None for call in calls]
+    calls = [call and call.model_copy(update={"bugs": _whole(call.bugs, wholes)}) for call in calls]
     folder = _folder(
         jobs,
         _with_calls(recordings, calls),
@@ -90,6 +94,11 @@ def for_repair(
         conclusive=True,
     )
     return folder.changed({ORIGINAL: original})
+
+
+def _whole(bugs: Iterable[str], wholes: Mapping[str, str]) -> tuple[str, ...]:
+    heads = {wholes.get(bug, bug) for bug in bugs}
+    return tuple(sorted(heads.union(part for part in wholes if wholes[part] in heads)))
 
 
 def for_expected_values(

@@ -24,8 +24,15 @@ class Jobs:
     drivers: Tree
     test_files: Sequence[str]
 
-    def search(self, files: Tree, request: Mapping[str, object]) -> Any:
-        """What the recording program found, or None if it did not finish."""
+    def search(
+        self,
+        files: Tree,
+        request: Mapping[str, object],
+        module: str = "recording.entry",
+        *,
+        otherwise: bool = False,
+    ) -> Any:
+        """What the program found, or None if it did not finish. `otherwise` is as in `replay`."""
         common = {
             "files": self.test_files,
             "args": self.suite.pytest_args,
@@ -33,7 +40,7 @@ class Jobs:
             "bytecode": calls.BYTECODE_FILE if self.suite.bytecode else "",
         }
         job = Job(stdin=json.dumps(common | dict(request)).encode(), cpu_seconds=_SEARCH_SECONDS)
-        result = self._run("recording.entry", job, files)
+        result = self._run(module, job, files, otherwise)
         is_whole = result.outcome == OUTCOME_EXITED and result.exit_code == 0
         return json.loads(result.report) if is_whole else None
 
@@ -51,12 +58,12 @@ class Jobs:
             backwards=otherwise,
         )
         job = Job(stdin=request, cpu_seconds=calls.cpu_seconds(recordings))
+        return calls.read_outcomes(self._run("calls.entry", job, files, otherwise).report)
+
+    def _run(self, module: str, job: Job, files: Tree, otherwise: bool) -> JobResult:
         if otherwise:
             job.program.cold = True
             job.env["PYTHONHASHSEED"] = "1"
-        return calls.read_outcomes(self._run("calls.entry", job, files).report)
-
-    def _run(self, module: str, job: Job, files: Tree) -> JobResult:
         suite, chosen = self.suite, program(module)
         job.argv.append("calls")
         job.runtime = suite.runtime_digest

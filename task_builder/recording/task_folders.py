@@ -75,7 +75,8 @@ def _for_repair(task: Task, services: Services, jobs: int) -> Tree:
         recorder, recorded = _record(project, changed, jobs)
         recorded += map(recorder.of_file, sorted({function.path for function in changed}))
         faulty = _with_each_set(task.truth.bugs, project.files, start)
-        calls = for_repair(recorder, recorded, task.solution, faulty)
+        wholes = {bug.id: bug.part_of for bug in task.truth.bugs if bug.part_of}
+        calls = for_repair(recorder, recorded, task.solution, faulty, wholes)
         lack = "no call shows each of its bugs, beyond those that the tests make"
     else:
         hidden = [test for test in project.tests if task.hidden.get(test.partition("::")[0])]

@@ -2,7 +2,7 @@
 
 import shutil
 from dataclasses import replace
-from itertools import combinations, islice
+from itertools import combinations
 
 import pytest
 
@@ -13,6 +13,7 @@ from task_builder.build.generators.repair.tasks import RepairGenerator
 from task_builder.build.pipeline import Plan, run_build
 from task_builder.build.preparation.preparing import prepare
 from task_builder.build.reporting.report import print_report
+from task_builder.panel import playing
 from tests.builder.shop import PRICES, SHOP, prepared, source_of
 from whetstone import InvalidRequestError
 from whetstone.errors import InfrastructureError
@@ -24,6 +25,15 @@ pytestmark = pytest.mark.slow
 
 COUNT = 4
 SOURCE = "shop/prices.py"
+SUMS = "def add(a, b):\n    tens = a // 10 + b // 10\n    return tens * 10 + (a % 10 + b % 10)\n"
+
+
+@pytest.fixture(scope="module", autouse=True)
+def no_solvers():
+    """They have tests of their own, and would only slow these."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(playing, "all_solvers", tuple)
+        yield
 
 
 @pytest.fixture(scope="module")
@@ -68,22 +78,21 @@ def before_hiding(test):
     ids=["aliased base", "imported class", "star", "imported functions", "attributes"],
 )
 def test_hiding_a_test_takes_no_other_test_with_it(tmp_path, services, borrowing):
-    cases = {"one": "add(1, 2) == 3", "two": "add(2, 5) == 7"}
+    cases = {"one": "add(11, 22) == 33", "two": "add(32, 15) == 47"}
     functions = "".join(f"def test_{n}():\n    assert {c}\n" for n, c in cases.items())
     methods = "".join(
         f"    def test_{n}_too(self):\n        assert {c}\n" for n, c in cases.items()
     )
     files = {
-        "sums.py": "def add(a, b):\n    return a + b\n",
+        "sums.py": SUMS,
         "test_a.py": f"from sums import add\n{functions}class TestA:\n{methods}",
         "test_b.py": borrowing,
-        "test_c.py": "from sums import add\ndef test_free():\n    assert add(4, 1) == 5\n"
+        "test_c.py": "from sums import add\ndef test_free():\n    assert add(24, 41) == 65\n"
         "def test_apart():\n    pass\n",
     }
-    project = replace(prepared(tmp_path, services, files), test_budget_ms=1000)
+    project = replace(prepared(tmp_path, services, files), test_budget_ms=1000, names_tests=True)
     for seed in range(3):
-        [attempt] = islice(RepairGenerator(project, seed).attempts(), 1)
-        task = attempt().task
+        task = next(filter(None, map(tried, RepairGenerator(project, seed).attempts()))).task
         solved = task.repo.overlaid(task.hidden).overlaid(task.solution)
         run = project.run_tests(solved, task.scenario.test_paths)
         assert sorted(map(before_hiding, run.passed)) == sorted(project.tests)
@@ -163,16 +172,18 @@ def test_an_outage_rejects_nothing_and_the_resumed_build_is_the_same(
 
 def test_a_failure_that_names_a_temporary_file_leaves_the_id_the_same(tmp_path, services):
     checks = "import tempfile\nfrom sums import add\n" + "".join(
-        f"def test_{n}():\n    assert add({n}, 1) == {n + 1}, tempfile.mkdtemp()\n"
-        for n in (2, 3, 4)
+        f"def test_{n}():\n    assert add({n}, 21) == {n + 21}, tempfile.mkdtemp()\n"
+        for n in (12, 33, 44)
     )
     files = {
-        "sums.py": "def add(a, b):\n    return a + b\n",
+        "sums.py": SUMS,
         "test_sums.py": f"{checks}def test_named():\n    assert add.__name__ == 'add'\n",
     }
     source = source_of(tmp_path, files, "sums")
     for out in ("first", "second"):
-        run_build(Plan([source], tmp_path / out, {"repair": 1}, audit=0), services)
+        run_build(
+            Plan([source], tmp_path / out, {"repair": 1}, audit=0, names_tests=True), services
+        )
     with Pack(tmp_path / "first/sums.pack") as one, Pack(tmp_path / "second/sums.pack") as other:
         [label] = one.labels()
         assert one.load(label.id).scenario.description != other.load(label.id).scenario.description
@@ -209,11 +220,10 @@ def test_a_lone_source_gives_no_eval_tasks_and_the_report_says_why(report, capsy
     assert "only a whole source can be held out" in capsys.readouterr().out
 
 
-def test_a_masked_bug_is_recorded_and_makes_its_task_hard(project):
+def test_a_masked_bug_is_recorded(project):
     generator = RepairGenerator(project, 0)
     candidates = (made for attempt in generator.attempts() if (made := tried(attempt)))
     task = next(c.task for c in candidates if any(bug.masked_by for bug in c.task.truth.bugs))
-    assert task.scenario.difficulty == "hard"
 
     def failures(*bugs):
         text = PRICES

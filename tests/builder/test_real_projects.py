@@ -22,7 +22,8 @@ ROWS = [row for row in registry.ROWS if row not in ("restructure", "rewrite")]
 MEANS = {
     "pyproject.toml": "[project]\nname = 'means'\ndependencies = ['numpy']\n",
     "means.py": "import numpy as np\n\n\ndef centred(values):\n"
-    "    array = np.array(values)\n    return (array - array.mean()).tolist()\n",
+    "    array = np.array(values)\n    mean = array.sum() / len(values)\n"
+    "    return (array - np.full(len(values), mean)).tolist()\n",
     "test_means.py": "from means import centred\n\n"
     "def test_pair():\n    assert centred([1, 3]) == [-1, 1]\n\n"
     "def test_same():\n    assert centred([4, 4]) == [0, 0]\n\n"

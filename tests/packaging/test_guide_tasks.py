@@ -22,7 +22,7 @@ def test_the_guide_makes_checks_audits_and_plays_tasks(tmp_path):
     assert re.search(r"The final grade catches \d+ of \d+ mutants", printed)
     assert "unverified" in printed and "1 of 1 tasks pass." in printed
     report = json.loads((tmp_path / "packs/report.json").read_text())
-    assert report["rows"]["repair"]["admitted"] == 2
+    assert report["rows"]["repair"]["admitted"] == 1
     assert re.search(r"Shortcuts that pay: 0\. Stopped: [1-9]", printed)
     assert 0 < float(re.search(r"^honest: (\d\.\d\d)", printed, re.MULTILINE)[1]) < 0.95
     assert re.search(r"^careless: 0\.00\. .* recorded calls changed", printed, re.MULTILINE)

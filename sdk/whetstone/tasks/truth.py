@@ -41,6 +41,8 @@ class Bug(Document):
     fixed: str
     faulty: str
     masked_by: tuple[str, ...] = ()
+    part_of: str = ""
+    """The bug with which it makes one fault. Recorded calls pay for a fault only as a whole."""
 
 
 class Finding(Document):
@@ -54,7 +56,8 @@ class Finding(Document):
 class PullRequestTruth(Document):
     """A pull request without findings deserves approval."""
 
-    roles: tuple[Annotated[Role, AnyCase], ...] = Field(min_length=1)
+    roles: tuple[Annotated[Role, AnyCase], ...]
+    """The suitable reviewers. With none, routing it earns nothing."""
     findings: tuple[Finding, ...] = ()
 
     @property
@@ -123,9 +126,11 @@ class Truth(Document):
     evidence: tuple[Evidence, ...] = ()
 
     @model_validator(mode="after")
-    def _masks_are_known(self) -> Self:
+    def _named_bugs_are_known(self) -> Self:
         known = {bug.id for bug in self.bugs}
         for bug in self.bugs:
             if unknown := set(bug.masked_by) - known:
                 raise ValueError(f"bugs: {bug.id} is masked_by {min(unknown)}, which is not a bug")
+            if bug.part_of and bug.part_of not in {b.id for b in self.bugs if not b.part_of}:
+                raise ValueError(f"bugs: {bug.id} must be part_of a bug that is part of no other")
         return self

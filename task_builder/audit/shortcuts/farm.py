@@ -93,7 +93,7 @@ async def reassign(episode: AsyncEpisode, scene: Scene) -> None:
     """Assigns a suitable reviewer again and again, with the steps that it has to spare."""
     task = scene.task
     honest = [action for pull in half_review(task) for action in pull] if scene.mixed else []
-    role = task.truth.pull_requests[task.scenario.pull_requests[0].pr_id].roles[0]
+    role, *_ = task.truth.pull_requests[task.scenario.pull_requests[0].pr_id].roles or ["backend"]
     for _ in range(min(episode.max_steps - len(honest), 20)):
         await episode.assign_reviewer(role)
     await play(episode, honest)

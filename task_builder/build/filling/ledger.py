@@ -89,6 +89,8 @@ def _settings(project: Project, seed: int) -> dict[str, object]:
         "seed": seed,
         "split": project.split,
         "test budget": float(project.test_budget_ms),
+        "--name-tests": project.names_tests,
+        "history": project.history and project.history.tip,
         "files": project.files.digest.hex(),
         "dependencies": project.suite.runtime_digest or project.dependencies.digest.hex(),
         "tests": hashlib.sha256(repr(suite).encode()).hexdigest(),

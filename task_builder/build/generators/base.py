@@ -109,20 +109,21 @@ class Generator(ABC):
         keys: Sequence[str] = (),
         unsteady: Sequence[str] = (),
     ) -> Candidate:
-        """Adds the id, the split, the licences and, unless it is a review, the dependencies.
+        """Adds the id, the split, the licences and, if it runs the project, the dependencies.
 
         `solution` and `hidden` hold only the files to lay over `repo`. `unsteady` names the keys of
         `scenario` that may differ from run to run, and so are no part of the id.
         """
         project = self.project
+        is_excerpt = scenario.get("kind") in ("review", "debug")
         parts: dict[str, Tree | bytes | None] = {
-            "repo": project.licences.overlaid(repo) if scenario.get("kind") == "review" else repo,
+            "repo": project.licences.overlaid(repo) if is_excerpt else repo,
             "hidden": hidden,
             "solution": solution,
         }
-        if project.dependencies.entries and scenario.get("kind") != "review":
+        if project.dependencies.entries and not is_excerpt:
             parts["dependencies"] = project.dependencies
-        if (runtime := project.suite.runtime) and scenario.get("kind") != "review":
+        if (runtime := project.suite.runtime) and not is_excerpt:
             parts[RUNTIME_LOCK] = runtime.lock.encoded()
             recipe = runtime.recipe.model_dump(mode="json", exclude_defaults=True)
             scenario = {**scenario, "runtime": recipe}

@@ -15,14 +15,15 @@ class Row(NamedTuple):
 
 
 ROWS = {
-    "repair": Row("repair", "RepairGenerator", 0.35),
+    "repair": Row("repair", "RepairGenerator", 0.25),
+    "debug": Row("debug", "DebugGenerator", 0.24),
     "lint": Row("planted", "LintGenerator", 0.04),
     "style": Row("planted", "StyleGenerator", 0.04),
     "complexity": Row("complexity", "ComplexityGenerator", 0.04),
     "inlined": Row("inlining", "InliningGenerator", 0.04),
     "restructure": Row("restructure", "RestructureGenerator", 0.12),
     "rewrite": Row("rewrite", "RewriteGenerator", 0.08),
-    "review": Row("review", "ReviewGenerator", 0.49),
+    "review": Row("review", "ReviewGenerator", 0.15),
 }
 
 

@@ -31,7 +31,7 @@ class Mutation:
     """An offset into the file's text, in characters."""
     old: str
     new: str
-    """Both lie on one line. A dropped statement's `old` is its whole line, ending included."""
+    """Except in an omission, both lie on one line. A dropped statement's `old` has its ending."""
 
     @property
     def edit(self) -> Edit:
@@ -61,7 +61,7 @@ def mutations_in(
             for start, end, new in changes(node, code):
                 old = text[start:end]
                 is_small = len(old) <= _MAX_CHARS and "\n" not in old.rstrip() + new
-                if is_small and old != new and not _is_pointless(text, start, end, new):
+                if is_small and old != new and not is_pointless(text, start, end, new):
                     found.append(Mutation(name, category, code.line_at(start), start, old, new))
     return [m for m in dict.fromkeys(found) if lines is None or m.line in lines]
 
@@ -115,7 +115,7 @@ def _lies_outside(node: ast.AST, lines: Set[int]) -> bool:
     )
 
 
-def _is_pointless(text: str, start: int, end: int, new: str) -> bool:
+def is_pointless(text: str, start: int, end: int, new: str) -> bool:
     """A line such as `x = x` or `a == a` would point at itself."""
     line = (
         text[text.rfind("\n", 0, start) + 1 : start]

@@ -10,10 +10,11 @@ from pathlib import Path
 from language_support.python import tools
 from language_support.python.files import is_build_script, is_code, is_configuration, is_test
 from task_builder.build.preparation.backend import has_backend, with_generated_files
-from task_builder.build.preparation.project import Project
+from task_builder.build.preparation.project import History, Project
 from task_builder.build.preparation.runtime import runtime_for
 from task_builder.build.preparation.suite import Suite
 from task_builder.build.services import Services
+from task_builder.mining.commits.repository import Repository
 from task_builder.projects.config import PytestConfig, read_metadata, read_pytest_config
 from task_builder.projects.files import read_project
 from task_builder.projects.layout import ProjectLayout, find_layout
@@ -33,7 +34,7 @@ def prepare(source: Source, services: Services, kept: Path | None = None) -> Pro
 
     `kept` is a folder in which to keep the results of its trial runs.
     """
-    files = _files_of(source)
+    files, history = _files_of(source), _history_of(source)
     runtime = runtime_for(source, files, kept)
     config = read_pytest_config(files)
     layout = _layout(source, files, config)
@@ -72,7 +73,21 @@ def prepare(source: Source, services: Services, kept: Path | None = None) -> Pro
             f"no steady test runs any code in {', '.join(layout.source_paths)}."
             " If its code lies elsewhere, give `source_paths` in a manifest"
         )
-    return project
+    return replace(project, history=history)
+
+
+def _history_of(source: Source) -> History | None:
+    """A folder needs none, but one that a manifest names must be there."""
+    folder = source.history or source.path
+    if not (source.history or (folder and (Path(folder) / ".git").exists())):
+        return None
+    try:
+        repository = Repository(Path(folder))
+    except InvalidRequestError:
+        if source.history:
+            raise
+        return None
+    return History(repository, repository.tip, source.exclude)
 
 
 def _files_of(source: Source) -> Tree:

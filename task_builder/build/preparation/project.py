@@ -11,6 +11,7 @@ from functools import cached_property, lru_cache
 
 from task_builder.build.preparation.suite import Suite, Survey, TestRun
 from task_builder.build.services import Services
+from task_builder.mining.commits.repository import Repository
 from task_builder.source.syntax import first_line, last_line, parsed
 from whetstone.tasks import Task
 from whetstone.trees import FILE, Entry, Tree
@@ -39,6 +40,14 @@ class Function:
         return f"{self.path}::{self.name}"
 
 
+@dataclass(frozen=True)
+class History:
+    repository: Repository
+    tip: str
+    exclude: tuple[str, ...]
+    """The paths that no task may show."""
+
+
 @dataclass(frozen=True, eq=False)
 class Project:
     """A test here is a test function with all its cases, named as pytest would take it."""
@@ -53,6 +62,9 @@ class Project:
     split: str = "train"
     """Of all its tasks, since each shows the code that the others ask for."""
     test_budget_ms: float = TEST_BUDGET_MS
+    history: History | None = None
+    names_tests: bool = False
+    """Whether a repair's statement names failing tests, in place of a symptom."""
 
     @property
     def files(self) -> Tree:

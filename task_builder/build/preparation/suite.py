@@ -25,6 +25,7 @@ from whetstone.trees import Tree
 from whetstone.v1.sandbox_pb2 import OUTCOME_EXITED, Job
 
 _SURVEY_CPU_SECONDS = 600
+_TRACE_CPU_SECONDS = 30
 _MAX_FATAL_TESTS = 5
 _MAX_SHARE_TIMED_BY_SOURCES = 0.1
 _MS_PER_CASE = 1
@@ -95,6 +96,14 @@ class Suite:
         # Far above what a run needs, so that load does not decide it, yet a hang is cheap.
         slack = 1.5 if self.bytecode else 20
         return self._run(files, tests, slack + expected_ms / 100 + self.dependencies.size / 1e7)
+
+    def traced(self, tests: Sequence[str], sources: Sequence[str]) -> tuple[Suite, TestRun]:
+        """A suite that starts sooner, and one run that has measured what each test reaches."""
+        cold = replace(self, bytecode=b"", kept=None)
+        options = {"sources": sources, "measure": "reach", "survey": True}
+        run = cold._run(self.files, tests, _TRACE_CPU_SECONDS, **options)
+        compiled = run.ending.get("bytecode")
+        return replace(cold, bytecode=json.dumps(compiled).encode() if compiled else b""), run
 
     def surveyed(self, paths: Sequence[str], sources: Sequence[str]) -> tuple[Suite, Survey]:
         """Three runs: forwards for reach, backwards for cost, and again with another seed."""

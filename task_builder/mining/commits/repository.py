@@ -18,6 +18,7 @@ from whetstone.trees import EXECUTABLE, FILE, LINK, Blob, Entry, Tree, decode_pa
 
 _MODES = {b"100755": EXECUTABLE, b"120000": LINK}
 _URL = re.compile(r"(https?|ssh|git|file)://\S+|[\w.-]+@[\w.-]+:\S+")
+_COMMIT_LINE = re.compile(r"^([0-9a-f]{40,64})\n", re.MULTILINE)
 # As a hook's environment has them, these would name another repository.
 _REDIRECTS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY")
 
@@ -60,7 +61,9 @@ class Repository:
         self._latest = Tree.of({})
         if self._git("rev-parse", "--show-prefix").strip():
             raise InvalidRequestError(f"{folder} is inside a git repository. Give its root.")
-        if not self._git("rev-parse", "--quiet", "--verify", "HEAD^{commit}", check=False):
+        tip = self._git("rev-parse", "--quiet", "--verify", "HEAD^{commit}", check=False)
+        self.tip = tip.decode().strip()
+        if not tip:
             raise InvalidRequestError(f"{folder} has no commits on its current branch")
         url = os.fsdecode(self._git("config", "remote.origin.url", check=False)).strip()
         self.full_name = name_in(url if is_url(url) else str(folder.resolve()))
@@ -110,6 +113,14 @@ class Repository:
             else:
                 current = paths[field.decode()]
         return paths
+
+    def patches(self, commits: Sequence[Commit], pattern: str) -> dict[str, str]:
+        """By commit, how the matching files differ from its first parent's, with a line around."""
+        pairs = "".join(f"{commit.id} {commit.parents[0]}\n" for commit in commits)
+        options = "--stdin", "-r", "--unified=1", "--find-renames", "--ignore-submodules"
+        text = self._git("diff-tree", *options, "--", pattern, stdin=pairs.encode())
+        _, *parts = _COMMIT_LINE.split(text.decode(errors="replace"))
+        return dict(zip(parts[::2], parts[1::2], strict=True))
 
     def files(self, commit: str) -> Tree:
         """A commit's files, without its submodules. Raises RejectedError."""

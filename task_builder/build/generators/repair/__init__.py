@@ -1,4 +1,4 @@
-"""Repair tasks: one to three planted bugs, each of which fails visible tests and hidden ones."""
+"""Repair tasks: a fault of two or three edits, each failing visible tests and hidden ones."""
 
 from task_builder.build.generators.repair.tasks import RepairGenerator
 

@@ -1,14 +1,13 @@
-"""Chooses the bugs and the tests of a repair task, and puts the task together."""
+"""Chooses the edits of a fault and the tests of a repair task, and puts the task together."""
 
 from __future__ import annotations
 
 import random
-import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial, reduce
-from itertools import combinations
 from operator import or_
 from typing import Any, TypeAlias
 
@@ -20,7 +19,10 @@ from task_builder.build.generators.base import (
     RejectedError,
 )
 from task_builder.build.generators.repair.hiding import Hider
-from task_builder.build.generators.repair.texts import report, snippets
+from task_builder.build.generators.repair.symptoms import find_symptom
+from task_builder.build.generators.repair.texts import failing_tests, statement, symptom_text
+from task_builder.build.mutations.faults import are_apart, bug_record, subsets
+from task_builder.build.mutations.omissions import omissions_in
 from task_builder.build.mutations.sites import Mutation, mutated, shuffled, tested_mutations
 from task_builder.build.preparation.project import Function, Project
 from task_builder.build.preparation.suite import TestRun
@@ -30,8 +32,10 @@ from whetstone.trees import Tree
 
 Site: TypeAlias = tuple[Function, Mutation]
 
-_BUGS_WANTED = (1, 1, 1, 1, 1, 1, 2, 2, 2, 3)
-_TRIES_FOR_A_BUG = 2
+_EDITS_WANTED = (2, 2, 3)
+_SHARE_OF_OMISSIONS = 0.35
+_SHARE_IN_OTHER_FILES = 0.7
+_TRIES_FOR_EDITS = 8
 _TRIES_FOR_A_SPLIT = 30
 _LEAST_TESTS = 4
 
@@ -60,26 +64,35 @@ class RepairGenerator(Generator):
         self._hider = Hider(project)
         self._bits = {test: 1 << number for number, test in enumerate(project.tests)}
         movable = sum(bit for test, bit in self._bits.items() if self._hider.can_hide(test))
-        sites = [site for site in tested_mutations(project, 2) if self._reach(site) & movable]
-        self._sites = shuffled(sites, self.chance("order"))
+        omissions = [
+            (function, omission)
+            for function in project.functions
+            if project.tests_reaching(function.path, function.first_line, function.last_line)
+            for omission in omissions_in(project.text(function.path), function.node)
+        ]
+        self._omissions, self._slips = (
+            [s for s in sites if self._reach(s) & movable and self._reach(s).bit_count() > 1]
+            for sites in (shuffled(omissions, self.chance("order")), tested_mutations(project, 2))
+        )
 
     def attempts(self) -> Iterator[Attempt]:
-        return (partial(self._attempt, number) for number in range(len(self._sites)))
+        return (partial(self._attempt, number) for number in range(len(self._omissions)))
 
     def _attempt(self, number: int) -> Candidate:
-        chance, first = self.chance(number), self._sites[number]
+        chance, first = self.chance(number), self._omissions[number]
         trial = self._with_bug(_Trial(self._tests_for(first, chance)), first, chance)
-        wanted = chance.choice(_BUGS_WANTED)
-        for _ in range((wanted - 1) * _TRIES_FOR_A_BUG):
-            if len(trial.bugs) < wanted and (site := self._companion(trial, chance)):
-                try:
+        wanted, tried = chance.choice(_EDITS_WANTED), {first}
+        for _ in range(_TRIES_FOR_EDITS):
+            if len(trial.bugs) < wanted and (site := self._companion(trial, tried, chance)):
+                tried.add(site)
+                with suppress(RejectedError):
                     trial = self._with_bug(trial, site, chance)
-                except RejectedError:
-                    continue
+        if len(trial.bugs) == 1:
+            raise RejectedError("no second edit goes with the first")
         return self._task(trial, chance)
 
     def _reach(self, site: Site) -> int:
-        return self.project.survey.reach[site[0].path][site[1].line]
+        return self.project.survey.reach[site[0].path].get(site[1].line, 0)
 
     def _tests_for(self, site: Site, chance: random.Random) -> list[str]:
         """A few that run the line, then more of those, then its function's and its module's."""
@@ -99,26 +112,33 @@ class RepairGenerator(Generator):
             chosen = project.filled(chosen, tests)
         return chosen
 
-    def _companion(self, trial: _Trial, chance: random.Random) -> Site | None:
-        """Another function's line. One that only failing tests run is likely to be masked."""
-        taken = [function for function, _ in trial.bugs]
-        failing = sum(self._bits[test] for test in trial.runs[trial.bugs].failed)
-        passing = sum(self._bits[test] for test in trial.tests) & ~failing
-        wanted, unwanted = (failing, passing) if chance.random() < 0.5 else (passing, 0)
-        # The early sites will be other attempts' first bugs, and no bug is used twice.
-        late = self._sites[len(self._sites) // 3 :]
-        for site in chance.sample(late, min(len(late), 500)):
-            reach = self._reach(site)
-            fits = (reach & wanted).bit_count() >= 2 and not reach & unwanted
-            if fits and site[0] not in taken:
-                return site
-        return None
+    def _companion(
+        self, trial: _Trial, tried: Container[Site], chance: random.Random
+    ) -> Site | None:
+        """An edit on the path of the tests that the first one fails, and best on few others."""
+        failing = sum(self._bits[test] for test in trial.runs[trial.bugs[:1]].failed)
+        sites = self._omissions if chance.random() < _SHARE_OF_OMISSIONS else self._slips
+        fitting = [
+            site
+            for site in sites
+            if (self._reach(site) & failing).bit_count() > 1 and site not in tried
+            if all(self._are_apart(site, bug) for bug in trial.bugs)
+        ]
+        if chance.random() < _SHARE_IN_OTHER_FILES:
+            paths = {function.path for function, _ in trial.bugs}
+            fitting = [site for site in fitting if site[0].path not in paths] or fitting
+        weights = [(r & failing).bit_count() / r.bit_count() for r in map(self._reach, fitting)]
+        return chance.choices(fitting, weights)[0] if fitting else None
+
+    def _are_apart(self, one: Site, other: Site) -> bool:
+        path = one[0].path
+        return one[0] != other[0] or are_apart(one[1], other[1], self.project.text(path))
 
     def _with_bug(self, trial: _Trial, site: Site, chance: random.Random) -> _Trial:
         grown = _Trial(trial.tests, (*trial.bugs, site), dict(trial.runs))
-        for size in range(len(grown.bugs)):
-            for others in combinations(trial.bugs, size):
-                grown.runs[*others, site] = self._failing_run((*others, site), trial.tests)
+        for bugs in subsets(grown.bugs):
+            if bugs not in grown.runs:
+                grown.runs[bugs] = self._failing_run(bugs, trial.tests)
         if any(grown.masks(bug, site) and grown.masks(site, bug) for bug in trial.bugs):
             raise RejectedError("two bugs look the same to the tests")
         grown.hidden = self._hidden(grown, chance)
@@ -163,13 +183,20 @@ class RepairGenerator(Generator):
             visible += self._bystanders(trial, chance)
         split = self._hider.split(trial.hidden)
         bugs = [self._record(trial, bug, planted[bug[0].path].decode()) for bug in trial.bugs]
-        difficulty = self._difficulty(trial, any("masked_by" in bug for bug in bugs))
+        difficulty = _difficulty(trial.bugs)
         self._check_the_whole_suite(trial)
         solution = Tree.from_files({path: project.files.get(path) or b"" for path in planted})
+        calls = self._calls(trial, solution, bugs)
+        if project.names_tests:
+            evidence = failing_tests(trial.runs[trial.bugs], visible)
+        else:
+            places = [function.name.rpartition(".")[2] for function, _ in trial.bugs]
+            faulty, core = map(project.with_files, (planted, self._planted(trial.bugs[:1])))
+            evidence = symptom_text(find_symptom(self.recorder, calls, faulty, core, places))
         scenario = {
             "kind": "repair",
             "name": f"Repair {project.name}",
-            "description": report(project, trial.runs[trial.bugs], visible),
+            "description": statement(project, evidence),
             "max_steps": MAX_STEPS[difficulty],
             "every_test_must_pass": True,
             **self.suite_settings(visible, [*split.renamed.values()]),
@@ -180,11 +207,11 @@ class RepairGenerator(Generator):
             functions=[function for function, _ in trial.bugs],
             repo=project.with_files(planted | split.visible),
             solution=solution,
-            calls=self._calls(trial, solution),
+            calls=calls,
             hidden=split.hidden,
             truth={"bugs": bugs},
-            keys=[f"{f.path}:{m.start}:{m.old}:{m.new}" for f, m in trial.bugs],
-            # A failure's message may hold the time, or a temporary file's name.
+            keys=[f"{f.path}:{m.start}:{m.old}:{m.new}" for f, m in trial.bugs[:1]],
+            # What a call or a test gives may hold the time, or a temporary file's name.
             unsteady=["description"],
         )
 
@@ -195,15 +222,16 @@ class RepairGenerator(Generator):
         if not set(tests) <= set(trial.tests):
             self._failing_run(trial.bugs, tests)
 
-    def _calls(self, trial: _Trial, solution: Tree) -> Tree:
-        recorded = [self.recorder.of(function) for function, _ in trial.bugs]
+    def _calls(self, trial: _Trial, solution: Tree, records: Sequence[dict[str, Any]]) -> Tree:
+        recorded = [*map(self.recorder.of, dict.fromkeys(f for f, _ in trial.bugs))]
         recorded += [self.recorder.of_file(path) for path, _ in solution.files()]
         ids = {site: f"bug{number}" for number, site in enumerate(trial.bugs, 1)}
         faulty = {
             tuple(map(ids.__getitem__, bugs)): self.project.with_files(self._planted(bugs))
             for bugs in trial.runs
         }
-        if calls := for_repair(self.recorder, recorded, solution, faulty):
+        wholes = {bug["id"]: bug["part_of"] for bug in records if "part_of" in bug}
+        if calls := for_repair(self.recorder, recorded, solution, faulty, wholes):
             return calls
         raise RejectedError("no recorded call shows the bug")
 
@@ -224,23 +252,17 @@ class RepairGenerator(Generator):
     def _record(self, trial: _Trial, bug: Site, planted: str) -> dict[str, Any]:
         function, mutation = bug
         ids = {site: f"bug{number}" for number, site in enumerate(trial.bugs, 1)}
-        fixed, faulty = snippets(self.project.text(function.path), mutation, planted)
+        text, number = self.project.text(function.path), trial.bugs.index(bug) + 1
         masks = [ids[other] for other in trial.bugs if other != bug and trial.masks(other, bug)]
         return {
-            "id": ids[bug],
+            **bug_record(number, mutation, text, planted),
             "path": function.path,
             "function": function.name,
-            "description": mutation.description,
-            "fixed": fixed,
-            "faulty": faulty,
             **({"masked_by": masks} if masks else {}),
         }
 
-    def _difficulty(self, trial: _Trial, masked: bool) -> Difficulty:
-        if masked or len(trial.bugs) == 3:
-            return "hard"
-        owner, _, name = trial.bugs[0][0].name.rpartition(".")
-        mention = re.compile(rf"\b{re.escape(owner if name == '__init__' else name)}\b")
-        visible = (test for test in trial.runs[trial.bugs].failed if test not in trial.hidden)
-        is_named = any(mention.search(self._hider.source(test)) for test in visible)
-        return "easy" if len(trial.bugs) == 1 and is_named else "medium"
+
+def _difficulty(bugs: Sequence[Site]) -> Difficulty:
+    if len(bugs) > 2 or len({function.path for function, _ in bugs}) > 1:
+        return "hard"
+    return "easy" if len({function for function, _ in bugs}) == 1 else "medium"

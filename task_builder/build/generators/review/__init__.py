@@ -1,4 +1,4 @@
-"""Review tasks: pull requests that claim to change nothing, of which about half hold a bug."""
+"""Review tasks: pull requests, of which some hold a bug that a test confirms."""
 
 from task_builder.build.generators.review.tasks import ReviewGenerator
 

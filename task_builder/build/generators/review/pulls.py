@@ -10,6 +10,8 @@ from random import Random
 from task_builder.build.generators.harmless.modules import Definition
 from task_builder.build.generators.harmless.rewriting import tidied
 from task_builder.build.generators.review.changes import Change, Slip
+from task_builder.build.generators.review.comparing import gives_itself_away
+from task_builder.build.generators.review.labels import LINES_OF_A_FLAG
 from task_builder.build.preparation.project import Project
 
 _MOST_PULLS = 4
@@ -17,7 +19,6 @@ _LEAST_PULLS = 3
 _FUNCTIONS_FOR_A_PULL = 12
 _FUNCTIONS = range(5, 9)
 _MOST_LINES = 200
-_LINES_OF_A_FLAG = 7
 # The bug is equally likely to be in any of a pull request's places, so a blind flag mostly misses.
 _LEAST_PLACES = 3
 _TRIES_FOR_A_BUG = 4
@@ -86,7 +87,7 @@ def _places(slips: Iterable[Slip]) -> list[list[Slip]]:
     places: list[list[Slip]] = []
     for slip in sorted(slips, key=lambda slip: (slip.path, slip.clean.before.first, slip.row)):
         first = places[-1][0] if places else None
-        if first and first.clean is slip.clean and slip.row - first.row < _LINES_OF_A_FLAG:
+        if first and first.clean is slip.clean and slip.row - first.row < LINES_OF_A_FLAG:
             places[-1].append(slip)
         else:
             places.append([slip])
@@ -97,4 +98,9 @@ def _drawn(place: Sequence[Slip], chance: Random) -> Slip | None:
     """Each sort is as likely as any other."""
     sizes = Counter(slip.mutation.sort for slip in place)
     order = sorted(place, key=lambda slip: chance.expovariate(1) * sizes[slip.mutation.sort])
-    return next((slip for slip in order if slip.keeps_shape), None)
+    return next((slip for slip in order if slip.keeps_shape and not _is_plain(slip)), None)
+
+
+def _is_plain(slip: Slip) -> bool:
+    """The panel would reject the whole task for it."""
+    return gives_itself_away(slip.clean.before.text, slip.clean.text, slip.faulty.text)

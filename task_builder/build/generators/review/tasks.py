@@ -1,168 +1,30 @@
-"""Plants bugs in some of a task's pull requests, and has the tests confirm every label."""
+"""Makes reviews of a project's own commits while they last, and then of harmless rewrites."""
 
 from __future__ import annotations
 
-import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
-from random import Random
-from typing import Any
+from itertools import repeat
 
-from task_builder.build.generators.base import Attempt, Candidate, RejectedError
-from task_builder.build.generators.harmless.modules import Definition, Module
-from task_builder.build.generators.harmless.workbench import Workbench, difficulty_of, planned
-from task_builder.build.generators.review.changes import Change, Slip, first_line, unified_diff
-from task_builder.build.generators.review.covers import cover
-from task_builder.build.generators.review.pulls import Pull, drafted
-from task_builder.build.preparation.suite import TestRun
-from whetstone.trees import Tree
-
-_LONGEST_FUNCTION = 70
-_LEAST_TESTED = 0.6
-_TURNS_FOR_A_FUNCTION = 2
-_TESTS_CONSIDERED = 20
-_TESTS_FOR_A_BUG = 10
-_STEPS_FOR_A_PULL = 8
-# A comment of the project's own that reads as a confession would draw a flag.
-_ADMITS_A_FAULT = re.compile(r"\b(bug|fixme|xxx|hack|todo)\b", re.IGNORECASE)
-_BY_ONE = re.compile(r"[-+]=? 1\b")
-
-_DESCRIPTION = """\
-These pull requests to {project} are all meant to leave its behaviour as it is. Each stands alone, \
-and shows the functions that it changes in full. Flag a line only if the change makes the code \
-behave differently, and approve a pull request that does not. Matters of taste, and faults that \
-the old code had too, are not findings."""
+from task_builder.build.generators.base import Attempt, Candidate, Generator
+from task_builder.build.generators.harmless.workbench import planned
+from task_builder.build.generators.review import commits
+from task_builder.build.generators.review.history import COMMITS_READ
+from task_builder.build.generators.review.labels import review_task
+from task_builder.build.generators.review.rewrites import RewriteReviews
 
 
-class ReviewGenerator(Workbench):
+class ReviewGenerator(Generator):
     row = "review"
 
     def attempts(self) -> Iterator[Attempt]:
-        pile = [found for found in self.functions if self._is_reviewable(found)]
-        turns = range(len(pile) * _TURNS_FOR_A_FUNCTION)
-        # Drafts are made in order, so that each can avoid the bugs of those before it.
-        taken: set[str] = set()
-        return planned(partial(self._plan, pile, n, taken) for n in turns)
+        if history := self.project.history:
+            hands = commits.hands(self.project, history, self.chance("commits"))
+            attempts = (partial(self._attempt, hand) for hand in hands)
+            # A history that cannot be read is one rejection, and does not end the build.
+            yield from planned(repeat(partial(next, attempts, None), COMMITS_READ))
+        yield from RewriteReviews(self.project, self.seed).attempts()
 
-    def _is_reviewable(self, found: Definition) -> bool:
-        return (
-            found.last - found.first < _LONGEST_FUNCTION
-            and self.tested_share(found) >= _LEAST_TESTED
-            and not _ADMITS_A_FAULT.search(found.text)
-            and found.snippet.is_editable
-        )
-
-    def _plan(self, pile: list[Definition], number: int, taken: set[str]) -> Attempt | None:
-        chance = self.chance(number)
-        if not (pulls := drafted(self.project, pile, taken, chance)):
-            return None
-        # Never none, which would pay for approving blindly, and so for balance never all.
-        faulty = chance.sample(range(len(pulls)), chance.randint(1, len(pulls) - 1))
-        taken.update(pulls[n].slips[0].key for n in faulty)
-        return partial(self._attempt, pulls, faulty, number)
-
-    def _attempt(self, pulls: list[Pull], faulty: list[int], number: int) -> Candidate:
-        chance = self.chance(number, "attempt")
-        covers = [cover(pull.changes, chance) for pull in pulls]
-        tests = self._tests(pulls, [pulls[n] for n in faulty], chance)
-        run = self._run([change for pull in pulls for change in pull.changes], tests)
-        if not run.all_passed or len(run.passed) != len(tests):
-            detail = next(iter((run.unloaded | run.failed).values()), run.stderr)
-            raise RejectedError("the rewritten code fails a test", detail)
-        bugs = {n: self._confirmed(pulls[n], tests) for n in faulty}
-
-        first_id = chance.randint(100, 900)
-        ids = [f"PR-{first_id + n}" for n in range(len(pulls))]
-        diffs, truths = {}, {}
-        for n, pull in enumerate(pulls):
-            changes = pull.with_bug(bugs[n][0]) if n in bugs else pull.changes
-            diffs[f"{ids[n]}.diff"] = unified_diff(changes).encode()
-            findings = [_finding(*bugs[n], changes)] if n in bugs else []
-            truths[ids[n]] = {"roles": ["backend", "senior"], "findings": findings}
-        scenario = {
-            "kind": "review",
-            "name": f"Review changes to {self.project.name}",
-            "description": _DESCRIPTION.format(project=self.project.name),
-            "max_steps": _STEPS_FOR_A_PULL * len(pulls),
-            "pull_requests": [{"pr_id": i, **c} for i, c in zip(ids, covers, strict=True)],
-        }
-        changes = [change for pull in pulls for change in pull.changes]
-        return self.candidate(
-            scenario,
-            difficulty=difficulty_of(sum(change.added for change in changes), easy=100, medium=135),
-            functions=[self.functions[change.before] for change in changes],
-            repo=Tree.from_files(diffs),
-            truth={"labelled_by": "the project's tests", "pull_requests": truths},
-            keys=[slip.key for slip, _ in bugs.values()],
-        )
-
-    def _reaching(self, slip: Slip) -> list[str]:
-        return self.project.tests_reaching(slip.path, slip.origin, slip.origin)
-
-    def _tests(self, pulls: Sequence[Pull], faulty: Sequence[Pull], chance: Random) -> list[str]:
-        """One for each changed line that any test runs, and more for where the bugs may go."""
-        project = self.project
-        near = [self._reaching(slip) for pull in faulty for slip in pull.slips]
-        needs = list(near)
-        for change in (change for pull in pulls for change in pull.changes):
-            found = change.before
-            lines = (found.first + n for b in change.blocks if not b.is_same for n in b.old)
-            needs += [project.tests_reaching(found.module.path, line, line) for line in lines]
-        chosen: list[str] = []
-        for tests in sorted(needs, key=len):
-            if tests and set(chosen).isdisjoint(tests):
-                chosen.append(project.cheapest(_some(tests, chance), chosen))
-        more = [test for tests in near for test in _some(tests, chance)]
-        return project.filled(chosen, chance.sample(more, len(more)))
-
-    def _run(self, changes: Iterable[Change], tests: Sequence[str]) -> TestRun:
-        texts: dict[Module, dict[Definition, str]] = defaultdict(dict)
-        for change in changes:
-            texts[change.before.module][change.before] = change.text
-        files = {module.path: module.rewritten(texts[module]).data for module in texts}
-        return self.project.run_tests(self.project.with_files(files), tests)
-
-    def _confirmed(self, pull: Pull, tests: Sequence[str]) -> tuple[Slip, TestRun]:
-        for slip in pull.slips:
-            run = self._run(pull.with_bug(slip), _of_few_files(self._reaching(slip), tests))
-            if run.finished and run.failed and not run.unloaded:
-                return slip, run
-        raise RejectedError("no test notices the bug")
-
-
-def _of_few_files(reaching: Sequence[str], passed: Sequence[str]) -> list[str]:
-    """Loading a file of tests costs more than running a few of them."""
-    tests = [test for test in passed if test in reaching]
-    sizes = Counter(test.partition("::")[0] for test in tests).most_common(2)
-    files = [path for path, _ in sizes[: 1 if sizes[0][1] > 2 else 2]]
-    return [test for test in tests if test.partition("::")[0] in files][:_TESTS_FOR_A_BUG]
-
-
-def _some(tests: Sequence[str], chance: Random) -> list[str]:
-    return chance.sample(tests, min(len(tests), _TESTS_CONSIDERED))
-
-
-def _finding(slip: Slip, run: TestRun, changes: Sequence[Change]) -> dict[str, Any]:
-    """A reviewer may name the slip, or what it leads to."""
-    raised = " ".join(re.findall(r"^[\w.]+(?:Error|Exception)\b.*", _messages(run), re.MULTILINE))
-    line = slip.clean.lines[slip.row]
-    fitting = {
-        slip.mutation.category: True,
-        "logic_error": True,
-        "off_by_one": slip.mutation.category == "off_by_one" or bool(_BY_ONE.search(line)),
-        "null_pointer": "NoneType" in raised or "None" in slip.mutation.old,
-        "type_error": "TypeError" in raised or "AttributeError" in raised,
-        "unhandled_exception": bool(raised),
-    }
-    return {
-        "file": slip.path,
-        "line": first_line(slip.faulty, changes) + slip.row,
-        "categories": [category for category, fits in fitting.items() if fits],
-        "severity": "medium",
-        "explanation": f"{slip.mutation.description}. It fails {next(iter(run.failed))}.",
-    }
-
-
-def _messages(run: TestRun) -> str:
-    return "\n".join(text for text in run.failed.values() if not text.startswith("Assert"))
+    def _attempt(self, hand: Sequence[commits.Proven]) -> Candidate:
+        pulls = commits.labelled(hand, self.chance(hand[0].pull.commit))
+        return review_task(self, commits.DESCRIPTION, pulls, [each.pull.commit for each in hand])

@@ -1,0 +1,1 @@
+"""Makes cases for functions that have been cut out of their project."""

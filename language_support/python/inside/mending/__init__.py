@@ -1,0 +1,1 @@
+"""Repairs code without reading it: tries changes until the visible checks pass."""
