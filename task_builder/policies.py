@@ -9,6 +9,7 @@ import shlex
 from collections.abc import Awaitable, Callable
 from typing import TypeAlias, get_args
 
+from task_builder.source.syntax import parsed
 from whetstone import AsyncEpisode, Result, to_action
 from whetstone.enums import enum_number
 from whetstone.errors import BrokenTaskError
@@ -147,7 +148,7 @@ def _statements(files: Tree) -> list[tuple[str, str]]:
     """
     lines = io.StringIO(_program(files), newline=None).readlines()
     try:
-        module = ast.parse("".join(lines))
+        module = parsed("".join(lines))
     except SyntaxError as error:
         raise BrokenTaskError(f"{PROGRAM}: line {error.lineno}: {error.msg}") from None
     statements = []

@@ -11,6 +11,7 @@ from pathlib import PurePosixPath
 from language_support.python.files import is_build_script
 from language_support.python.imports import imported_among
 from language_support.python.inside.recording.instrumenting import driver_of
+from task_builder.source.syntax import parsed
 from whetstone.trees import Tree
 
 _MENTION = re.compile(rb"(?<!def )\btest\w*")
@@ -46,6 +47,7 @@ class Drivers:
         for path in {*own, *conftests, *helpers}:
             with suppress(SyntaxError, ValueError, RecursionError):
                 with warnings.catch_warnings(action="ignore"):
-                    text = driver_of(self._files.read(path) or b"", path, names.__contains__)
+                    module = parsed(self._files.read(path) or b"")
+                    text = driver_of(module, path, names.__contains__)
                 drivers[path] = f"{text}\n".encode()
         return Tree.from_files(drivers)

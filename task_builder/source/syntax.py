@@ -17,7 +17,7 @@ _PARSER = threading.Lock()
 
 def parsed(text: str | bytes) -> ast.Module:
     with _PARSER, warnings.catch_warnings(action="ignore"):
-        return ast.parse(text)
+        return ast.parse(text)  # noqa: TID251
 
 
 def parsed_or_empty(text: str | bytes) -> ast.Module:

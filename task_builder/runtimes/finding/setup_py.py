@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import ast
-import warnings
 from typing import Any
 
+from task_builder.source.syntax import parsed
 from whetstone.limits import MIB
 
 _MOST_ITEMS = 10_000
@@ -18,10 +18,8 @@ class Unknown:
 
 def setup_arguments(source: bytes) -> dict[str, Any]:
     try:
-        with warnings.catch_warnings(action="ignore"):
-            module = ast.parse(source[:MIB])
         reader = _Reader()
-        reader.visit(module)
+        reader.visit(parsed(source[:MIB]))
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return {}
     return reader.arguments

@@ -19,9 +19,9 @@ _EQUALITY_CHECKS = frozenset(
 )
 
 
-def driver_of(source: bytes, path: str, is_wanted: Callable[[str], bool]) -> str:
+def driver_of(module: ast.Module, path: str, is_wanted: Callable[[str], bool]) -> str:
     """A test file's driver. It keeps the test functions whose names are wanted."""
-    return ast.unparse(ast.fix_missing_locations(_Module(path, is_wanted).visit(ast.parse(source))))
+    return ast.unparse(ast.fix_missing_locations(_Module(path, is_wanted).visit(module)))
 
 
 def direct_call(expression: str) -> str:
