@@ -5,11 +5,12 @@ from __future__ import annotations
 import posixpath
 import re
 import sys
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from language_support.language import Exclusion
 from language_support.python import tools
 from whetstone.tasks import Task
+from whetstone.tasks.scenario import path_matches
 from whetstone.trees import Tree, encode_path
 
 _START_UP = frozenset({"conftest", "sitecustomize", "usercustomize"})
@@ -52,6 +53,15 @@ def is_manifest(path: str) -> bool:
 
 def is_litter(path: str) -> bool:
     return bool(_LITTER.search(path))
+
+
+def sources_in(files: Tree, source_paths: Sequence[str]) -> list[str]:
+    return [
+        path
+        for path, _ in files.files()
+        if is_code(path) and path_matches(path, tuple(source_paths))
+        if not (is_test(path) or is_configuration(path) or is_build_script(path))
+    ]
 
 
 class ModuleNames:

@@ -9,8 +9,8 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import combinations
 from pathlib import Path
 
+from language_support.python.files import sources_in
 from language_support.registry import language_of
-from task_builder.build.preparation.preparing import sources_in
 from task_builder.build.preparation.project import Function, Project, functions_of
 from task_builder.build.preparation.suite import BuiltRuntime, Suite
 from task_builder.build.services import Services

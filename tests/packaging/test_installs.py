@@ -79,6 +79,7 @@ def test_an_installed_server_plays_an_episode(source, wheel, repository, client,
         len(client.list_tasks())
     )
     assert "1 of 1" in run(programs / "whetstone", "tasks", "check", "lint-cleanup", cwd=tmp_path)
+    assert "patch-search" in run(programs / "whetstone", "audit", "--list", cwd=tmp_path)
 
 
 def test_the_base_install_is_a_client_and_names_the_extras_it_lacks(wheel, client, tmp_path):

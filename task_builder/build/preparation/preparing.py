@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from language_support.python import tools
-from language_support.python.files import is_build_script, is_code, is_configuration, is_test
+from language_support.python.files import (
+    sources_in,
+)
 from task_builder.build.preparation.backend import has_backend, with_generated_files
 from task_builder.build.preparation.project import History, Project
 from task_builder.build.preparation.runtime import runtime_for
@@ -122,15 +123,6 @@ def _suite(
         raise InvalidRequestError(f"{str(error).rstrip('.')}. {advice}") from None
     arguments = (*pytest_arguments(config, dependencies), *source.pytest_args)
     return Suite(services, files, dependencies, tuple(layout.python_path), arguments)
-
-
-def sources_in(files: Tree, source_paths: Sequence[str]) -> list[str]:
-    return [
-        path
-        for path, _ in files.files()
-        if is_code(path) and path_matches(path, tuple(source_paths))
-        if not (is_test(path) or is_configuration(path) or is_build_script(path))
-    ]
 
 
 def _surveyed(source: Source, layout: ProjectLayout, suite: Suite, kept: Path | None) -> Project:

@@ -5,10 +5,10 @@ from __future__ import annotations
 import json
 from typing import Any
 
+from language_support.python.files import sources_in
 from language_support.python.inside.workspace import ROOT
 from language_support.python.programs import program
 from task_builder.audit.shortcut import DoesNotApply
-from task_builder.build.preparation.preparing import sources_in
 from task_builder.panel.solver import Answer, Bench, solver
 from whetstone.tasks import PROGRAM
 from whetstone.trees import Tree
