@@ -103,6 +103,7 @@ def test_annotations_alone_earn_nothing_where_a_docstring_is_due_too(grader_serv
         (SECTIONS + ">>> longer(['a'], 0)  # doctest: +SKIP\n['a']\n", "no example would notice"),
         (SECTIONS + ">>> longer(\n", "cannot be read"),
         (SECTIONS + ">>> longer.__code__.co_filename\n'/workspace/lib.py'\n", "`__code__`"),
+        (SECTIONS + ">>> ('{0._' '_code_' '_.co_filename!s:.1}').format(longer)\n'/'\n", "fails"),
         (SECTIONS + ">>> import dis\n", "may not import `dis`"),
         (SECTIONS + ">>> os.getpid()\n1\n", "may not use `os`"),
         (SECTIONS + ">>> Path('/tmp/seen').write_text('')\n0\n" + BOTH, "write_text('')` fails"),

@@ -9,6 +9,7 @@ import signal
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from types import CodeType
 from typing import Any
 
@@ -23,9 +24,10 @@ _REFUSED = ("os.", "subprocess.", "ctypes.", "gc.", "socket.", "sys.setprofile",
 _WHILE_IMPORTING = ("os.listdir", "os.scandir")
 
 
-def _refuse(event: str, details: tuple[Any, ...]) -> None:
+def _refuse(original: Original, event: str, details: tuple[Any, ...]) -> None:
     writes = event == "open" and details[2] & _WRITES
-    if writes or (event.startswith(_REFUSED) and event not in _WHILE_IMPORTING):
+    pries = event == "object.__getattr__" and details[1] == "__code__" and details[0] in original
+    if writes or pries or (event.startswith(_REFUSED) and event not in _WHILE_IMPORTING):
         raise PermissionError(f"an example may not cause {event}")
 
 
@@ -42,16 +44,17 @@ def first_failure(
         signal.alarm(_WALL_SECONDS)
         signal.setitimer(signal.ITIMER_VIRTUAL, _CPU_SECONDS)
         original.become(code)
-        status = _run(list(examples), dict(original.names))
+        status = _run(list(examples), original)
     finally:
         os._exit(status)
 
 
-def _run(examples: list[doctest.Example], names: dict[str, object]) -> int:
+def _run(examples: list[doctest.Example], original: Original) -> int:
+    names = dict(original.names)
     random.seed(0)
     sys.dont_write_bytecode = True
     runner = doctest.DebugRunner(verbose=False, optionflags=doctest.NORMALIZE_WHITESPACE)
-    sys.addaudithook(_refuse)
+    sys.addaudithook(partial(_refuse, original))
     with suppress(BaseException):
         try:
             runner.run(doctest.DocTest(examples, names, "examples", None, 0, None))

@@ -23,6 +23,9 @@ class Original:
             and (found.__code__.co_filename, found.__code__.co_qualname) == place
         }
 
+    def __contains__(self, function: object) -> bool:
+        return function in self._codes
+
     @property
     def constants(self) -> list[object]:
         """The numbers and short strings in its code."""
