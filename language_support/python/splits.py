@@ -27,8 +27,11 @@ def charges_for(before: Sequence[Unit], after: Sequence[Unit]) -> Charges:
     helpers = [unit for unit in after[1:] if unit.kind == "function"]
     passed = (unit.seams.values + len(unit.seams.slots - known) for unit in helpers)
     choices = sum(u.seams.choices for u in after) - sum(u.seams.choices for u in before)
+    names = [unit.name.rpartition(".")[2] for unit in helpers]
+    # Python calls a special method without naming it.
+    unnamed = sum(name.endswith("__") and uses[name] <= 0 for name in names)
     return Charges(
-        sum(max(0, uses[name]) for name in {unit.name.rpartition(".")[2] for unit in helpers}),
+        sum(max(0, uses[name]) for name in set(names)) + unnamed,
         sum(max(0, count - FREE_VALUES) for count in passed),
         max(0, choices),
     )

@@ -1,5 +1,7 @@
 """With `verified`, complexity counts branches however they are spelled, and prices each split."""
 
+from textwrap import indent
+
 import pytest
 
 from tests.analysis.samples import feedback
@@ -39,6 +41,13 @@ SPLIT = calling("price = _by_age(price, age)", f"def _by_age(price, age):\n{MOVE
 
 def test_a_split_along_a_narrow_seam_is_paid(grader_service):
     assert graded(grader_service, SPLIT).score.value == 1
+
+
+def test_a_helper_costs_as_much_in_the_shape_of_a_class(grader_service):
+    method = indent(f"def __new__(cls, price, age):\n{MOVED}", "    ")
+    disguised = calling("price = _ByAge(price, age)", f"class _ByAge:\n{method}")
+    reports = [graded(grader_service, text, max_complexity=2) for text in (SPLIT, disguised)]
+    assert all("1 for uses of new helpers" in " ".join(feedback(report)) for report in reports)
 
 
 def in_a_bag(field):
