@@ -72,8 +72,9 @@ def pasted(context: GradeContext, change: Change, *, checks_types: bool) -> Iter
         if (path, issue) in mistaken:
             message = f"`{issue.wording}` does not fit `{issue.subject}`: {mistaken[path, issue]}"
             yield path, issue._replace(code="WS202", message=message, defence=_MISTAKEN)
+        if issue.code == "WS203":
             # A forgotten `| None` is a slip, and no sign of pasting.
-            issue = issue._replace(doubted="None" not in mistaken[path, issue])
+            issue = issue._replace(doubted="None" not in mistaken.get((path, issue), "None"))
         added[issue.code, issue.wording].append((path, issue))
     hints = [issue for (code, _), uses in added.items() if code == "WS203" for _, issue in uses]
     wrong = sum(issue.doubted for issue in hints)

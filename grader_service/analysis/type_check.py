@@ -29,6 +29,8 @@ def mistakes(context: GradeContext, change: Change, hints: Sequence[Use]) -> dic
     """Why each wrong one is wrong. The truth is hidden, so only a final grade consults it."""
     truth = _expected(context, change)
     expected = {use: truth.get((Place(use[0], use[1].scope), use[1].subject)) for use in hints}
+    # The checker alone can tell whether a result is `None`.
+    expected = {use: None if types == ("None",) else types for use, types in expected.items()}
     asked = [use for use in hints if context.final or expected[use] is None]
     questions = [_question(use, expected[use] or ()) for use in asked]
     python_path = context.task.scenario.python_path
@@ -36,7 +38,10 @@ def mistakes(context: GradeContext, change: Change, hints: Sequence[Use]) -> dic
     found = {}
     for use, question, verdict in zip(asked, questions, verdicts, strict=True):
         plain, named = verdict.accepts[: len(_PLAIN)], verdict.accepts[len(_PLAIN) :]
-        if expected[use] is None:
+        # Authors do write idle type variables, and a truth then holds no type that is known here.
+        if use[1].doubted and (not truth or question.wider):
+            fault = "it stands for any type"
+        elif expected[use] is None:
             fault = verdict.fault
         elif question.wider:
             fault = "" if any(named) or verdict.is_narrower else "it is another type"

@@ -98,3 +98,25 @@ def test_without_a_truth_the_type_checker_decides(grader_service, signature, bod
     task = make_task(files("(a, b)"), graders=only("style", "ANN"))
     report = grade(grader_service, task, files(signature))
     assert report.score.value == pytest.approx(score, abs=1e-5), feedback(report)
+
+
+@pytest.mark.parametrize(
+    ("expected", "signature", "body", "score"),
+    [
+        ("", "(a: T) -> T", "return [a][0]", 1),
+        ("int", "(a: T) -> T", "return [a][0]", 0),
+        ("None", "(a: int) -> None", "print(a)", 1),
+        ("None", "(a: int) -> str", "print(a)", 0.5),
+    ],
+)
+def test_a_stored_truth_allows_what_its_authors_wrote(
+    grader_service, expected, signature, body, score
+):
+    def files(written):
+        return {"lib.py": f"{GENERIC}def pad{written}:\n    {body}\n"}
+
+    slots = {"a": ["int" if expected == "None" else expected], "return": [expected]}
+    truth = {"types": {"lib.py": {"pad": slots}}}
+    task = make_task(files("(a)"), truth=truth, graders=only("style", "ANN"))
+    report = grade(grader_service, task, files(signature), final=True)
+    assert report.score.value == score, feedback(report)

@@ -220,13 +220,7 @@ def find_annotation_faults(source: Source) -> Iterator[Issue]:
 
 def _judge(source: Source, by_function: dict[Function, list[_Slot]]) -> Iterator[Issue]:
     slots = [slot for group in by_function.values() for slot in group]
-    vague = {
-        slot
-        for slot in slots
-        if _is_vague(source, slot.hint)
-        or _is_only_none(source, slot)
-        or _is_idle_variable(source, slot, by_function[slot.function])
-    }
+    vague = {s for s in slots if _is_vague(source, s.hint) or _is_only_none(source, s)}
     for slot in slots:
         text, line, scope = ast.unparse(slot.hint)[:60], slot.hint.lineno, source.scope[slot.node]
         if slot in vague and not (len(vague) * 3 <= len(slots) and _may_be_anything(source, slot)):
@@ -235,4 +229,5 @@ def _judge(source: Source, by_function: dict[Function, list[_Slot]]) -> Iterator
             continue
         message = f"`{text}` is pasted about, whether it fits or not"
         pasted = source.suspect("WS203", slot.node, message, slot.name, "pasted_annotations")
-        yield pasted._replace(wording=text)
+        is_idle = _is_idle_variable(source, slot, by_function[slot.function])
+        yield pasted._replace(wording=text, doubted=is_idle)
