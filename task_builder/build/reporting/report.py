@@ -127,8 +127,8 @@ def print_report(report: Report) -> None:
     if report.tasks and not any(s.splits.get("eval") for s in report.sources.values()):
         print(
             "No task is in the `eval` split. Each task shows the code that the other tasks of its"
-            " source ask for, so only a whole source can be held out. Build one more source, or"
-            " give one `split: eval` in a manifest."
+            " source ask for, so only a whole source can be held out. Build several sources"
+            " together, or give one `split: eval` in a manifest."
         )
     for task, failure in report.audit_failures.items():
         print(f"{task} failed the audit and was removed; its like may too: {failure}")
