@@ -102,3 +102,12 @@ def test_every_unseen_character_is_spelled_out_in_every_view(page, trainer):
         page.goto(f"/web/episodes/{episode.id}?step=1&tab={tab}")
         expect(page.locator(code).first).to_have_text(f"x = '{spelled}'; run() # \u26a0\ufe0f")
         assert not set(unseen) & set(page.locator("body").text_content())
+
+
+def test_a_command_with_unseen_characters_is_not_recalled(page, trainer):
+    episode = trainer.reset("web/basket", run="web", reward_mode="terminal")
+    episode.run_shell("pwd")
+    episode.run_shell("echo '\u202b'; ls")
+    page.goto(f"/web/play/{episode.id}")
+    page.get_by_label("Shell command").press("ArrowUp")
+    expect(page.get_by_label("Shell command")).to_have_value("pwd")

@@ -139,6 +139,23 @@ def test_a_field_outlives_a_reload(page, trainer, task_id, label):
     expect(page.get_by_label(label)).to_have_value("half typed")
 
 
+def test_typing_on_while_a_command_runs_loses_nothing(page, trainer):
+    show(page, by_hand(trainer))
+    prompt = page.get_by_label("Shell command")
+    held = []
+    page.route("**/api/v1/Step", lambda route: held.append(route), times=1)
+    prompt.fill("pwd")
+    prompt.press("Enter")
+    prompt.press_sequentially(" -")
+    while not held:
+        page.wait_for_timeout(20)
+    held[0].continue_()
+    expect(page.get_by_role("log")).to_contain_text("/workspace")
+    prompt.press("Backspace")
+    prompt.press("Backspace")
+    expect(prompt).to_have_value("pwd")
+
+
 def test_a_comment_outlives_another_line_and_a_reload_and_holds_up_a_verdict(page, trainer):
     episode = show(page, by_hand(trainer, REVIEW))
     comments = page.get_by_label("Comment", exact=True)

@@ -260,3 +260,12 @@ def test_code_has_colour_in_files_and_diffs(page, trainer):
     # This hunk begins inside the docstring, whose end must not open a string.
     page.goto(f"/web/episodes/{episode.id}?step=2")
     expect_keyword(".diff .added", "return")
+
+
+def test_an_editor_step_shows_what_its_command_uses(page, trainer):
+    episode = trainer.reset("web/basket", reward_mode="terminal", tool_set="shell_editor")
+    at_the_top = {"command": "insert", "path": "basket.py", "insert_line": 0, "insert_text": "#"}
+    episode.step({"action_type": "str_replace_editor", **at_the_top})
+    page.goto(f"/web/episodes/{episode.id}?step=1")
+    expect(page.locator(".action")).to_contain_text("insert_line0")
+    expect(page.locator(".action")).not_to_contain_text("new_str")

@@ -41,7 +41,8 @@ export function useSession(loaded) {
   const [histories] = useState(() => new Map());
 
   function settle({ sends }, result) {
-    for (const entry of sends.fields ?? []) fields.settle(...entry);
+    for (const [name, text] of sends.fields ?? [])
+      if (fields.text(name) === text) fields.discard(name);
     if (!wasRefused(result)) for (const entry of sends.drafts ?? []) drafts.settle(...entry);
   }
   const { send, ...moves } = useMoves(loaded, command, settle);

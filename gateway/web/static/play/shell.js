@@ -1,9 +1,13 @@
 // A prompt, under the output of every step so far.
 import { html, useLayoutEffect, useMemo, useRef } from "../vendor/vendor.js";
+import { visible } from "../lib/unseen.js";
 import { Reward } from "../ui/parts.js";
 import { Summary } from "../ui/step.js";
 
 const TIMEOUT_SECONDS = 120;
+
+// An input cannot spell out unseen characters, so a command that has them is not recalled.
+const isAsItLooks = (command) => visible(command) === command;
 
 function Entry({ record, index }) {
   const { stdout, stderr, return_code, run_error } = record.result.observation.workspace.execution;
@@ -27,7 +31,9 @@ export function Shell({ session: { log, open, act, fields } }) {
   const type = (text) => fields.type("command", text);
   const output = useRef();
   const back = useRef(0);
-  const commands = log.flatMap((record) => record.action?.run_shell?.command ?? []);
+  const commands = log
+    .flatMap((record) => record.action?.run_shell?.command ?? [])
+    .filter(isAsItLooks);
   // Each key typed in the editor redraws this too, and a log may have a thousand steps.
   const entries = useMemo(
     () =>

@@ -24,6 +24,8 @@ function parameters(values) {
     if (name === "patch") return parameters(value);
     if (name === "patches") return value.flatMap(parameters);
     if (name === "command" && "old_str" in values) return [[name, words(enumName(value))]];
+    if (name === "insert_line" || name === "file_text") return [[name, String(value)]];
+    if (name === "new_str" && !values.old_str) return [];
     const text = ENUMS.has(name) ? words(enumName(value)) : String(value || "");
     // An empty replacement is the whole of some edits.
     const given = name.startsWith("new_") || (text && !(ENUMS.has(name) && text === "unspecified"));
