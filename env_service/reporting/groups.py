@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Collection
+from dataclasses import replace
 
 from env_service.rpc import options
 from env_service.rpc.messages import episode_state
 from env_service.store.analytics import Selection
 from env_service.store.groups import Group, GroupStore
 from service_base.calls import CALLER
+from whetstone.errors import EpisodeNotFoundError
 from whetstone.v1 import groups_pb2 as pb
 
 _MOST = 2**31 - 1
@@ -40,8 +42,12 @@ async def get_group(call: pb.GetGroupRequest, store: GroupStore) -> pb.GetGroupR
         run=options.name("run", call.run),
         task_id=options.name("task_id", call.task_id),
     )
+    owner = await store.owner(selection, options.name("episode_id", call.episode_id))
+    if owner is None and call.episode_id:
+        raise EpisodeNotFoundError(f"this group has no episode {call.episode_id[:80]!r}")
+    selection = selection if owner is None else replace(selection, owner=owner)
     rollouts = await store.rollouts(selection, *_page(call))
-    if not (found := await store.groups(selection, fewest=1)):
+    if owner is None or not (found := await store.groups(selection, fewest=1)):
         return pb.GetGroupResponse()
     return pb.GetGroupResponse(
         group=_message(found[0]),
@@ -60,14 +66,16 @@ def _page(call: pb.ListGroupsRequest | pb.GetGroupRequest) -> tuple[int, int]:
     return options.within("offset", call.offset, 0, _MOST), options.page_size(call.page_size)
 
 
-def _rank(group: Group) -> tuple[bool, float, str, str]:
-    return not group.flag_ahead, group.lowest - group.highest, group.run, group.task_id
+def _rank(group: Group) -> tuple[bool, float, Group]:
+    return not group.flag_ahead, group.lowest - group.highest, group
 
 
 def _message(group: Group) -> pb.Group:
     return pb.Group(
         run=group.run,
         task_id=group.task_id,
+        owner=group.owner,
+        episode_id=group.episode_id,
         rollouts=group.rollouts,
         mean_reward=group.mean,
         lowest_reward=group.lowest,

@@ -23,6 +23,8 @@ _IS_FLAGGED = or_(*(cast(flags, Text) != "[]" for flags in episodes.c["flags", "
 class Group(NamedTuple):
     run: str
     task_id: str
+    owner: str
+    episode_id: str
     rollouts: int
     mean: float
     lowest: float
@@ -57,10 +59,11 @@ class GroupStore:
         self._database = database
 
     async def groups(self, selection: Selection, *, fewest: int) -> Sequence[Group]:
-        key = episodes.c["run", "task_id"]
+        key = episodes.c["run", "task_id", "owner"]
         query = (
             select(
                 *key,
+                func.min(episodes.c.id),
                 func.count(),
                 func.avg(_REWARD),
                 func.min(_REWARD),
@@ -73,6 +76,13 @@ class GroupStore:
             .having(func.count() >= fewest)
         )
         return await self._database.read(lambda c: [*map(Group._make, c.execute(query))])
+
+    async def owner(self, selection: Selection, episode_id: str) -> str | None:
+        """That episode's, or with no id the first who has a group."""
+        chosen = [episodes.c.id == episode_id] if episode_id else _members(selection)
+        query = select(func.min(episodes.c.owner)).where(*selection.conditions(episodes), *chosen)
+        owner: str | None = await self._database.read(lambda connection: connection.scalar(query))
+        return owner
 
     async def rollouts(self, selection: Selection, offset: int, limit: int) -> Sequence[Rollout]:
         """Highest reward first."""

@@ -5,6 +5,7 @@ import subprocess
 
 import grpc
 import pytest
+from google.protobuf.message_factory import GetMessageClass
 
 from service_base.access import Access
 from service_base.channels import open_channel
@@ -28,6 +29,7 @@ from whetstone.trees import Tree
 from whetstone.v1 import env_pb2, grader_pb2, sandbox_pb2
 from whetstone.v1.actions_pb2 import Patch
 from whetstone.v1.env_pb2_grpc import EnvServiceStub
+from whetstone.v1.groups_pb2 import GetGroupRequest, ListGroupsRequest
 
 
 def status_of(secured, name, method, token):
@@ -73,7 +75,7 @@ def test_every_rpc_that_names_an_episode_hides_another_tokens(secured):
     assert len(naming) >= 11
     for method in naming:
         with pytest.raises(EpisodeNotFoundError):
-            secured.call("bob", getattr(env_pb2, method.input_type.name)(episode_id=episode.id))
+            secured.call("bob", GetMessageClass(method.input_type)(episode_id=episode.id))
     many = env_pb2.StepManyRequest(steps=[env_pb2.StepRequest(episode_id=episode.id)])
     credentials = channel_credentials(secured.tls["tls_ca"])
     with grpc.secure_channel(secured.services["env"].address, credentials) as channel:
@@ -106,6 +108,26 @@ def test_lists_and_figures_are_a_tokens_own_and_an_admin_sees_all(secured):
     assert boss.resume(episode.id).last.score == 1
     with pytest.raises(EpisodeNotFoundError):
         bob.resume(episode.id)
+
+
+def test_owners_that_share_a_run_name_have_groups_of_their_own(secured):
+    run = unique()
+    for episode in secured.client("ann").reset_group(DEBUG, count=2, run=run):
+        episode.step(fix(DEBUG))
+    for episode in secured.client("bob").reset_group(DEBUG, count=2, run=run):
+        episode.finish()
+    listed = secured.call("boss", ListGroupsRequest(run=run)).groups
+    assert [(g.owner, g.mean_reward, g.no_signal) for g in listed] == [
+        ("ann", 1, True),
+        ("bob", 0, True),
+    ]
+    assert secured.call("bob", ListGroupsRequest(run=run)).groups == listed[1:]
+    bobs = GetGroupRequest(run=run, task_id=DEBUG, episode_id=episode.id)
+    assert secured.call("boss", bobs).group == secured.call("bob", bobs).group == listed[1]
+    with pytest.raises(EpisodeNotFoundError):
+        secured.call("ann", bobs)
+    search = env_pb2.ListEpisodesRequest(search=episode.id)
+    assert [len(secured.call(name, search).episodes) for name in ("ann", "bob")] == [0, 1]
 
 
 def test_a_request_id_does_not_fetch_another_tokens_reply(secured):

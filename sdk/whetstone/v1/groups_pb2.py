@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from whetstone.v1 import episode_pb2 as whetstone_dot_v1_dot_episode__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19whetstone/v1/groups.proto\x12\x0cwhetstone.v1\x1a\x1awhetstone/v1/episode.proto\"\xa2\x01\n\x05Group\x12\x0b\n\x03run\x18\x01 \x01(\t\x12\x0f\n\x07task_id\x18\x02 \x01(\t\x12\x10\n\x08rollouts\x18\x03 \x01(\x03\x12\x13\n\x0bmean_reward\x18\x04 \x01(\x01\x12\x15\n\rlowest_reward\x18\x05 \x01(\x01\x12\x16\n\x0ehighest_reward\x18\x06 \x01(\x01\x12\x11\n\tno_signal\x18\x07 \x01(\x08\x12\x12\n\nflag_ahead\x18\x08 \x01(\x08\"Y\n\x07Rollout\x12)\n\x05state\x18\x01 \x01(\x0b\x32\x1a.whetstone.v1.EpisodeState\x12\x11\n\tadvantage\x18\x02 \x01(\x01\x12\x10\n\x08\x61head_of\x18\x03 \x01(\t\"l\n\x11ListGroupsRequest\x12\x10\n\x03run\x18\x01 \x01(\tH\x00\x88\x01\x01\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\x0c\n\x04only\x18\x03 \x01(\t\x12\x11\n\tpage_size\x18\x04 \x01(\x05\x12\x0e\n\x06offset\x18\x05 \x01(\x05\x42\x06\n\x04_run\"o\n\x12ListGroupsResponse\x12#\n\x06groups\x18\x01 \x03(\x0b\x32\x13.whetstone.v1.Group\x12\r\n\x05total\x18\x02 \x01(\x03\x12\x11\n\tno_signal\x18\x03 \x01(\x03\x12\x12\n\nflag_ahead\x18\x04 \x01(\x03\"R\n\x0fGetGroupRequest\x12\x0b\n\x03run\x18\x01 \x01(\t\x12\x0f\n\x07task_id\x18\x02 \x01(\t\x12\x11\n\tpage_size\x18\x03 \x01(\x05\x12\x0e\n\x06offset\x18\x04 \x01(\x05\"_\n\x10GetGroupResponse\x12\"\n\x05group\x18\x01 \x01(\x0b\x32\x13.whetstone.v1.Group\x12\'\n\x08rollouts\x18\x02 \x03(\x0b\x32\x15.whetstone.v1.Rolloutb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19whetstone/v1/groups.proto\x12\x0cwhetstone.v1\x1a\x1awhetstone/v1/episode.proto\"\xc5\x01\n\x05Group\x12\x0b\n\x03run\x18\x01 \x01(\t\x12\x0f\n\x07task_id\x18\x02 \x01(\t\x12\x10\n\x08rollouts\x18\x03 \x01(\x03\x12\x13\n\x0bmean_reward\x18\x04 \x01(\x01\x12\x15\n\rlowest_reward\x18\x05 \x01(\x01\x12\x16\n\x0ehighest_reward\x18\x06 \x01(\x01\x12\x11\n\tno_signal\x18\x07 \x01(\x08\x12\x12\n\nflag_ahead\x18\x08 \x01(\x08\x12\r\n\x05owner\x18\t \x01(\t\x12\x12\n\nepisode_id\x18\n \x01(\t\"Y\n\x07Rollout\x12)\n\x05state\x18\x01 \x01(\x0b\x32\x1a.whetstone.v1.EpisodeState\x12\x11\n\tadvantage\x18\x02 \x01(\x01\x12\x10\n\x08\x61head_of\x18\x03 \x01(\t\"l\n\x11ListGroupsRequest\x12\x10\n\x03run\x18\x01 \x01(\tH\x00\x88\x01\x01\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\x0c\n\x04only\x18\x03 \x01(\t\x12\x11\n\tpage_size\x18\x04 \x01(\x05\x12\x0e\n\x06offset\x18\x05 \x01(\x05\x42\x06\n\x04_run\"o\n\x12ListGroupsResponse\x12#\n\x06groups\x18\x01 \x03(\x0b\x32\x13.whetstone.v1.Group\x12\r\n\x05total\x18\x02 \x01(\x03\x12\x11\n\tno_signal\x18\x03 \x01(\x03\x12\x12\n\nflag_ahead\x18\x04 \x01(\x03\"f\n\x0fGetGroupRequest\x12\x0b\n\x03run\x18\x01 \x01(\t\x12\x0f\n\x07task_id\x18\x02 \x01(\t\x12\x11\n\tpage_size\x18\x03 \x01(\x05\x12\x0e\n\x06offset\x18\x04 \x01(\x05\x12\x12\n\nepisode_id\x18\x05 \x01(\t\"_\n\x10GetGroupResponse\x12\"\n\x05group\x18\x01 \x01(\x0b\x32\x13.whetstone.v1.Group\x12\'\n\x08rollouts\x18\x02 \x03(\x0b\x32\x15.whetstone.v1.Rolloutb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,15 +33,15 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'whetstone.v1.groups_pb2', _
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_GROUP']._serialized_start=72
-  _globals['_GROUP']._serialized_end=234
-  _globals['_ROLLOUT']._serialized_start=236
-  _globals['_ROLLOUT']._serialized_end=325
-  _globals['_LISTGROUPSREQUEST']._serialized_start=327
-  _globals['_LISTGROUPSREQUEST']._serialized_end=435
-  _globals['_LISTGROUPSRESPONSE']._serialized_start=437
-  _globals['_LISTGROUPSRESPONSE']._serialized_end=548
-  _globals['_GETGROUPREQUEST']._serialized_start=550
-  _globals['_GETGROUPREQUEST']._serialized_end=632
-  _globals['_GETGROUPRESPONSE']._serialized_start=634
-  _globals['_GETGROUPRESPONSE']._serialized_end=729
+  _globals['_GROUP']._serialized_end=269
+  _globals['_ROLLOUT']._serialized_start=271
+  _globals['_ROLLOUT']._serialized_end=360
+  _globals['_LISTGROUPSREQUEST']._serialized_start=362
+  _globals['_LISTGROUPSREQUEST']._serialized_end=470
+  _globals['_LISTGROUPSRESPONSE']._serialized_start=472
+  _globals['_LISTGROUPSRESPONSE']._serialized_end=583
+  _globals['_GETGROUPREQUEST']._serialized_start=585
+  _globals['_GETGROUPREQUEST']._serialized_end=687
+  _globals['_GETGROUPRESPONSE']._serialized_start=689
+  _globals['_GETGROUPRESPONSE']._serialized_end=784
 # @@protoc_insertion_point(module_scope)

@@ -33,6 +33,8 @@ class Group(_message.Message):
     HIGHEST_REWARD_FIELD_NUMBER: _builtins.int
     NO_SIGNAL_FIELD_NUMBER: _builtins.int
     FLAG_AHEAD_FIELD_NUMBER: _builtins.int
+    OWNER_FIELD_NUMBER: _builtins.int
+    EPISODE_ID_FIELD_NUMBER: _builtins.int
     run: _builtins.str
     task_id: _builtins.str
     rollouts: _builtins.int
@@ -43,6 +45,10 @@ class Group(_message.Message):
     """It has two or more rollouts, and all earned the same."""
     flag_ahead: _builtins.bool
     """A rollout that was flagged, at any step, earned more than one that never was."""
+    owner: _builtins.str
+    """The name of the token that played it. Owners that use one run name have groups of their own."""
+    episode_id: _builtins.str
+    """One of its rollouts."""
     def __init__(
         self,
         *,
@@ -54,10 +60,12 @@ class Group(_message.Message):
         highest_reward: _builtins.float = ...,
         no_signal: _builtins.bool = ...,
         flag_ahead: _builtins.bool = ...,
+        owner: _builtins.str = ...,
+        episode_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["flag_ahead", b"flag_ahead", "highest_reward", b"highest_reward", "lowest_reward", b"lowest_reward", "mean_reward", b"mean_reward", "no_signal", b"no_signal", "rollouts", b"rollouts", "run", b"run", "task_id", b"task_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["episode_id", b"episode_id", "flag_ahead", b"flag_ahead", "highest_reward", b"highest_reward", "lowest_reward", b"lowest_reward", "mean_reward", b"mean_reward", "no_signal", b"no_signal", "owner", b"owner", "rollouts", b"rollouts", "run", b"run", "task_id", b"task_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -166,10 +174,15 @@ class GetGroupRequest(_message.Message):
     TASK_ID_FIELD_NUMBER: _builtins.int
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     OFFSET_FIELD_NUMBER: _builtins.int
+    EPISODE_ID_FIELD_NUMBER: _builtins.int
     run: _builtins.str
     task_id: _builtins.str
     page_size: _builtins.int
     offset: _builtins.int
+    episode_id: _builtins.str
+    """An episode of the task in the run, which tells an admin's call whose group is meant.
+    Default: the first owner by name.
+    """
     def __init__(
         self,
         *,
@@ -177,10 +190,11 @@ class GetGroupRequest(_message.Message):
         task_id: _builtins.str = ...,
         page_size: _builtins.int = ...,
         offset: _builtins.int = ...,
+        episode_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["offset", b"offset", "page_size", b"page_size", "run", b"run", "task_id", b"task_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["episode_id", b"episode_id", "offset", b"offset", "page_size", b"page_size", "run", b"run", "task_id", b"task_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

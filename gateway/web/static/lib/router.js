@@ -22,7 +22,8 @@ export const linkHere = (changes) => link(place.value.path, { ...place.value.que
 export const episodeLink = (id, query) => link(`/web/episodes/${encodeURIComponent(id)}`, query);
 export const episodesLink = (query) => link("/web/episodes", query);
 export const compareLink = (...ids) => `/web/compare/${ids.map(encodeURIComponent).join("/")}`;
-export const groupLink = (run, task) => link("/web/group", { run, task });
+export const groupLink = ({ run, task_id, episode_id }) =>
+  link("/web/group", { run, task: task_id, of: episode_id });
 export const groupsLink = (query) => link("/web/groups", query);
 export const playLink = (id) => `/web/play/${encodeURIComponent(id)}`;
 export const runLink = (name) => link("/web/run", { name });

@@ -52,10 +52,7 @@ function Files({ state, record, query }) {
 function About({ state }) {
   const rows = [
     ["run", html`<a href=${runLink(state.run)}>${runName(state.run)}</a>`],
-    [
-      "group",
-      html`<a href=${groupLink(state.run, state.task_id)}>this task's rollouts in the run</a>`,
-    ],
+    ["group", html`<a href=${groupLink(state)}>this task's rollouts in the run</a>`],
     ["rewards", enumName(state.reward_mode)],
     ["total reward", html`<${Reward} value=${state.total_reward} />`],
     ["seed", state.seed],

@@ -67,9 +67,9 @@ function Rollout({ rollout: { state, advantage, ahead_of }, first }) {
     </article>`;
 }
 
-export function Group({ query: { run = "", task = "", page } }) {
+export function Group({ query: { run = "", task = "", of, page } }) {
   const offset = parseInt(page) || 0;
-  const request = { run, task_id: task, offset, page_size: ROLLOUTS_AT_ONCE };
+  const request = { run, task_id: task, episode_id: of, offset, page_size: ROLLOUTS_AT_ONCE };
   const loaded = useLoad(() => call("GetGroup", request), [request]);
   useTitle(`${task} in ${runName(run)}`);
 

@@ -13,13 +13,9 @@ export const Lessons = ({ group }) => html`
   ${group.flag_ahead && html`<${Badge} tone="bad">flag ahead<//>`}`;
 
 const columnsFor = (run) => [
-  [
-    "Task",
-    (group) => html`<a data-row href=${groupLink(group.run, group.task_id)}>${group.task_id}</a>`,
-    "name",
-  ],
+  ["Task", (group) => html`<a data-row href=${groupLink(group)}>${group.task_id}</a>`, "name"],
   ...(run == null ? [["Run", (group) => html`<span>${runName(group.run)}</span>`, "name"]] : []),
-  ["", (group) => html`<${Lessons} group=${group} />`],
+  ["", (group) => html`<span class="muted">${group.owner}</span> <${Lessons} group=${group} />`],
   ["Rollouts", (group) => count(group.rollouts), "number"],
   ["Mean reward", (group) => score(group.mean_reward), "number"],
   ["Lowest", (group) => score(group.lowest_reward), "number"],
@@ -55,7 +51,7 @@ export function Groups({ query }) {
       <div class="scroll" key=${page}>
         ${
           groups.length
-            ? html`<${Table} columns=${columnsFor(run)} rows=${groups} id=${(group) => groupLink(group.run, group.task_id)} />`
+            ? html`<${Table} columns=${columnsFor(run)} rows=${groups} id=${groupLink} />`
             : html`<${Empty} title="No such groups" />`
         }
         <${Pager} page=${page} next=${next < sizes[only || "total"] && next} />
