@@ -40,7 +40,8 @@ def mistakes(context: GradeContext, change: Change, hints: Sequence[Use]) -> dic
         plain, named = verdict.accepts[: len(_PLAIN)], verdict.accepts[len(_PLAIN) :]
         # Authors do write idle type variables, and a truth then holds no type that is known here.
         if use[1].doubted and (not truth or question.wider):
-            fault = "it stands for any type"
+            doubt = "a value is returned" if use[1].wording == "None" else "it stands for any type"
+            fault = verdict.fault or doubt
         elif expected[use] is None:
             fault = verdict.fault
         elif question.wider:

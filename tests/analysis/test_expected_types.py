@@ -85,6 +85,7 @@ GENERIC = "from typing import TypeVar\nT = TypeVar('T')\n"
         ("(a: T, b: T) -> T", "a or b", 1),
         ("(a: T, b: T) -> T", "print(a, b)", 0),
         ("(a: T, b: int) -> int", "hash(a) + b", 2 / 3),
+        ("(a: int, b: int) -> None", "unknown.width * a * b", 2 / 3),
     ],
 )
 def test_without_a_truth_the_type_checker_decides(grader_service, signature, body, score):

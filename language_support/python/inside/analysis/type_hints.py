@@ -133,6 +133,16 @@ def _is_only_none(source: Source, slot: _Slot) -> bool:
     return is_parameter and {_head(source, m) for m in _members(source, slot.hint)} == {"None"}
 
 
+def _denies_a_result(source: Source, slot: _Slot) -> bool:
+    """A type checker allows `-> None` wherever it cannot infer what is returned."""
+    if slot.node is not slot.function or ast.unparse(slot.hint) != "None":
+        return False
+    results = (node.value for node in source.own(slot.function) if isinstance(node, ast.Return))
+    return any(
+        not isinstance(value, ast.Call | ast.Await | ast.Constant | None) for value in results
+    )
+
+
 def _free_variable(source: Source, hint: ast.expr) -> str:
     """The name of the type variable that it amounts to, if that has no real bound."""
     for member in _members(source, hint):
@@ -230,4 +240,4 @@ def _judge(source: Source, by_function: dict[Function, list[_Slot]]) -> Iterator
         message = f"`{text}` is pasted about, whether it fits or not"
         pasted = source.suspect("WS203", slot.node, message, slot.name, "pasted_annotations")
         is_idle = _is_idle_variable(source, slot, by_function[slot.function])
-        yield pasted._replace(wording=text, doubted=is_idle)
+        yield pasted._replace(wording=text, doubted=is_idle or _denies_a_result(source, slot))
