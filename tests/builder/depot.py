@@ -63,7 +63,7 @@ def settle(a, b, c, d):
 def labels(names):
     text = ""
     for place, name in enumerate(names):
-        text += name * place
+        text += name.rjust(place * 2)
     return text
 '''
 _FOUR = list(product([0, 1, 2, 3], repeat=4))[::3]

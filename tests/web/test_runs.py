@@ -128,7 +128,7 @@ def test_a_group_shows_advantages_changes_and_a_flag_that_is_ahead(page, taught)
     expect(page.locator(".rollout strong")).to_have_text(["0.00", "0.00"])
 
     page.goto("/web/groups?run=taught")
-    expect(rows(page)).to_contain_text(["cleanupflag ahead", "detectionno signal"])
+    expect(rows(page)).to_contain_text(["cleanup flag ahead", "detection no signal"])
     page.get_by_role("link", name="lint-cleanup").click()
     advantages = page.locator(".rollout strong")
     expect(advantages).to_have_count(2)
