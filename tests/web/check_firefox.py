@@ -230,7 +230,13 @@ def test_a_review(page):
     page.shows("Formatted into the query", "[data-note=flag]")
 
     button = page.driver.find_element(By.XPATH, "//button[.='Request changes']")
+    page.driver.execute_script(
+        "window.presses = []; addEventListener('mouseup', e => presses.push(e.timeStamp), true)"
+    )
     ActionChains(page.driver, duration=0).click(button).pause(0.25).click().perform()
+    # WebDriver cannot set a click's time, and a busy machine stretches the pause.
+    first, second = page.driver.execute_script("return presses")
+    assert second - first < 600, "the machine is too busy to make a double click"
     page.shows("PR-102")
     page.press("Approve")
     page.shows("right verdict", ".pull")
