@@ -23,7 +23,7 @@ SCOPE = ["systemd-run", "--quiet", "--scope"]
 DELEGATED = [*SCOPE, "--property=Delegate=yes"]
 FIND = (
     "from sandbox_service.jail.cgroups import find_cgroups\n"
-    "print(bool(find_cgroups(2**27, 16)), open('/proc/self/cgroup').read().split('/')[-1])"
+    "print(bool(find_cgroups(2**27, 16)), open('/proc/self/cgroup').read().partition('::')[2])"
 )
 
 
@@ -54,11 +54,13 @@ def only_in_the_emulated_machine():
 
 
 @pytest.fixture(scope="session")
-def small_sandbox(tmp_path_factory):
+def small_sandbox(tmp_path_factory, store):
     """For the tests of limits: an ordinary user's, in a group that is delegated to that user."""
     log = tmp_path_factory.mktemp("sandbox") / "log"
     launcher = [*DELEGATED, *after(f"chown {USER} {OWN} {OWN}/cgroup.*"), *LAUNCHER]
-    with Service("sandbox", launcher=launcher, log=log, log_level="INFO", **OPTIONS) as service:
+    places = {"runtimes": store, "runtime_cache": store.with_name("cache")}
+    options = {"launcher": launcher, "log": log, "log_level": "INFO", **OPTIONS, **places}
+    with Service("sandbox", **options) as service:
         assert "enforced by cgroup v2" in log.read_text()
         yield service
 
@@ -93,4 +95,4 @@ def test_serve_gives_each_jail_a_cgroup_and_so_does_its_next_sandbox(place, tmp_
 )
 def test_only_a_group_that_is_the_servers_is_divided(place, divided):
     found, group = subprocess.check_output([*place(), sys.executable, "-c", FIND]).split()
-    assert (found == b"True", group == b"whetstone-others") == (divided, divided)
+    assert (found == b"True", group.endswith(b"/whetstone-others")) == (divided, divided)
