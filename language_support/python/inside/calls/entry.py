@@ -5,8 +5,9 @@ from __future__ import annotations
 import json
 import os
 import sys
+from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, NoReturn
 
 from ..bytecode import Bytecode
 from ..warm import blank_config
@@ -26,10 +27,15 @@ bytecode.install()
 
 
 def main(argv: list[str]) -> int:
+    run_staged(_replay)
+
+
+def run_staged(work: Callable[[dict[str, Any], Stage], int]) -> NoReturn:
+    """Reads the request, collects its drivers, and exits with the status of `work`."""
     request = json.load(sys.stdin)
     bytecode.load(request["bytecode"])
     prepare_process(request["python_path"])
-    Stage(partial(_replay, request)).open(config, request["files"], request["args"])
+    Stage(partial(work, request)).open(config, request["files"], request["args"])
 
 
 def _replay(request: dict[str, Any], stage: Stage) -> int:

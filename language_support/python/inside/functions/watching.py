@@ -7,16 +7,15 @@ import json
 import os
 import sys
 from collections import defaultdict
-from functools import partial
 from random import Random
 from types import FrameType
 from typing import Any
 
-from ..calls.entry import bytecode, config
+from ..calls.entry import run_staged
 from ..calls.probe import Probe
 from ..calls.stage import Stage
 from ..warm import function_id
-from ..workspace import ROOT, prepare_process
+from ..workspace import ROOT
 from .running import as_json
 
 _REPORT = 3
@@ -64,10 +63,7 @@ def _listed(value: object) -> object:
 
 
 def main(argv: list[str]) -> int:
-    request = json.load(sys.stdin)
-    bytecode.load(request["bytecode"])
-    prepare_process(request["python_path"])
-    Stage(partial(_report, request)).open(config, request["files"], request["args"])
+    run_staged(_report)
 
 
 def _report(request: dict[str, Any], stage: Stage) -> int:

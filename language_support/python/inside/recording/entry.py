@@ -5,13 +5,11 @@ from __future__ import annotations
 import gc
 import json
 import os
-import sys
-from functools import partial
 from typing import Any
 
-from ..calls.entry import bytecode, config
+from ..calls.entry import run_staged
 from ..calls.stage import Stage
-from ..workspace import ROOT, prepare_process
+from ..workspace import ROOT
 from .examples import examples_of
 from .mutants import Swapper
 from .searching import Mutant, Search
@@ -25,10 +23,7 @@ _SECONDS_FOR_A_VARIED_CALL = 0.5
 
 
 def main(argv: list[str]) -> int:
-    request = json.load(sys.stdin)
-    bytecode.load(request["bytecode"])
-    prepare_process(request["python_path"])
-    Stage(partial(_report, request)).open(config, request["files"], request["args"])
+    run_staged(_report)
 
 
 def _report(request: dict[str, Any], stage: Stage) -> int:

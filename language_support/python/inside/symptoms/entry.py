@@ -4,15 +4,14 @@ from __future__ import annotations
 
 import json
 import os
-import sys
 from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from ..calls.entry import bytecode, config
+from ..calls.entry import run_staged
 from ..calls.stage import Stage
 from ..recording.forks import in_fork
-from ..workspace import ROOT, prepare_process
+from ..workspace import ROOT
 from .narrating import Narrator
 from .showing import Shown, show
 
@@ -22,10 +21,7 @@ _MOST_SNIPPETS = 100
 
 
 def main(argv: list[str]) -> int:
-    request = json.load(sys.stdin)
-    bytecode.load(request["bytecode"])
-    prepare_process(request["python_path"])
-    Stage(partial(_report, request)).open(config, request["files"], request["args"])
+    run_staged(_report)
 
 
 def _report(request: dict[str, Any], stage: Stage) -> int:
