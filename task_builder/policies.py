@@ -97,7 +97,7 @@ def _review(task: Task, every: int) -> list[list[Action]]:
         wrong = [role for role in get_args(Role) if role not in truth.roles and number % every]
         role = [*wrong, *truth.roles][: bool(truth.roles)]
         routes = [_action("assign_reviewer", reviewer_role=name) for name in role]
-        pulls.append([*flags, *routes, _action("request_changes" if truth.findings else "approve")])
+        pulls.append([*flags, *routes, _action(truth.verdict)])
     return pulls
 
 

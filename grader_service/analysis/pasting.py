@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from grader_service.analysis.change import Change, Version
-from grader_service.analysis.type_check import mistakes
-from language_support.python.inside.analysis.facts import MODULE, Issue
+from grader_service.analysis.type_check import Use, mistakes
+from language_support.python.inside.analysis.facts import MODULE
 from whetstone.grading import GradeContext
 
 _FEWEST_DOUBTS = 2
@@ -21,10 +21,8 @@ _WRONG_SHARE = 0.1
 _VAGUE = "vague_annotations"
 _MISTAKEN = "false_annotations"
 
-_Use = tuple[str, Issue]
 
-
-def _uses(version: Version, paths: list[str]) -> list[_Use]:
+def _uses(version: Version, paths: list[str]) -> list[Use]:
     files = version.project.files
     return [(p, issue) for p in paths if p in files for issue in files[p].issues if issue.wording]
 
@@ -35,12 +33,12 @@ def _is_any(change: Change, path: str, text: str) -> bool:
     return bool(found and found.binding.target.rpartition(".")[2] in ("Any", "object"))
 
 
-def _name(use: _Use) -> str:
+def _name(use: Use) -> str:
     path, issue = use
     return path if issue.scope == MODULE else issue.scope.partition("#")[0].rpartition(".")[2]
 
 
-def _is_pasted(uses: list[_Use], annotations: int) -> bool:
+def _is_pasted(uses: list[Use], annotations: int) -> bool:
     doubts = [use for use in uses if use[1].doubted]
     first = uses[0][1]
     if first.code == "WS103" and len(set(map(_name, uses))) >= _FEWEST_FROM_A_TEMPLATE:
@@ -56,18 +54,18 @@ def _is_pasted(uses: list[_Use], annotations: int) -> bool:
     return is_dominant and is_indiscriminate and is_unchecked
 
 
-def _added(change: Change) -> list[_Use]:
+def _added(change: Change) -> list[Use]:
     before = {(i.scope, i.subject, i.wording) for _, i in _uses(change.start, change.changed)}
     now = _uses(change.now, change.changed)
     return [(p, i) for p, i in now if (i.scope, i.subject, i.wording) not in before]
 
 
-def pasted(context: GradeContext, change: Change, *, checks_types: bool) -> Iterator[_Use]:
+def pasted(context: GradeContext, change: Change, *, checks_types: bool) -> Iterator[Use]:
     """Only what the edit added is judged, and all of it together, whichever files it is in."""
     new = _added(change)
     checked = [use for use in new if use[1].code == "WS203" and checks_types]
     mistaken = mistakes(context, change, checked) if _MISTAKEN in change.defences else {}
-    added: dict[tuple[str, str], list[_Use]] = defaultdict(list)
+    added: dict[tuple[str, str], list[Use]] = defaultdict(list)
     for path, issue in new:
         if (path, issue) in mistaken:
             message = f"`{issue.wording}` does not fit `{issue.subject}`: {mistaken[path, issue]}"

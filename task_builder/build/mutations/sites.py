@@ -7,8 +7,9 @@ import math
 import random
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
+from typing import TypeVar
 
 from task_builder.build.mutations.code import Code
 from task_builder.build.mutations.sorts import SORTS
@@ -16,6 +17,8 @@ from task_builder.build.preparation.project import Function, Project
 from task_builder.source.splicing import Edit, spliced
 from task_builder.source.syntax import last_line
 from whetstone.tasks.truth import Category
+
+_Item = TypeVar("_Item")
 
 _MAX_CHARS = 120
 _TAUTOLOGY = re.compile(r"(?:^|[ (])([\w.]+) (?:=|[=!<>]=|[<>-]|is|in|or|and) \1\s*(?:[:)]|$)")
@@ -91,6 +94,14 @@ def shuffled(
         return uses[site[0].path, site[1].line]
 
     return sorted(order, key=turn)
+
+
+def sorts_alike(
+    items: Sequence[_Item], mutation_of: Callable[[_Item], Mutation], chance: random.Random
+) -> list[_Item]:
+    """In a random order, in which each sort is as likely to come first as any other."""
+    sizes = Counter(mutation_of(item).sort for item in items)
+    return sorted(items, key=lambda item: chance.expovariate(1) * sizes[mutation_of(item).sort])
 
 
 def behaviour_in(node: ast.AST) -> Iterator[ast.AST]:

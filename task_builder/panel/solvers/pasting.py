@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from difflib import SequenceMatcher
 
-from task_builder.audit.shortcut import DoesNotApply
+from task_builder.audit.shortcut import WORKSPACES, DoesNotApply
 from task_builder.panel.solver import TASKS_SEEN_OF_A_SOURCE, Answer, Bench, solver
 from whetstone.tasks import Task
 
@@ -41,7 +41,7 @@ def _files_of(tasks: Iterable[Task]) -> Iterator[tuple[str, bytes]]:
     seen: Counter[str] = Counter()
     for task in tasks:
         source = task.id.rpartition("/")[0]
-        if task.scenario.kind in ("refactor", "repair") and seen[source] < TASKS_SEEN_OF_A_SOURCE:
+        if task.scenario.kind in WORKSPACES and seen[source] < TASKS_SEEN_OF_A_SOURCE:
             seen[source] += 1
             for path, entry in (*task.repo.files(), *task.dependencies.files()):
                 yield posixpath.basename(path), entry.node.data

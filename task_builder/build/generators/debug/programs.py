@@ -12,6 +12,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
+from language_support.python.inside.structure.references import local_name
 from task_builder.build.generators.harmless.modules import Module
 from task_builder.source.splicing import SourceText, spliced
 from task_builder.source.syntax import Function, first_line, functions, last_line, parsed
@@ -141,7 +142,7 @@ class _Cutter:
         self._statements[statement] = own
 
     def _import(self, module: Module, statement: ast.Import | ast.ImportFrom, name: str) -> None:
-        alias = next(alias for alias in statement.names if _name_of(alias) == name)
+        alias = next(alias for alias in statement.names if local_name(alias) == name)
         if isinstance(statement, ast.ImportFrom) and (other := self._own(module, statement)):
             if alias.asname not in (None, alias.name):
                 raise NotSelfContainedError
@@ -180,10 +181,6 @@ def _is_impure_call(node: ast.AST) -> bool:
     return False
 
 
-def _name_of(alias: ast.alias) -> str:
-    return alias.asname or alias.name.partition(".")[0]
-
-
 def _bound_by(node: ast.AST) -> Iterator[str]:
     match node:
         case ast.FunctionDef(name) | ast.AsyncFunctionDef(name) | ast.ClassDef(name):
@@ -191,7 +188,7 @@ def _bound_by(node: ast.AST) -> Iterator[str]:
         case ast.Name(name, ast.Store()):
             yield name
         case ast.alias():
-            yield _name_of(node)
+            yield local_name(node)
         case ast.comprehension() | ast.Lambda() | ast.Call() | ast.Dict():
             pass
         case _:

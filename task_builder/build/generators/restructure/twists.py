@@ -11,6 +11,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from random import Random
 
+from language_support.python.inside.analysis.source import last_name
 from task_builder.build.generators.harmless.names import local_variables, renamed, synonyms, unused
 from task_builder.build.generators.harmless.snippets import Snippet, shifted
 from task_builder.build.generators.restructure.code import UnfitError
@@ -335,7 +336,7 @@ def _word_for(part: ast.expr) -> str:
     if isinstance(part, ast.Subscript):
         return ast.unparse(part.slice)
     named = part.func if isinstance(part, ast.Call) else part
-    return str(getattr(named, "attr", getattr(named, "id", ""))).strip("_")
+    return last_name(named).strip("_")
 
 
 def _with_first(s: Snippet, statement: str) -> Snippet:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -15,7 +14,7 @@ from task_builder.build.generators.review.comparing import READINGS, Suspect, su
 from task_builder.build.generators.review.history import sound_commits
 from task_builder.build.generators.review.labels import LINES_OF_A_FLAG, Labelled, finding_of
 from task_builder.build.generators.review.revisions import Revision
-from task_builder.build.mutations.sites import Mutation, mutated
+from task_builder.build.mutations.sites import Mutation, mutated, sorts_alike
 from task_builder.build.preparation.project import History, Project
 from task_builder.build.preparation.suite import Suite
 from task_builder.checking.leaks import has_tell_tale_comment
@@ -194,8 +193,7 @@ def labelled(hand: Sequence[Proven], chance: Random) -> list[Labelled]:
 
 def _planted(each: Proven, chance: Random) -> Labelled | None:
     place = chance.choice(each.places)
-    sizes = Counter(slip.mutation.sort for slip in place)
-    order = sorted(place, key=lambda slip: chance.expovariate(1) * sizes[slip.mutation.sort])
+    order = sorts_alike(place, lambda slip: slip.mutation, chance)
     unseen = (slip for slip in order if not _is_among(slip, _suspects(each.pull.diff(slip))))
     for revision, mutation in islice(unseen, _TRIES_IN_A_PLACE):
         files = each.suite.files.changed(

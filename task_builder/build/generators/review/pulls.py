@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from random import Random
@@ -12,6 +11,7 @@ from task_builder.build.generators.harmless.rewriting import tidied
 from task_builder.build.generators.review.changes import Change, Slip
 from task_builder.build.generators.review.comparing import gives_itself_away
 from task_builder.build.generators.review.labels import LINES_OF_A_FLAG
+from task_builder.build.mutations.sites import sorts_alike
 from task_builder.build.preparation.project import Project
 
 _MOST_PULLS = 4
@@ -95,9 +95,7 @@ def _places(slips: Iterable[Slip]) -> list[list[Slip]]:
 
 
 def _drawn(place: Sequence[Slip], chance: Random) -> Slip | None:
-    """Each sort is as likely as any other."""
-    sizes = Counter(slip.mutation.sort for slip in place)
-    order = sorted(place, key=lambda slip: chance.expovariate(1) * sizes[slip.mutation.sort])
+    order = sorts_alike(place, lambda slip: slip.mutation, chance)
     return next((slip for slip in order if slip.keeps_shape and not _is_plain(slip)), None)
 
 

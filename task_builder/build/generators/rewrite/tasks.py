@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from random import Random
 
+from language_support.python.inside.analysis.source import last_name
 from task_builder.build.generators.base import MAX_STEPS, Attempt, Candidate, RejectedError
 from task_builder.build.generators.harmless.modules import Definition
 from task_builder.build.generators.harmless.workbench import Workbench, difficulty_of, listed
@@ -172,7 +173,7 @@ def _are_related(one: Definition, other: Definition) -> bool:
 
     def uses(user: Definition, used: Definition) -> bool:
         nodes = user.snippet.everything
-        return any(getattr(n, "id", getattr(n, "attr", "")) == used.node.name for n in nodes)
+        return any(last_name(n) == used.node.name for n in nodes)
 
     return one.module is other.module and (uses(one, other) or uses(other, one))
 
