@@ -116,8 +116,9 @@ def test_forgotten_rollouts_hold_no_thread_or_descriptor(client):
 
 
 def test_a_wrong_address_fails_before_training():
+    # With a short timeout, a busy machine would reach the call's deadline first.
     with pytest.raises(InfrastructureError, match="no Whetstone server answers"):
-        environment_factories(address=f"127.0.0.1:{free_port()}", timeout=0.3)
+        environment_factories(address=f"127.0.0.1:{free_port()}")
 
 
 @pytest.mark.slow
