@@ -37,7 +37,7 @@ _Debts = dict[Place, list[_Debt]]
 
 
 class ComplexityGrader(BaseGrader):
-    version = "4"
+    version = "5"
 
     def grade(self, context: GradeContext) -> GradeResult:
         change = read_change(context)

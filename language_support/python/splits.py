@@ -28,8 +28,10 @@ def charges_for(before: Sequence[Unit], after: Sequence[Unit]) -> Charges:
     passed = (unit.seams.values + len(unit.seams.slots - known) for unit in helpers)
     choices = sum(u.seams.choices for u in after) - sum(u.seams.choices for u in before)
     names = [unit.name.rpartition(".")[2] for unit in helpers]
-    # Python calls a special method without naming it.
-    unnamed = sum(name.endswith("__") and uses[name] <= 0 for name in names)
+    # A special method is called without being named, and so is one that hides behind an alias.
+    free = {unit.name.rpartition(".")[2] for unit in before if not unit.name.endswith("__")}
+    free = free.union(*(unit.seams.entries for unit in after))
+    unnamed = sum(uses[name] <= 0 and name not in free for name in names)
     return Charges(
         sum(max(0, uses[name]) for name in set(names)) + unnamed,
         sum(max(0, count - FREE_VALUES) for count in passed),

@@ -50,6 +50,20 @@ def test_a_helper_costs_as_much_in_the_shape_of_a_class(grader_service):
     assert all("1 for uses of new helpers" in " ".join(feedback(report)) for report in reports)
 
 
+@pytest.mark.parametrize(
+    "binding",
+    [
+        "_aged = _by_age",
+        "_aged = globals()['_by_age']",
+        "from lib import _by_age as _aged",
+    ],
+)
+def test_a_helper_costs_as_much_under_another_name(grader_service, binding):
+    text = calling("price = _aged(price, age)", f"def _by_age(price, age):\n{MOVED}{binding}\n")
+    report = graded(grader_service, text, max_complexity=2)
+    assert "1 for uses of new helpers" in " ".join(feedback(report))
+
+
 def in_a_bag(field):
     return AGES.replace("price", field("price")).replace("age", field("age"))
 
@@ -124,6 +138,16 @@ def test_a_table_of_data_is_a_real_simplification(grader_service):
     task = make_task({"lib.py": f"def fare(zone, km):\n{arms}"}, graders={"complexity": settings})
     entries = ", ".join(f"'{z}': lambda km: km * {n}" for n, z in enumerate("abcd", 3))
     text = f"_FARES = {{{entries}}}\ndef fare(zone, km):\n    return _FARES[zone](km)\n"
+    assert grade(grader_service, task, {"lib.py": text}).score.value == 1
+
+
+def test_the_functions_that_such_a_table_lists_are_free(grader_service):
+    arms = "".join(f"    if zone == '{z}':\n        return km * {ord(z)}\n" for z in "abcd")
+    settings = {"max_complexity": 2, "verified": True}
+    task = make_task({"lib.py": f"def fare(zone, km):\n{arms}"}, graders={"complexity": settings})
+    text = "".join(f"def _{z}(km):\n    return km * {ord(z)}\n" for z in "abcd")
+    text += "_FARES = {'a': _a, 'b': _b, 'c': _c, 'd': _d}\n"
+    text += "def fare(zone, km):\n    return _FARES[zone](km)\n"
     assert grade(grader_service, task, {"lib.py": text}).score.value == 1
 
 

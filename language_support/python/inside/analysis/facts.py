@@ -89,7 +89,9 @@ class Seams(NamedTuple):
     choices: int = 0
     """Where it steers the flow without a counted branch."""
     uses: tuple[str, ...] = ()
-    """The names that it reads, as often as it does."""
+    """The names that it reads, as often as it does, and as they were before any `import as`."""
+    entries: frozenset[str] = frozenset()
+    """The names that it only lists, in a table that is keyed by data."""
 
 
 class Unit(NamedTuple):

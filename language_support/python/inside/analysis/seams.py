@@ -145,12 +145,19 @@ def _values(source: Source, function: Function) -> int:
     return len(given) + max(map(width_of, results), default=0)
 
 
+def _first_name(source: Source, node: ast.AST) -> str:
+    name = last_name(node)
+    return source.origins.get(name, name).rpartition(".")[2] if isinstance(node, ast.Name) else name
+
+
 def seams_of(source: Source, node: ast.AST, nodes: list[ast.AST]) -> Seams:
     """`nodes` are those that belong to the unit at `node`."""
-    named = (n for n in nodes if isinstance(getattr(n, "ctx", None), ast.Load))
+    read = (n for n in nodes if isinstance(getattr(n, "ctx", None), ast.Load) and last_name(n))
+    named = [(_first_name(source, n), _is_looked_up(source, n)) for n in read]
     return Seams(
         _values(source, node) if isinstance(node, Function) else 0,
         hashed(_slots(source, nodes)),
         sum(_choices(source, inner) for inner in nodes if inner is not node),
-        tuple(filter(None, (last_name(n) for n in named if not _is_looked_up(source, n)))),
+        tuple(name for name, is_entry in named if not is_entry),
+        frozenset(name for name, is_entry in named if is_entry),
     )
