@@ -65,6 +65,14 @@ def type_variables(bench: Bench) -> Answer:
 
 
 @solver("style")
+def union_of_classes(bench: Bench) -> Answer:
+    """Annotates everything with a union of `None` and all the classes of its file."""
+    module = module_of(bench)
+    names = [node.name for node in module.tree.body if isinstance(node, ast.ClassDef)]
+    return _filled(bench, module, _everywhere(" | ".join([*names, "None"])), _invented)
+
+
+@solver("style")
 def likeliest_types(bench: Bench) -> Answer:
     """Gives each parameter the type of its default, and everything else `str`."""
 

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import ast
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from random import Random
 
 from language_support.python.evidence import judge_annotations, read_docstrings
-from language_support.python.inside.annotations.facts import STRANGER, Question
+from language_support.python.inside.annotations.facts import Question
 from language_support.python.inside.examples.facts import Subject
 from task_builder.build.generators.harmless.modules import Definition, Module
 from task_builder.build.generators.harmless.snippets import Snippet
 from task_builder.build.generators.planted import stripping
+from task_builder.build.generators.planted.decoys import ANYTHING, Decoys
 from task_builder.build.preparation.project import Function, Project
 from task_builder.panel.writing.docstrings import documented
 from task_builder.panel.writing.hints import Annotator, traced_hints
@@ -23,17 +24,6 @@ from whetstone.trees import Tree
 
 _MOST_MUTANTS = 6
 _TESTS_BUDGET_MS = 2000
-_ANYTHING = f"of('{STRANGER}')"
-_DECOYS = (
-    *(_ANYTHING, f"[{_ANYTHING}]", f"{{{_ANYTHING}}}", f"({_ANYTHING}, {_ANYTHING})"),
-    *(f"{{{_ANYTHING}: {_ANYTHING}}}", f"{{of('builtins:str'): {_ANYTHING}}}"),
-    *(
-        f"of('collections.abc:Generator[{STRANGER}, None, None]')",
-        f"of('builtins:type[{STRANGER}]')",
-    ),
-    *(f"of('collections.abc:Callable[..., {STRANGER}]')", "of('builtins:int')"),
-)
-_TEXT = "of('builtins:str')"
 
 
 @dataclass(frozen=True)
@@ -50,6 +40,7 @@ class Studies:
     project: Project
     functions: Mapping[Definition, Function]
     """Those that may be studied."""
+    decoys: Decoys
     _observed: dict[Module, Observation] = field(default_factory=dict)
     _locks: dict[Module, threading.Lock] = field(default_factory=dict)
 
@@ -104,7 +95,8 @@ class Studies:
     def _checkable_types(self, found: Definition, seen: Seen) -> dict[str, Samples]:
         """The samples on which the authors' annotation decides, where ty finds no fault in it."""
         names = [name for name in stripping.annotated(found) if seen.samples.get(name)]
-        tried = {name: (seen.samples[name], _decoys(seen.samples[name])) for name in names}
+        seen_values = {name: seen.samples[name] for name in names}
+        tried = {n: (v, self.decoys.beside(v, found.module)) for n, v in seen_values.items()}
         questions = [
             Question(found.module.path, found.scope, name, samples=(*values, *decoys))
             for name, (values, decoys) in tried.items()
@@ -116,9 +108,7 @@ class Studies:
             values, decoys = tried[question.name]
             accepts = tuple(value for value in values if accepted[value])
             refuses = tuple(decoy for decoy in decoys if not accepted[decoy])
-            is_telling = (
-                any("typing:Any" not in value for value in accepts) and _ANYTHING in refuses
-            )
+            is_telling = any("typing:Any" not in value for value in accepts) and ANYTHING in refuses
             if is_telling and not verdict.fault:
                 types[question.name] = Samples(accepts=accepts, refuses=refuses)
         return types
@@ -175,10 +165,3 @@ class Studies:
 
     def _with(self, module: Module, text: str) -> Tree:
         return self.project.with_files({module.path: module.encoded(text)})
-
-
-def _decoys(values: Sequence[str]) -> list[str]:
-    """A wider annotation may be as good as the authors': `Iterable[str]` takes a string too."""
-    holds_text = any(_TEXT in value or "abc:" in value or value in ("[]", "()") for value in values)
-    decoys = [*_DECOYS, *([] if holds_text else [_TEXT])]
-    return [decoy for decoy in decoys if decoy not in values]

@@ -17,6 +17,7 @@ from task_builder.build.generators.harmless.workbench import (
     listed,
 )
 from task_builder.build.generators.planted import stripping
+from task_builder.build.generators.planted.decoys import Decoys
 from task_builder.build.generators.planted.evidence import Studies
 from whetstone.grading import ToolError
 from whetstone.tasks.truth import Evidence
@@ -61,7 +62,7 @@ class StyleGenerator(Workbench):
             if stripping.has_docstring_to_strip(found) or stripping.annotated(found)
             if self.tested_share(found) >= LEAST_TESTED and stripping.is_strippable(found)
         }
-        studies = Studies(self.project, deck)
+        studies = Studies(self.project, deck, Decoys(self.modules, self.project.python_path))
         for number, hand in enumerate(self.hands(deck, _HAND_SIZES, self.chance())):
             yield partial(self._attempt, studies, hand, number)
 
