@@ -16,7 +16,7 @@ from whetstone.grading import ToolError
 from whetstone.trees import Tree
 
 SUITE_SECONDS = 20
-_OWN_SECONDS = 90
+_OWN_BUDGETS, _LEAST_OWN_SECONDS = 4.5, 15
 _NEIGHBOURS = (12, 3)
 _STEP_FILES = 2
 
@@ -42,6 +42,8 @@ class Prover:
 
     def __init__(self, services: Services, suite_seconds: float) -> None:
         self._services, self._budget = services, suite_seconds
+        # Many a commit mends a hang, and each such start costs all of this.
+        self._own_seconds = max(_OWN_BUDGETS * suite_seconds, _LEAST_OWN_SECONDS)
         self._too_slow: dict[tuple[str, int], int] = {}
         """By language and scope, how many files went over the budget."""
 
@@ -56,7 +58,7 @@ class Prover:
         before = self._run_start(draft, own)
         if not _failed(before):
             raise RejectedError("its tests pass without it" if before.tests else "no test ran")
-        after = self._run(draft, parts.solved, own, _OWN_SECONDS)
+        after = self._run(draft, parts.solved, own, self._own_seconds)
         if after.stopped:
             raise RejectedError(f"with it, the test run {after.stopped}", _trouble(after))
         mended = _mended(draft, before, after)
@@ -86,13 +88,13 @@ class Prover:
 
     def repeated(self, draft: Draft, proof: Proof) -> Proof:
         """The proof without the kept tests that do not pass again under the same name."""
-        seconds = self._budget + _OWN_SECONDS
+        seconds = self._budget + self._own_seconds
         run = self._run(draft, draft.parts.solved, proof.files, seconds)
         steady = set(proof.kept if run.stopped else _passed(run))
         return replace(proof, kept=[test for test in proof.kept if test in steady])
 
     def _run_start(self, draft: Draft, paths: list[str]) -> SuiteRun:
-        run = self._run(draft, draft.parts.untouched, paths, _OWN_SECONDS)
+        run = self._run(draft, draft.parts.untouched, paths, self._own_seconds)
         if run.stopped == "could not start" and run.unloaded:
             return SuiteRun(unloaded={".": next(iter(run.unloaded.values()))})
         if run.stopped:
@@ -113,7 +115,7 @@ class Prover:
                 return run
             if run.stopped == "ran out of time":
                 self._too_slow[draft.language, scope] = size
-        return self._run(draft, solved, own, _OWN_SECONDS)
+        return self._run(draft, solved, own, self._own_seconds)
 
     def _run(self, draft: Draft, files: Tree, paths: Sequence[str], seconds: float) -> SuiteRun:
         try:
