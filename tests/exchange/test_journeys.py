@@ -132,6 +132,9 @@ def test_harbor_tasks_are_kept_or_refused_with_the_reason(world, tmp_path):
         "online": {"tests/test.sh": "uvx pytest && echo 1 > /logs/verifier/reward.txt"},
         "pair": {"environment/docker-compose.yaml": ""},
         "secret": {"task.toml": '[environment.env]\nKEY = "${API_KEY}"'},
+        "served": {"environment/Dockerfile": 'FROM scratch\nENTRYPOINT \\\n ["/serve"]'},
+        "reset": {"environment/Dockerfile": "FROM a\nENTRYPOINT b\nFROM c\nENTRYPOINT []"},
+        "skilled": {"task.toml": '[environment]\nskills_dir = "/skills"'},
     }
     for name, changes in variants.items():
         write_files(tmp_path / "set" / name, HARBOR_TASK | plain | changes)
@@ -141,9 +144,30 @@ def test_harbor_tasks_are_kept_or_refused_with_the_reason(world, tmp_path):
     assert "online: its verifier fails, and seems to need the network" in result.printed
     assert "pair: it needs several containers" in result.printed
     assert "secret: it needs the host's variable API_KEY" in result.printed
+    assert "served: its Dockerfile has an ENTRYPOINT" in result.printed
+    assert "reset: its Dockerfile has to be built first" in result.printed
+    assert "skilled: its agent needs the skills" in result.printed
     [task] = result.tasks
     assert task.solution.read("greeting.txt") == b"hello\n"
     assert world.services.grade(task, task.repo.changed({"greeting.txt": b"bye"})).score.value == 0
+
+
+def test_harbor_scripts_find_the_images_home_and_the_uploaded_files(world, tmp_path):
+    tools = {"root/.local/bin/env": b"WORD=hello\n"}
+    write_image(tmp_path / "image", tools, programs=(*PROGRAMS, "cp", "head", "tail"))
+    source = "source $HOME/.local/bin/env\n"
+    files = {
+        "task.toml": f'[environment]\ndocker_image = "oci:{tmp_path}/image"\nworkdir = "/app"',
+        "environment/name.txt": "Ann",
+        "solution/solve.sh": f'{source}echo "$WORD $(cat name.txt)" > greeting.txt',
+        "tests/word.sh": f'{source}[ "$(cat greeting.txt)" = "$WORD Ann" ]',
+    }
+    write_files(tmp_path / "greet", HARBOR_TASK | files)
+    result = world.run_import(tmp_path / "greet")
+    assert result.tasks, result.printed
+    [task] = result.tasks
+    assert task.repo.read("name.txt") == b"Ann"
+    assert task.solution.read("greeting.txt") == b"hello Ann\n"
 
 
 @pytest.mark.parametrize(

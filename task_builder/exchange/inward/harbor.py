@@ -27,6 +27,7 @@ from whetstone.trees import Entry, Tree
 from whetstone.v1.sandbox_pb2 import OUTCOME_EXITED, Job
 
 FOLDER_MARK = "task.toml"
+_DOCKERFILE = "environment/Dockerfile"
 _HIDDEN = "harbor_tests"
 _SOLUTION = "harbor_solution"
 _TEST = "verifier"
@@ -39,7 +40,7 @@ _FROM_THE_HOST = re.compile(r"\$\{(\w+)(?::-(.*))?\}")
 # reward.json may hold several numbers. Unless one is named `reward`, all must be full.
 _VERIFY = rf"""mkdir -p /logs/verifier /tests && cp -a {_HIDDEN}/. /tests && rm -r {_HIDDEN} || exit
 bash /tests/test.sh
-said=$(cat /logs/verifier/reward.json || cat /logs/verifier/reward.txt)
+said=$(cat /logs/verifier/reward.json 2> /dev/null || cat /logs/verifier/reward.txt)
 [[ $said =~ \"reward\"[[:space:]]*:([^,}}]*) ]] && said=${{BASH_REMATCH[1]}}
 while [[ $said =~ \"[^\"]*\" ]]; do said=${{said/"${{BASH_REMATCH[0]}}"}}; done
 verdict='<failure message="the verifier did not give a full reward"/>'
@@ -64,6 +65,7 @@ class _Environment(BaseModel):
     tpu: Any = None
     mcp_servers: list[Any] = []
     healthcheck: Any = None
+    skills_dir: str = ""
 
 
 class _Config(BaseModel):
@@ -88,10 +90,12 @@ def import_harbor_task(folder: Path, slug: str, split: str, means: Means) -> Imp
     image = means.images.open(reference)
     workdir = config.environment.workdir or own_workdir or image.launch.workdir
     recipe = Recipe(image=reference, workdir=workdir, env=_variables(config.environment.env))
-    start = image.files(recipe.workdir)
+    start = image.files(recipe.workdir).overlaid(_uploaded(folder, config))
     start = start if start.entries else Tree.from_files({".gitkeep": b""})
     lock = build_runtime(recipe, start, say=means.say)
-    solution = _solution(folder, config, start, lock, means)
+    # A job's own HOME is /tmp, but Harbor's scripts look for their tools in the image's.
+    home = {"HOME": (image.launch.env | recipe.env).get("HOME", "/root")}
+    solution = _solution(folder, home | config.solution.env, start, lock, means)
     hidden = Tree.from_files({_HIDDEN: _scripts(folder / "tests")})
     parts = parts_of(start, hidden, solution)
     language = next((language_of_path(edit.path) for edit in parts.code), "python")
@@ -103,7 +107,7 @@ def import_harbor_task(folder: Path, slug: str, split: str, means: Means) -> Imp
         "test_cpu_seconds": MAX_TEST_SECONDS,
         "test_paths": [_HIDDEN],
         "tests": {
-            "command": _exports(config.verifier.env) + _VERIFY,
+            "command": _exports(home | config.verifier.env) + _VERIFY,
             "report": _REPORT,
             "must_mend": [_TEST],
         },
@@ -146,6 +150,8 @@ def _objections(folder: Path, config: _Config) -> Iterator[str]:
         or verifier.environment_mode == "separate",
         "it needs an MCP server": environment.mcp_servers,
         "it needs a service that keeps running": environment.healthcheck,
+        "its Dockerfile has an ENTRYPOINT, which a job does not run": _has_entrypoint(folder),
+        "its agent needs the skills in `skills_dir`": environment.skills_dir,
         "it needs a GPU or a TPU": environment.gpus or environment.tpu,
         f"it needs {environment.os}": environment.os.lower() != "linux",
     }
@@ -155,13 +161,32 @@ def _objections(folder: Path, config: _Config) -> Iterator[str]:
             yield f"it has no {name}"
 
 
+def _dockerfile(folder: Path) -> str:
+    """One instruction to a line, without comments."""
+    path = folder / _DOCKERFILE
+    text = path.read_text("utf-8-sig", "replace") if path.is_file() else ""
+    return re.sub(r"\\[ \t]*\n", "", re.sub(r"(?m)^\s*#.*\n?", "", text))
+
+
 def _plain_dockerfile(folder: Path) -> tuple[str, str]:
     """The image and working folder of a Dockerfile that does nothing but name them."""
-    path = folder / "environment/Dockerfile"
-    text = path.read_text("utf-8-sig", "replace") if path.is_file() else ""
-    bare = re.sub(r"(?m)^\s*#.*", "", text)
-    found = re.fullmatch(r"(?i)\s*FROM\s+([^\s$]+)(?:\s+WORKDIR\s+(/[^\s$]*))?\s*", bare)
+    plain = r"(?i)\s*FROM\s+([^\s$]+)(?:\s+WORKDIR\s+(/[^\s$]*))?\s*"
+    found = re.fullmatch(plain, _dockerfile(folder))
     return (found[1], found[2] or "") if found else ("", "")
+
+
+def _has_entrypoint(folder: Path) -> bool:
+    last_stage = re.split(r"(?im)^\s*FROM\s", _dockerfile(folder))[-1]
+    commands = re.findall(r"(?im)^\s*ENTRYPOINT[ \t](.*)", last_stage)
+    return bool(commands and commands[-1].strip('[]" \t'))
+
+
+def _uploaded(folder: Path, config: _Config) -> Tree:
+    """Harbor lays an `environment/` that it does not build over the working folder."""
+    files = folder / "environment"
+    if config.environment.docker_image and files.is_dir() and not (folder / _DOCKERFILE).exists():
+        return read_folder(files)
+    return Tree.of({})
 
 
 def _variables(given: dict[str, str]) -> dict[str, str]:
@@ -191,10 +216,12 @@ def _scripts(folder: Path) -> Tree:
     )
 
 
-def _solution(folder: Path, config: _Config, start: Tree, lock: RuntimeLock, means: Means) -> Tree:
+def _solution(
+    folder: Path, env: dict[str, str], start: Tree, lock: RuntimeLock, means: Means
+) -> Tree:
     script = f"mkdir -p /solution && cp -a {_SOLUTION}/. /solution && rm -r {_SOLUTION} || exit\n"
     job = Job(
-        argv=["bash", "-c", f"{script}{_exports(config.solution.env)}bash /solution/solve.sh"],
+        argv=["bash", "-c", f"{script}{_exports(env)}bash /solution/solve.sh"],
         runtime=lock.digest,
         cpu_seconds=MAX_TEST_SECONDS,
         wall_seconds=MAX_TEST_SECONDS,
