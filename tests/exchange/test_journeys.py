@@ -3,8 +3,10 @@
 import json
 import tarfile
 import tomllib
+from dataclasses import replace
 
 import pytest
+import yaml
 
 from task_builder.exchange.inward.rows import row_in_folder, rows_in_file
 from task_builder.exchange.outward.running import Export
@@ -14,6 +16,8 @@ from tests.support.images import PROGRAMS, write_image
 from tests.support.services import Service
 from whetstone import Client
 from whetstone.folders import read_folder
+from whetstone.tasks import Task
+from whetstone.tasks.writing import dump_document
 from whetstone.v1.sandbox_pb2 import Job
 
 pytestmark = pytest.mark.slow
@@ -102,6 +106,25 @@ def test_an_exported_row_reads_back_and_its_script_names_what_a_patch_breaks(
         f"PASSED {row.pass_to_pass[1]}",
         f"PASSED {shop.TOTAL}",
     ]
+
+
+def test_a_test_to_keep_that_fails_at_the_start_is_exported_as_fail_to_pass(
+    imported, world, tmp_path
+):
+    [task], out = imported.tasks, tmp_path / "out"
+    shown = "tests/test_shop.py::test_shown"
+    scenario = yaml.safe_load(task.tree.read("scenario.yaml"))
+    scenario["tests"]["must_keep"].append(shown)
+    tests = f"{shop.NEW_TESTS}\n\ndef test_shown():\n    assert total([1]) == 1\n"
+    changes = {
+        "scenario.yaml": dump_document(scenario),
+        "hidden/tests/test_shop.py": tests.encode(),
+    }
+    mined = replace(Task.from_tree(task.tree.changed(changes)), solution=task.solution)
+    assert Export(out, as_harbor=False).run([mined], world.services)
+    [(_, row)] = rows_in_file(out / "rows.jsonl")
+    assert row.fail_to_pass == [shop.TOTAL, shown]
+    assert len(row.pass_to_pass) == len(shop.LABELS)
 
 
 def test_an_exported_harbor_task_rewards_its_solution_and_shows_no_future(

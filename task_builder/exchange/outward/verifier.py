@@ -20,7 +20,7 @@ from whetstone.errors import InvalidRequestError
 from whetstone.tasks import Task
 from whetstone.tasks.runtime import RuntimeLock
 from whetstone.trees import Tree, encode_path
-from whetstone.v1.sandbox_pb2 import OUTCOME_EXITED, Job
+from whetstone.v1.sandbox_pb2 import OUTCOME_EXITED, Job, JobResult
 
 TEST_SECONDS = 1200
 _SCRIPTS = Path(__file__).with_name("inside")
@@ -82,11 +82,18 @@ def proven_verifier(task: Task, runtime: RuntimeLock, services: Services) -> Ver
         ),
     }
     verifier = Verifier(Tree.from_files(files), mended, kept)
-    if objection := _objection(verifier, task, runtime, solved, services):
+    if objection := _objection(_run(verifier, task, runtime, solved, services)):
         raise InvalidRequestError(f"its exported verifier fails the solution: {objection}")
-    if not _objection(verifier, task, runtime, task.repo, services):
+    at_start = _run(verifier, task, runtime, task.repo, services)
+    if not _objection(at_start):
         raise InvalidRequestError("its exported verifier passes the start")
-    return verifier
+    # `must_keep` may hold tests that fail at the start, as PASS_TO_PASS may not.
+    failing = set(_failed(at_start))
+    return Verifier(
+        verifier.files,
+        [*mended, *(test for test in kept if label_of(test) in failing)],
+        [test for test in kept if label_of(test) not in failing],
+    )
 
 
 def _lists(
@@ -116,9 +123,9 @@ def _go_name(test: str, module: str) -> str:
     return f"{posixpath.normpath(posixpath.join(module, folder))} {'/'.join(names)}"
 
 
-def _objection(
+def _run(
     verifier: Verifier, task: Task, runtime: RuntimeLock, files: Tree, services: Services
-) -> str:
+) -> JobResult:
     job = Job(
         argv=["bash", "-s"],
         stdin=f'{verifier.unpacking}bash "$verifier/verify.sh" < /dev/null\n'.encode(),
@@ -127,8 +134,16 @@ def _objection(
         wall_seconds=TEST_SECONDS,
         output_bytes=1 << 20,
     )
-    result, _ = services.run(job, files, dependencies=task.dependencies)
+    return services.run(job, files, dependencies=task.dependencies)[0]
+
+
+def _failed(result: JobResult) -> list[str]:
+    lines = result.stdout.decode(errors="replace").split("\n")
+    return [line.removeprefix("FAILED ") for line in lines if line.startswith("FAILED ")]
+
+
+def _objection(result: JobResult) -> str:
     if result.outcome == OUTCOME_EXITED and not result.exit_code:
         return ""
-    failed = [line for line in result.stdout.splitlines() if line.startswith(b"FAILED")]
-    return b" ".join([*failed[:1], result.stderr[-300:]]).decode(errors="replace") or "it stopped"
+    first = [f"FAILED {label}" for label in _failed(result)[:1]]
+    return " ".join([*first, result.stderr[-300:].decode(errors="replace")]) or "it stopped"
