@@ -61,10 +61,12 @@ class Environments:
             roots = [f"{runtime.workdir}/{p}".removesuffix("/.") for p in task.scenario.python_path]
             paths = [*roots, "/dependencies", variables.get("PYTHONPATH")]
             variables["PYTHONPATH"] = ":".join(filter(None, paths))
+        settings = (f"{_quoted(name)[1:-1]}={_quoted(value)}" for name, value in variables.items())
         dockerfile = [
             "FROM scratch",
             "ADD runtime.tar /",
-            *(f"ENV {_quoted(name)[1:-1]}={_quoted(value)}" for name, value in variables.items()),
+            # podman commits an image for each instruction, which is slow for a large runtime.
+            "ENV " + " \\\n    ".join(settings),
             "ADD dependencies.tar /dependencies/" if task.dependencies.entries else "",
             f"WORKDIR {_quoted(runtime.workdir)}",
             "ADD project.tar ./",
