@@ -102,6 +102,19 @@ def test_new_documentation_and_short_flags_are_stated():
     assert "```sh\nshop --hush\n\nshop --hush\n```" in text
 
 
+def test_of_a_documented_list_only_the_new_item_is_stated():
+    def cart(*items):
+        listed = "".join(f"\n    - {item}" for item in items)
+        return (
+            f'def total(**options):\n    """Options:\n{listed}\n    """\n    return {len(items)}\n'
+        )
+
+    test = "def test_rounding():\n    assert total() == 2\n"
+    after = {"cart.py": cart("tax: a rate", "round: to cents"), "test_cart.py": test}
+    text = brief_of("Round", {"cart.py": cart("tax: a rate")}, after).around("")
+    assert "- round: to cents" in text and "tax" not in text
+
+
 def test_a_message_is_stated_if_a_test_checks_only_the_word_before_a_value():
     after = {
         "shop/cart.py": 'def check(tag):\n    fail(f"that is not allowed here; saw `{tag}`")\n',

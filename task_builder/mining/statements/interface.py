@@ -130,9 +130,9 @@ def _parameters(signature: str) -> set[str]:
 
 
 def _new_paragraphs(documentation: str, earlier: str) -> str:
-    """A parameter's entry counts as a paragraph."""
+    """A parameter's entry, or an item of a list, counts as a paragraph."""
     known, text = flat(earlier), inspect.cleandoc(documentation)
-    paragraphs = re.split(r"\n(?=\n|:param |@param |    \w+ \(.*\): )", text)
+    paragraphs = re.split(r"\n(?=\n|:param |@param |[-*] |    \w+ \(.*\): )", text)
     return "\n".join(["", *(part for part in paragraphs if flat(part) not in known)])
 
 
