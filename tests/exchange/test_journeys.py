@@ -175,6 +175,12 @@ def test_harbor_tasks_are_kept_or_refused_with_the_reason(world, tmp_path):
     assert world.services.grade(task, task.repo.changed({"greeting.txt": b"bye"})).score.value == 0
 
 
+def test_a_harbor_task_that_only_lacks_its_image_is_not_told_to_build_one(world, tmp_path):
+    write_files(tmp_path, HARBOR_TASK | {"environment/Dockerfile": "FROM base:1"})
+    result = world.run_import(tmp_path, name="greet", uses_images=False)
+    assert "it needs the image base:1, which --no-images rules out" in result.printed
+
+
 def test_harbor_scripts_find_the_images_home_and_the_uploaded_files(world, tmp_path):
     tools = {"root/.local/bin/env": b"WORD=hello\n"}
     write_image(tmp_path / "image", tools, programs=(*PROGRAMS, "cp", "head", "tail"))

@@ -81,7 +81,10 @@ def import_harbor_task(folder: Path, slug: str, split: str, means: Means) -> Imp
     if objection := next(_objections(folder, config), None):
         raise RejectedError(objection)
     own_image, own_workdir = _plain_dockerfile(folder)
-    reference = means.image_of(folder.name, config.environment.docker_image or own_image)
+    own_image = config.environment.docker_image or own_image
+    reference = means.image_of(folder.name, own_image)
+    if not reference and own_image:
+        raise RejectedError(f"it needs the image {own_image}, which --no-images rules out")
     if not reference:
         raise RejectedError(
             "its Dockerfile has to be built first. Build it with podman or docker, save the image,"
