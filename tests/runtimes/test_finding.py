@@ -87,6 +87,18 @@ def node(**manifest):
             },
             "pytest pytest-cov",
         ),
+        (
+            {
+                "pyproject.toml": "[project]\ndependencies = ['six']\n"
+                "optional-dependencies = {full = ['ujson']}",
+                "requirements.txt": "\ufeffPyTest==8.4.1\r\n-e .[full]\r\nmkdocs\r\ntrio\r\n",
+            },
+            "pytest==8.4.1 six trio ujson",
+        ),
+        (
+            {"pyproject.toml": "[project]\ndependencies = ['six']", "requirements.txt": "gunicorn"},
+            "pytest six",
+        ),
     ],
 )
 def test_requirements_are_read_from_each_usual_place(files, requirements):

@@ -64,6 +64,7 @@ class Needs:
         }
         for_tests = list(filter(self._is_wanted, [*self._tox(), *self._named(_FOR_TESTS)]))
         for_tests = for_tests or list(filter(self._is_wanted, self._named(_FOR_DEVELOPERS)))
+        for_tests = for_tests or list(filter(self._is_wanted, self._unnamed_list()))
         needs = [*filter(self._is_wanted, required), *for_tests]
         needs += self._imported_extras({canonicalize_name(need.name) for need in needs})
         self.requirements = self._merged(needs)
@@ -145,6 +146,12 @@ class Needs:
             if named and pattern.fullmatch(next(filter(None, named.groups()))):
                 found += self._file(path)
         return found
+
+    def _unnamed_list(self) -> list[Requirement]:
+        """A plain requirements.txt that names pytest is for developers."""
+        text = self._files.read("requirements.txt") or b""
+        names_pytest = re.search(rb"(?im)^[^#\w\n]*pytest\b(?!-)", text)
+        return self._file("requirements.txt") if names_pytest else []
 
     def _tox(self) -> Iterator[Requirement]:
         settings = read_section(self._files, "tox.ini", "testenv") or read_section(
