@@ -59,6 +59,7 @@ ISSUE = "Totals ignore coupons\n\nA known coupon should lower the cart's total b
         ("Round totals. Thanks @someone for the report.", "Round totals."),
         (f"Round totals, as {AUTHOR} asked", "Round totals, as asked"),
         ("Round totals, broken in 0f71fe7a.", "Round totals, broken."),
+        ("Round totals, which stopped working with #12", "Round totals, which stopped working"),
         ("Round totals. See https://example.org/pull/1", "Round totals."),
         ("Round [totals](https://example.org) :issue:`12`", "Round totals"),
         ("Merge pull request #1 from a/b\r\n\r\nRound totals", "Round totals"),

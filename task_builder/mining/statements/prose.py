@@ -24,7 +24,8 @@ _DROPPED_LINE = re.compile(
     re.IGNORECASE,
 )
 _REFERENCE = re.compile(
-    r"(?:\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?|see|refs?|related to|in|for|from|by):? +)?"
+    r"(?:\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?|see|refs?|related to|in|for|from|by"
+    r"|with|since|after|per):? +)?"
     r"(?:\b(?:issue|pr|pull request|bug|commit)s?:? *)?\0(?:(?:,| and|, and)? *\0)*:?",
     re.IGNORECASE,
 )
