@@ -133,12 +133,30 @@ def test_a_poor_message_shows_some_tests_and_hides_the_rest():
     assert "== 9" not in statement.text
 
 
+FULL = (
+    "Accept coupons at checkout\n\nCustomers holding a valid voucher pay a tenth less, rounded"
+    " to cents. Any unknown voucher is refused, and the basket remembers which was offered."
+)
+
+
 def test_a_full_message_shows_no_test():
-    message = (
-        "Accept coupons at checkout\n\nCustomers holding a valid voucher pay a tenth less, rounded"
-        " to cents. Any unknown voucher is refused, and the basket remembers which was offered."
-    )
-    assert "def test" not in brief_of(message, CART, COUPONS).statement(MENDED).text
+    assert "def test" not in brief_of(FULL, CART, COUPONS).statement(MENDED).text
+
+
+@pytest.mark.parametrize(("old_result", "shown"), [("0", 1), ("0, 'EUR'", 0)])
+def test_a_test_that_replaces_a_private_function_is_shown_if_that_changes(old_result, shown):
+    cart = "def _rate():\n    return {}\ndef total():\n    return {}\n"
+    tests = """\
+        def test_rate(monkeypatch):
+            monkeypatch.setattr(cart, "_rate", lambda: (1, "USD"))
+        def test_total():
+            assert cart.total() == 2
+        """
+    after = {"cart.py": cart.format("0, 'EUR'", 2), "test_cart.py": tests}
+    mended = ("test_cart.py::test_rate", "test_cart.py::test_total")
+    statement = brief_of(FULL, {"cart.py": cart.format(old_result, 1)}, after).statement(mended)
+    assert statement.quoted_tests == mended[:shown]
+    assert statement.text.count('(1, "USD")') == shown
 
 
 def test_a_poor_message_with_nothing_to_show_is_rejected():

@@ -10,7 +10,12 @@ from task_builder.mining.commits.history import Change
 from task_builder.mining.commits.parts import Parts
 from task_builder.mining.reading.tests import changed_tests
 from task_builder.mining.rejection import RejectedError
-from task_builder.mining.statements.examples import Example, choose_examples, titles_of
+from task_builder.mining.statements.examples import (
+    Example,
+    choose_examples,
+    tied_examples,
+    titles_of,
+)
 from task_builder.mining.statements.interface import Interface, find_interface
 from task_builder.mining.statements.prose import Censor, describe, telling_words
 
@@ -62,7 +67,9 @@ class Brief:
         titles = list(dict.fromkeys(titles))[:_MOST_TITLES]
         documented = [found.documentation for found in self.interface.declarations]
         said = telling_words(" ".join([self.prose, *documented]))
-        examples = choose_examples(tests) if len(said) < _ENOUGH_ALONE else []
+        examples = tied_examples(tests, self.parts.code)
+        if not examples and len(said) < _ENOUGH_ALONE:
+            examples = choose_examples(tests)
         if not examples and len(said | telling_words(" ".join(titles))) < _ENOUGH_WITHOUT_EXAMPLES:
             raise RejectedError("its message says too little, and no test can be shown", self.prose)
         text = self.around(

@@ -6,11 +6,14 @@ import re
 import textwrap
 from dataclasses import dataclass
 
+from task_builder.mining.reading.code import WORD
+from task_builder.mining.reading.edits import Edit
 from task_builder.mining.reading.tests import ChangedTest
 
 _MOST_SHOWN = 3
 _SHOWN_LINES = 60
 _CONTEXT_LINES = 4
+_PRIVATE = re.compile(r"_\w+(?<!__)")
 _ASSERTION = re.compile(r"\s*(await |with )?(assert|self\.assert|pytest\.(raises|warns)|expect\()")
 
 
@@ -39,7 +42,32 @@ def choose_examples(tests: list[ChangedTest]) -> list[Example]:
         return [_first_half(tests[0])] if len(_assertions(tests[0])) > 1 else []
     short = [test for test in tests if len(_lines(test)) <= _SHOWN_LINES]
     short.sort(key=lambda test: (not test.is_new, len(_lines(test))))
-    chosen = short[: min(len(tests) // 2, _MOST_SHOWN)]
+    return _shown(short[: min(len(tests) // 2, _MOST_SHOWN)], tests)
+
+
+def tied_examples(tests: list[ChangedTest], code: list[Edit]) -> list[Example]:
+    """The tests that call or replace a private function which the change alters.
+
+    They rely on what it now takes and gives, and another right change might leave that as it was.
+    """
+    altered = {
+        found.name
+        for edit in code
+        for found in edit.old.definitions
+        if _PRIVATE.fullmatch(found.name) and found.full_name in edit.functions
+    }
+    tied = [test for test in tests if not altered.isdisjoint(_words(test))]
+    if tied and len(tied) == len(tests):
+        return choose_examples(tests)
+    return _shown(tied[:_MOST_SHOWN], tests)
+
+
+def _words(test: ChangedTest) -> list[str]:
+    code = test.edit.new
+    return WORD.findall(" ".join(code.bare_lines[n] for n in code.span(test.definition)))
+
+
+def _shown(chosen: list[ChangedTest], tests: list[ChangedTest]) -> list[Example]:
     # Tests of one title cannot be told apart, and then showing one would leave none to pay for.
     if {case for test in tests for case in test.ids} <= {c for test in chosen for c in test.ids}:
         return []
