@@ -174,3 +174,10 @@ def test_a_go_projects_modules_come_with_its_runtime(tmp_path, monkeypatch, sand
     files = Tree.from_files({path: text.encode() for path, text in project.items()})
     lock = build_runtime(find_recipe(files).recipe, files)
     assert Jail(sandbox_service, runtime=lock.digest).bash("go run .", files).err == "5\n"
+
+
+def test_a_go_project_from_before_modules_builds(sandbox_service):
+    files = Tree.from_files({"shop.go": b"package shop\nconst Five = 5\n"})
+    lock = build_runtime(find_recipe(files).recipe, files)
+    built = Jail(sandbox_service, runtime=lock.digest).bash("go build . && go list", files)
+    assert built.out == "shop\n"

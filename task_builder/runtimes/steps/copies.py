@@ -9,6 +9,7 @@ import stat
 from collections.abc import Iterator
 from pathlib import Path
 
+from runtimes import oci
 from runtimes.extraction import remove
 from task_builder.runtimes.finding.declared import read_declared
 from task_builder.runtimes.finding.modules import module_name
@@ -47,7 +48,9 @@ def steps(project: Tree, workdir: str = "") -> Iterator[Step]:
                 return unit
         if packages and (package := _package_name(_read(root, files, f"{path}/package.json"))):
             return packages.get(package)
-        if module and (manifest := _read(root, files, f"{path}/go.mod")):
+        # The go.mod that a project from before modules is given has no code beside it.
+        is_stand_in = f"/{path}" == oci.INSTALLED_FOLDER
+        if module and not is_stand_in and (manifest := _read(root, files, f"{path}/go.mod")):
             return "" if module_name(Tree.from_files({"go.mod": manifest})) == module else None
         return None
 

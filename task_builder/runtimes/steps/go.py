@@ -40,6 +40,7 @@ def steps(project: Tree) -> Iterator[Step]:
     wanted = go_version(project)
     files = {"go.mod": manifest, "go.sum": (project.read("go.sum") or b"").decode(errors="replace")}
     is_needed = "require" in manifest and not project.get("vendor/modules.txt")
+    stand_in = not manifest and own and f"module {own}\n\ngo 1.16\n"
 
     def fetch(workshop: Workshop, outcome: Outcome) -> None:
         have = workshop.done.versions["go"]
@@ -47,11 +48,11 @@ def steps(project: Tree) -> Iterator[Step]:
             raise InvalidRequestError(f"go.mod needs Go {wanted}, and the runtime has Go {have}")
         if is_needed:
             _download(workshop, files)
-        if own and not manifest:
-            workshop.write(f"{oci.INSTALLED_FOLDER}/go.mod", f"module {own}\n\ngo 1.16\n")
+        if stand_in:
+            workshop.write(f"{oci.INSTALLED_FOLDER}/go.mod", stand_in)
             outcome.installed = ["go.mod"]
 
-    yield Step("the Go modules", [wanted, is_needed and files, manifest == "" and own], fetch)
+    yield Step("the Go modules", [wanted, is_needed and files, stand_in], fetch)
     others = [name for name in imports if "." in name.partition("/")[0]]
     others = [name for name in others if not f"{name}/".startswith(f"{own}/")]
     if is_needed and others:
