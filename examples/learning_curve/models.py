@@ -12,6 +12,9 @@ from trl.chat_template_utils import qwen2_5_chat_template, supports_tool_calling
 from whetstone.adapters.trl import environment_factories
 
 ON_GPU = torch.cuda.is_available()
+DEVICE = "cuda" if ON_GPU else "cpu"
+# A CPU that has these instructions is twice as fast with them. Any other would be far slower.
+IN_BFLOAT16 = ON_GPU or torch.cpu.get_capabilities().get("avx512_bf16", False)
 
 
 def load(name: str) -> tuple[Any, Any]:
@@ -22,7 +25,7 @@ def load(name: str) -> tuple[Any, Any]:
         tokenizer.chat_template = qwen2_5_chat_template  # It uses the same turn markers.
     tokenizer.pad_token = tokenizer.pad_token or tokenizer.eos_token
     model = AutoModelForCausalLM.from_pretrained(name, dtype=torch.float32)
-    return model.to("cuda" if ON_GPU else "cpu"), tokenizer
+    return model.to(DEVICE), tokenizer
 
 
 def tools(address: str) -> list[dict[str, Any]]:

@@ -55,7 +55,7 @@ def _play(
     )
     inputs = tokenizer(prompts, padding=True, add_special_tokens=False, return_tensors="pt")
     sampling = {"do_sample": True, "temperature": settings.temperature, "top_k": 0, "top_p": 1.0}
-    with torch.autocast("cuda", torch.bfloat16, enabled=models.ON_GPU):
+    with torch.autocast(models.DEVICE, torch.bfloat16, enabled=models.IN_BFLOAT16):
         output = model.generate(
             **inputs.to(model.device),
             **sampling,

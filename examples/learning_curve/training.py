@@ -84,7 +84,7 @@ def _common(settings: Settings, folder: Path, batch: int) -> dict[str, Any]:
         "per_device_train_batch_size": settings.micro_batch,
         "gradient_accumulation_steps": batch // settings.micro_batch,
         "use_cpu": not models.ON_GPU,
-        "bf16": models.ON_GPU,
+        "bf16": models.IN_BFLOAT16,
         "gradient_checkpointing": models.ON_GPU,
         "logging_steps": 1,
         "save_steps": settings.save_steps,
