@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import grpc
 
 from env_service.playing.allowance import Allowance
+from env_service.playing.warm_pytest import WarmPytest
 from service_base.exchange import call_with_trees
 from service_base.sandbox_client import SandboxClient
 from service_base.shared_results import SharedResults
@@ -87,14 +88,15 @@ class Graders:
 class Backends:
     sandbox: SandboxClient
     graders: Graders
+    warm_pytest: WarmPytest
 
     @staticmethod
     def over(
         sandbox: grpc.aio.Channel, grader: grpc.aio.Channel, token: str, cache_seconds: float
     ) -> Backends:
-        return Backends(
-            SandboxClient(sandbox, token), Graders(GraderServiceStub(grader), token, cache_seconds)
-        )
+        jail = SandboxClient(sandbox, token)
+        graders = Graders(GraderServiceStub(grader), token, cache_seconds)
+        return Backends(jail, graders, WarmPytest(jail))
 
 
 @dataclass(frozen=True)
@@ -120,7 +122,8 @@ class TaskServices:
         )
 
     async def run_command(self, job: Job, files: Tree, tmp: Tree) -> tuple[JobResult, Tree, Tree]:
-        result, after, tmp_after = await self.backends.sandbox.run_with_tmp(
+        warm = await self.backends.warm_pytest.run(self.task, job, files, tmp)
+        result, after, tmp_after = warm or await self.backends.sandbox.run_with_tmp(
             job, files, tmp, origin=self.task.repo, dependencies=self.task.dependencies
         )
         if self.allowance and (refusal := await self.allowance.refusal(after, tmp_after)):

@@ -1,0 +1,53 @@
+"""Tells the agent's commands that are one run of pytest, which a warm interpreter can make."""
+
+from __future__ import annotations
+
+import json
+import re
+import shlex
+
+from language_support.python.programs import program_of
+from whetstone.grading import Program
+from whetstone.v1.sandbox_pb2 import OUTCOME_EXITED, JobResult
+
+# Only words that bash passes on as they stand: nothing to expand, and no second command.
+_WORD = r"""(?:[\w./:=,+@%-]|'[^'\n]*'|"[^"\n$`\\!]*")++"""
+_COMMAND = re.compile(
+    rf"\s*(?:cd +(?!-)(?P<folder>{_WORD}) *&& *)?"
+    rf"(?P<words>(?:pytest|python3? +-m +pytest)(?: +{_WORD})*?)"
+    r"(?P<merged> +2>&1)?"
+    rf"(?: *\| *(?P<filters>(?:head|tail|grep)(?: +{_WORD})*"
+    rf"(?: *\| *(?:head|tail|grep)(?: +{_WORD})*)*))?[ \n]*",
+    re.ASCII,
+)
+_LONGEST = 4000
+# Output that could show the frames under pytest, or the name by which it was started.
+_TELLTALES = (b"/program/", b"/runner/inside/", b"RecursionError", b"usage: ", b"INTERNALERROR")
+_FIRST_SIGNAL_CODE = 129
+
+
+def program() -> Program:
+    return program_of("shell", "entry")
+
+
+def arguments_to_run(command: str) -> list[str] | None:
+    """The program's arguments, unless the command needs a shell."""
+    if len(command) > _LONGEST or not (found := _COMMAND.fullmatch(command)):
+        return None
+    folder = "".join(shlex.split(found["folder"] or ""))
+    if found["folder"] and (not folder or folder.startswith("-")):
+        return None
+    request = [command, folder, shlex.split(found["words"]), bool(found["merged"])]
+    return ["run", json.dumps([*request, found["filters"] or ""])]
+
+
+def arguments_to_gather(tests: list[str]) -> list[str]:
+    return ["gather", *tests]
+
+
+def may_differ(result: JobResult) -> bool:
+    """Whether a new interpreter might have given another result than this one of the program's."""
+    died = result.outcome == OUTCOME_EXITED and result.exit_code >= _FIRST_SIGNAL_CODE
+    return died or any(
+        sign in text for sign in _TELLTALES for text in (result.stdout, result.stderr)
+    )
