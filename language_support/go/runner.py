@@ -54,33 +54,34 @@ class GoTest:
             options.append(f"-run=^({'|'.join(names)})$")
         command = (self.suite.tests.command or "go test -p=2").replace(" ./...", "")
         command = with_arguments(command, options, list(dict.fromkeys(packages)))
-        return Launch(f"export GOTOOLCHAIN=local\n({command}\n) > {REPORT} 2>&1")
+        # A project from before modules gets its go.mod from its runtime.
+        naming = "" if self.files.get("go.mod") else "head -n 1 go.mod 2> /dev/null\n"
+        return Launch(f"export GOTOOLCHAIN=local\n({naming}{command}\n) > {REPORT} 2>&1")
 
     def read(self, report: str, log: str) -> SuiteRun:
         verdicts, printed = _events_in(report)
         run = SuiteRun(stderr="".join(printed["", ""]))
+        manifest = self.files.read("go.mod") or report.partition("\n")[0].encode(errors="replace")
+        module = _MODULE.search(manifest)
+        root = module[1].decode(errors="replace") if module else f"_{self.suite.root}"
         tested = {package for package, test in verdicts if test}
         for (package, test), verdict in verdicts.items():
             said = "".join(printed[package, test])
+            folder = "." if package == root else package.removeprefix(f"{root}/")
             if test:
-                run.add(self._id(package, test), outcome_of(verdict or "failed", said))
+                run.add(self._id(folder, test), outcome_of(verdict or "failed", said))
             elif verdict == "failed" and package not in tested:
                 cause = said or "".join(printed["", ""])
-                run.unloaded[self._folder(package)] = outcome_of("failed", cause)
+                run.unloaded[folder] = outcome_of("failed", cause)
             if verdict == "failed" and re.search(r"^panic: ", said, re.MULTILINE):
                 # The package's later tests never ran.
-                run.unloaded[self._folder(package)] = outcome_of("failed", said)
+                run.unloaded[folder] = outcome_of("failed", said)
         run.ending = Ending() if any(not test for _, test in verdicts) else None
         return run
 
-    def _id(self, package: str, test: str) -> str:
-        names, folder = test.split("/"), self._folder(package)
+    def _id(self, folder: str, test: str) -> str:
+        names = test.split("/")
         return "::".join([self._homes.get((folder, names[0]), folder), *names])
-
-    def _folder(self, package: str) -> str:
-        module = _MODULE.search(self.files.read("go.mod") or b"")
-        root = module[1].decode(errors="replace") if module else f"_{self.suite.root}"
-        return "." if package == root else package.removeprefix(f"{root}/")
 
     @functools.cached_property
     def _homes(self) -> dict[tuple[str, str], str]:
