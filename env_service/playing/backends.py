@@ -11,6 +11,7 @@ import grpc
 
 from env_service.playing.allowance import Allowance
 from env_service.playing.warm_pytest import WarmPytest
+from service_base.carried_start import Versions
 from service_base.exchange import call_with_trees
 from service_base.sandbox_client import SandboxClient
 from service_base.shared_results import SharedResults
@@ -47,6 +48,7 @@ class Graders:
         self._token = token
         self._cache_seconds = cache_seconds
         self._bypass_cache = bypass_cache
+        self._versions = SharedResults[Versions](1)
         self._reports: SharedResults[GradeReport] = SharedResults(
             _REPORT_CACHE_BYTES,
             name="" if bypass_cache else "reports",
@@ -58,6 +60,11 @@ class Graders:
     def era(self) -> int:
         """Nothing from a grade may outlive one: graders may be upgraded at any time."""
         return int(time.monotonic() / self._cache_seconds)
+
+    async def versions(self, sandbox: SandboxClient) -> Versions:
+        return await self._versions.get(
+            (), lambda: Versions.asked_of(sandbox, self._stub, self._token), self.era
+        )
 
     def afresh(self) -> Graders:
         """Graders that take nothing from earlier grades, here or in the grader service."""

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from env_service.store.records import AddedTask
 from whetstone.errors import TaskNotFoundError
 from whetstone.tasks import Task
-from whetstone.tasks.packs import Label
+from whetstone.tasks.packs import Label, Pack
 from whetstone.tasks.sources import index_served
 from whetstone.v1.episode_pb2 import TaskInfo
 
@@ -75,6 +75,10 @@ class Catalog:
     def load(self, task_id: str) -> Task:
         """Reads a task on disk, without its solution. It blocks."""
         return replace(self._on_disk[task_id][1].load(task_id), solution=None)
+
+    def pack_of(self, task_id: str) -> Pack | None:
+        _, source = self._on_disk.get(task_id, (None, None))
+        return source if isinstance(source, Pack) else None
 
     def count(self, criteria: Criteria) -> int:
         return len(self._matching(criteria))

@@ -6,6 +6,7 @@ import asyncio
 
 from env_service.store.episodes import EpisodeStore
 from env_service.tasks.catalog import Catalog
+from service_base.carried_start import note_name
 from service_base.content import ContentCache
 from service_base.shared_results import SharedResults
 from whetstone.tasks import Task
@@ -37,6 +38,11 @@ class Library:
         return await self._tasks.get(
             task_id, lambda: asyncio.to_thread(self._catalog.load, task_id)
         )
+
+    async def start_note(self, task_id: str) -> str:
+        """What the task's pack carries of its start, if anything."""
+        pack = self._catalog.pack_of(task_id)
+        return await asyncio.to_thread(pack.note, note_name(task_id)) if pack else ""
 
     async def stored_task(self, digest: bytes) -> Task:
         """The version that an episode began with, whatever has become of its folder."""

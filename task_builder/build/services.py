@@ -12,6 +12,7 @@ import time
 from collections.abc import Callable, Coroutine, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager
+from functools import cached_property
 from typing import Any, TypeVar
 
 import grpc
@@ -19,6 +20,7 @@ import grpc
 from language_support.commands.runner import Suite
 from language_support.commands.running import run_project_tests
 from language_support.reports import SuiteRun
+from service_base.carried_start import Versions, notes_for
 from service_base.channels import open_channel
 from service_base.exchange import call_with_trees
 from service_base.sandbox_client import SandboxClient
@@ -102,6 +104,14 @@ class Services:
         )
         report: GradeReport = reply.result
         return report
+
+    def start_notes(self, task: Task, report: GradeReport | None = None) -> dict[str, str]:
+        """For the pack of an admitted task. `report` is a step's grade of its start."""
+        return notes_for(task, report or self.grade(task, task.repo, final=False), self._versions)
+
+    @cached_property
+    def _versions(self) -> Versions:
+        return self._call(lambda: Versions.asked_of(self._sandbox, self._grader, ""))
 
     def close(self) -> None:
         """Calls that are under way in other threads, and any later ones, fail at once."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
@@ -62,10 +63,12 @@ class Ledger:
         self.split = split
         self.pack.add(notes={_SETTINGS: json.dumps(self._settings | {"split": split})})
 
-    def record(self, outcome: Outcome, task: Task | None = None) -> None:
+    def record(
+        self, outcome: Outcome, task: Task | None = None, start: Mapping[str, str] | None = None
+    ) -> None:
         outcome = replace(outcome, detail=printable(outcome.detail[:_DETAIL_CHARS]))
         note = {_COMMIT + outcome.commit: json.dumps(asdict(outcome))}
-        self.pack.add([task] if task else [], note)
+        self.pack.add([task] if task else [], {**note, **(start or {})})
         self.outcomes[outcome.commit] = outcome
 
     def withdraw(self, outcome: Outcome, reason: str, detail: str) -> None:

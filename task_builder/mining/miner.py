@@ -20,6 +20,7 @@ from whetstone.errors import BrokenTaskError
 from whetstone.tasks import Task
 from whetstone.tasks.writing import task_documents
 from whetstone.trees import Tree
+from whetstone.v1.grader_pb2 import GradeReport
 
 _MAX_STEPS = 60
 _TEST_CPU_SECONDS = 200
@@ -33,6 +34,7 @@ class Find:
     draft: Draft
     proof: Proof
     statement: Statement
+    start: GradeReport | None = None
 
     def task(self, split: str = "train") -> Task:
         """Raises RejectedError."""
@@ -95,12 +97,12 @@ class Miner:
         check_runtime(draft, self._services)
         find = Find(draft, self._prover.prove(draft, mending), statement)
         try:
-            admit(find.task(), self._services)
+            start = admit(find.task(), self._services)
         except RejectedError:
             # One of the many tests that it need only keep passing may be unsteady.
             steadier = self._prover.repeated(draft, find.proof)
             if steadier == find.proof:
                 raise
             find = replace(find, proof=steadier)
-            admit(find.task(), self._services)
-        return find
+            start = admit(find.task(), self._services)
+        return replace(find, start=start)

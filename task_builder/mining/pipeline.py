@@ -109,7 +109,7 @@ class _Seam:
     def __init__(
         self, plan: Plan, repository: Repository, ledger: Ledger, services: Services
     ) -> None:
-        self._plan, self.ledger = plan, ledger
+        self._plan, self.ledger, self._services = plan, ledger, services
         self.selection = select(repository, plan.since, plan.until)
         authors = self.selection.authors
         self._miner = Miner(repository, services, authors, plan.suite_seconds, plan.write)
@@ -182,4 +182,4 @@ class _Seam:
             fingerprint=parts.fingerprint,
             marks=parts.marks,
         )
-        ledger.record(about, task)
+        ledger.record(about, task, self._services.start_notes(task, find.start))

@@ -96,6 +96,11 @@ class Pack:
         with self._using():
             return dict(self._db.execute("SELECT key, value FROM notes"))
 
+    def note(self, key: str) -> str:
+        """One of those, or nothing."""
+        with self._using():
+            return self._value("SELECT value FROM notes WHERE key = ?", key) or ""
+
     def add(self, tasks: Iterable[Task] = (), notes: Mapping[str, str] | None = None) -> None:
         """Stores all of these or none, in place of any with the same id or key."""
         with self._using(), self._db:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
@@ -47,8 +47,15 @@ class Ledger:
     def admitted(self, row: str) -> list[Outcome]:
         return [outcome for outcome in self.outcomes[row] if not outcome.rejection]
 
-    def record(self, row: str, outcome: Outcome, task: Task | None = None) -> None:
-        self._write(row, len(self.outcomes[row]), outcome, task)
+    def record(
+        self,
+        row: str,
+        outcome: Outcome,
+        task: Task | None = None,
+        start: Mapping[str, str] | None = None,
+    ) -> None:
+        note = _note(row, len(self.outcomes[row]), outcome)
+        self.pack.add([task] if task else [], {**note, **(start or {})})
         self.outcomes[row].append(outcome)
 
     def withdraw(self, task_id: str, reason: str, detail: str) -> None:
@@ -64,11 +71,7 @@ class Ledger:
             for number, outcome in enumerate(outcomes):
                 if outcome.task_id == task_id:
                     outcomes[number] = change(outcome)
-                    self._write(row, number, outcomes[number], None)
-
-    def _write(self, row: str, number: int, outcome: Outcome, task: Task | None) -> None:
-        note = asdict(replace(outcome, detail=outcome.detail[:_DETAIL_CHARS]))
-        self.pack.add([task] if task else [], {f"attempt/{row}/{number:07}": json.dumps(note)})
+                    self.pack.add(notes=_note(row, number, outcomes[number]))
 
     def _claim(self, note: str | None, settings: dict[str, object]) -> None:
         if note is None and not self.pack.labels():
@@ -80,6 +83,11 @@ class Ledger:
                 f"{self.pack.path} comes from another build: it differs in"
                 f" {', '.join(differing)}. Choose another --out, or remove it."
             )
+
+
+def _note(row: str, number: int, outcome: Outcome) -> dict[str, str]:
+    note = asdict(replace(outcome, detail=outcome.detail[:_DETAIL_CHARS]))
+    return {f"attempt/{row}/{number:07}": json.dumps(note)}
 
 
 def _settings(project: Project, seed: int) -> dict[str, object]:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future
 from functools import cached_property
 from itertools import islice
+from typing import NamedTuple
 
 from task_builder.build.filling.admission import admit
 from task_builder.build.filling.ledger import Ledger, Outcome
@@ -26,6 +27,12 @@ PATIENCE = 50
 _DUPLICATE = "it duplicates an earlier task"
 
 
+class _Result(NamedTuple):
+    outcome: Outcome
+    task: Task | None = None
+    start: dict[str, str] | None = None
+
+
 class Stream:
     def __init__(self, project: Project, ledger: Ledger, row: str, seed: int) -> None:
         self._project = project
@@ -38,19 +45,19 @@ class Stream:
 
     def fill(self, quota: int, workers: Executor, width: int, done: Callable[[], None]) -> bool:
         """Returns whether the quota was met. `done` is called for each task admitted."""
-        running: deque[Future[tuple[Outcome, Task | None]]] = deque()
+        running: deque[Future[_Result]] = deque()
         while self.admitted < quota and not self._is_hopeless():
             # Never more than could be needed, so that no work is thrown away.
             room = min(width, quota - self.admitted) - len(running)
             running.extend(workers.submit(self._try, a) for a in islice(self._attempts, room))
             if not running:
                 break
-            outcome, task = running.popleft().result()
-            if self._keys.intersection(outcome.keys):
-                outcome, task = Outcome(rejection=_DUPLICATE), None
-            self._ledger.record(self._row, outcome, task)
-            if task:
-                self._keys.update(outcome.keys)
+            result = running.popleft().result()
+            if self._keys.intersection(result.outcome.keys):
+                result = _Result(Outcome(rejection=_DUPLICATE))
+            self._ledger.record(self._row, *result)
+            if result.task:
+                self._keys.update(result.outcome.keys)
                 self.admitted += 1
                 done()
         return self.admitted >= quota
@@ -63,7 +70,7 @@ class Stream:
         generator = generator_for(self._row)(self._project, self._seed)
         return islice(generator.attempts(), len(self._outcomes), None)
 
-    def _try(self, attempt: Attempt) -> tuple[Outcome, Task | None]:
+    def _try(self, attempt: Attempt) -> _Result:
         keys: list[str] = []
         try:
             candidate = attempt()
@@ -73,12 +80,16 @@ class Stream:
                 raise RejectedError(_DUPLICATE)
             admit(task, self._project)
             scores = face_the_panel(task, self._project.services)
+            start = self._project.services.start_notes(task)
         except RejectedError as error:
-            return Outcome(keys=keys, rejection=error.reason, detail=error.detail), None
+            return _Result(Outcome(keys=keys, rejection=error.reason, detail=error.detail))
         except InfrastructureError:
             raise
         except Exception as error:
             # Code that a generator did not foresee must not end a long build.
             _log.debug("an attempt failed", exc_info=True)
-            return Outcome(rejection="the generator fails on this code", detail=repr(error)), None
-        return Outcome(task.id, keys, verified=has_reference(task), solvers=scores), task
+            return _Result(
+                Outcome(rejection="the generator fails on this code", detail=repr(error))
+            )
+        outcome = Outcome(task.id, keys, verified=has_reference(task), solvers=scores)
+        return _Result(outcome, task, start)
