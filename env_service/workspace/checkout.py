@@ -54,6 +54,11 @@ cp -p .git/index /tmp 2>/dev/null && : > /tmp/index.lock && export GIT_INDEX_FIL
 git diff --no-ext-diff --no-textconv --no-color --stat=100,70,20 HEAD -- "$@" >&2
 exit 0
 """
+# All that is needed after most edits: one process, where the script above takes four.
+_STATUS_OF_EDITS = (
+    *("git", "--literal-pathspecs", "diff-index", "-z", "--numstat", "--stat=100,70,20"),
+    *("HEAD", "--"),
+)
 _STATUS_BYTES = 1 << 18
 _STATUS_BYTES_PER_SECOND = 20 * limits.MIB
 _STATUS_PATHS = 100
@@ -102,15 +107,17 @@ async def git_status(services: Services, task: Task, files: Tree) -> GitStatus:
             wall_seconds=5 + task.repo.size // _STATUS_BYTES_PER_SECOND,
             output_bytes=_STATUS_BYTES,
         )
-        shown, origin = files, task.repo
+        shown, origin, parse = files, task.repo, _parsed
         if paths is not None and files.subtree(GIT) is repository:
             if not paths:
                 return GitStatus(), True
             shown, origin = _excerpt(files, paths), Tree.from_files({GIT: repository})
+            if all(_is_edited(task.repo, files, path) for path in paths):
+                job.argv[:], parse = [*_STATUS_OF_EDITS, *paths], _parsed_edits
         elif paths is not None:
             job.env["FIRST"] = decoded(repository.read("refs/heads/main") or b"").strip()
         result, _ = await services.run(job, shown, origin=origin)
-        status = _parsed(result) if succeeded(result) else GitStatus()
+        status = parse(result) if succeeded(result) else GitStatus()
         return status, not was_cut_short(result)
 
     return (await _statuses.get(files.digest, read))[0]
@@ -128,12 +135,26 @@ def _few_changes(start: Tree, files: Tree) -> list[str] | None:
     return paths if plain and len(paths) < _STATUS_PATHS else None
 
 
+def _is_edited(start: Tree, files: Tree, path: str) -> bool:
+    old, new = start.get(path), files.get(path)
+    return bool(old and new and old.is_file and new.is_file)
+
+
 def _excerpt(files: Tree, paths: Sequence[str]) -> Tree:
     """All that git reads to give these paths' status."""
     rules = {str(folder / ".gitignore") for path in paths for folder in PurePosixPath(path).parents}
     found = {path: files.get(path) for path in (*paths, *rules)}
     kept = {path: entry for path, entry in found.items() if entry and isinstance(entry.node, Blob)}
     return Tree.from_files({**kept, GIT: files.entries[GIT]})
+
+
+def _parsed_edits(result: JobResult) -> GitStatus:
+    *rows, stat = result.stdout.split(b"\0")
+    return GitStatus(
+        has_changes=bool(rows),
+        unstaged_files=[shown_path(decode_path(row.split(b"\t", 2)[2])) for row in rows],
+        diff_stat=clipped(decoded(stat), _STAT_CHARS),
+    )
 
 
 def _parsed(result: JobResult) -> GitStatus:

@@ -68,6 +68,22 @@ def test_the_status_is_the_same_whether_or_not_git_was_touched(episode):
     assert episode.run_shell("git tag mark").observation.git == untouched
 
 
+@pytest.mark.parametrize(
+    "edit",
+    [
+        "echo more >> m.py",
+        "echo more | tee -a crlf.py ignored.txt notes/old.txt notes/deep/er/still/here.txt",
+        "chmod +x m.py",
+        "chmod 600 m.py",
+        r"printf 'a\0b' > m.py; : > Makefile",
+        "seq 5000 > notes/old.txt; echo 'new*' >> .gitignore",
+    ],
+)
+def test_the_short_way_to_the_status_of_edits_agrees_with_git_status(episode, edit):
+    untouched = episode.run_shell(edit).observation.git
+    assert episode.run_shell("git tag mark").observation.git == untouched
+
+
 def test_equal_commits_get_equal_ids(episode):
     commit = "git commit --allow-empty -m Again"
     assert output(episode.fork(), commit) == output(episode, f"sleep 1; {commit}")
