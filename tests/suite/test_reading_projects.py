@@ -99,3 +99,12 @@ def test_the_agent_is_told_a_unittest_command_that_finds_the_tests(paths, option
     files = Tree.from_files(dict.fromkeys(paths, b""))
     runner = runner_of(Suite(tests=Tests(runner="unittest")), files)
     assert runner.usual_command == f"python -m unittest{options}"
+
+
+def test_a_go_project_from_before_modules_takes_its_name_from_its_runtime():
+    files = Tree.from_files({"flag_test.go": b"func TestSet(t *testing.T) {}\n"})
+    runner = runner_of(Suite("go"), files)
+    event = '{"Action": "pass", "Package": "example.com/team/flag", "Test": "TestSet"}'
+    assert "go.mod" in runner.launch(["flag_test.go"]).command
+    run = runner.read(f"module example.com/team/flag\n{event}\n", "")
+    assert list(run.tests) == ["flag_test.go::TestSet"]
