@@ -10,9 +10,11 @@ from collections import Counter
 from collections.abc import Generator, Iterable
 from importlib.util import find_spec
 from pathlib import Path
+from types import ModuleType
 
 import pytest
 from _pytest.config import ConftestImportFailure, get_config
+from _pytest.fixtures import getfixturemarker
 
 from .workspace import ROOT, repeatable
 
@@ -40,7 +42,21 @@ def blank_config() -> pytest.Config:
     """A configuration with pytest's own plugins registered, and no arguments read."""
     for name in _LAZY_IMPORTS:
         importlib.import_module(name)
-    return get_config()
+    config = get_config()
+    for plugin in config.pluginmanager.get_plugins():
+        if isinstance(plugin, ModuleType):
+            _list_less(plugin)
+    return config
+
+
+def _list_less(plugin: ModuleType) -> None:
+    """Every run looks for hooks and fixtures in all that `dir` names."""
+    names = [
+        name
+        for name, value in vars(plugin).items()
+        if name.startswith("pytest_") or getfixturemarker(value)
+    ]
+    vars(plugin)["__dir__"] = names.copy
 
 
 def run_pytest(
@@ -104,6 +120,14 @@ class _Quiet:
             manager.unregister(reporter)
             manager.register(_WithoutHooks(reporter), "terminalreporter")
         return (yield)
+
+    def pytest_itemcollected(self, item: pytest.Item) -> None:
+        # Even with `--tb=no`, pytest would sift each failure's traceback.
+        vars(item)["_traceback_filter"] = _whole_traceback
+
+
+def _whole_traceback(error: pytest.ExceptionInfo[BaseException]) -> object:
+    return error.traceback
 
 
 class _WithoutHooks:

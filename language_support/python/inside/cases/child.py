@@ -31,6 +31,7 @@ def run_forked(work: Callable[[], bytes], seconds: float, max_bytes: int) -> End
     """`work` returns one line. `seconds` counts computing and sleeping, not waiting for a CPU."""
     answers, answer_end = os.pipe()
     prints, print_end = os.pipe()
+    signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGCHLD])
     pid = os.fork()
     if not pid:
         _be_child(work, answer_end, print_end)
@@ -50,9 +51,11 @@ def run_forked(work: Callable[[], bytes], seconds: float, max_bytes: int) -> End
             answered |= pipe == answers and (not chunk or b"\n" in chunk)
             if not chunk:
                 poller.unregister(pipe)
-    for kill in (os.killpg, os.kill):
-        with contextlib.suppress(ProcessLookupError):
-            kill(pid, signal.SIGKILL)
+    # The jail's warden looks at every process for each SIGKILL, so one is sent only if needed.
+    if not (answered and _has_ended_alone(pid)):
+        for kill in (os.killpg, os.kill):
+            with contextlib.suppress(ProcessLookupError):
+                kill(pid, signal.SIGKILL)
     _, status, usage = os.wait4(pid, 0)
     os.close(answers)
     os.close(prints)
@@ -65,8 +68,19 @@ def run_forked(work: Callable[[], bytes], seconds: float, max_bytes: int) -> End
     )
 
 
+def _has_ended_alone(pid: int) -> bool:
+    """Whether it ends within a tick, and was the last process or thread to be started."""
+    for _ in range(2):  # The first signal may be from an earlier call.
+        signal.sigtimedwait([signal.SIGCHLD], _TICK)
+        if os.waitid(os.P_PID, pid, os.WEXITED | os.WNOHANG | os.WNOWAIT):
+            with open("/proc/loadavg", "rb", buffering=0) as figures:
+                return int(figures.read().split()[-1]) == pid
+    return False
+
+
 def _be_child(work: Callable[[], bytes], answer_end: int, print_end: int) -> NoReturn:
     try:
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGCHLD])
         os.setpgid(0, 0)
         os.close(REPORT)
         os.dup2(print_end, 1)
