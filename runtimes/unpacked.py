@@ -13,7 +13,7 @@ import os
 import re
 import stat
 import weakref
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -52,8 +52,13 @@ class UnpackedRuntimes:
         cache_folder: Path,
         budget_bytes: int,
         owner: tuple[int, int],
+        let_go: Callable[[], bool] = lambda: False,
     ) -> None:
-        """Touches no disk. `registry` may be empty."""
+        """Touches no disk. `registry` may be empty.
+
+        `let_go` is to drop a runtime that is held only to be ready, and say if there was one.
+        """
+        self._let_go = let_go
         self._sources: list[oci.Source] = [Store(folder)]
         if registry:
             from runtimes.registry import Repository
@@ -138,17 +143,23 @@ class UnpackedRuntimes:
         remove(draft)
         others = sorted(self._cache.glob("[0-9a-f]*"), key=lambda entry: -entry.stat().st_mtime_ns)
         room = self._budget - sum(map(_recorded_bytes, others))
+        held: list[Path] = []
 
         def make_room(needed: int) -> None:
-            nonlocal room
+            nonlocal room, others, held
             while needed > room:
+                if not others and needed <= self._budget and self._let_go():
+                    others, held = held[::-1], []
                 if not others or needed > self._budget:
                     raise ImageError(
                         f"with the runtimes in use it needs over {self._budget // MIB} MiB."
                         " Raise WHETSTONE_RUNTIME_CACHE_MB"
                     )
                 size = _recorded_bytes(oldest := others.pop())
-                room += size if self._evict(oldest) else 0
+                if self._evict(oldest):
+                    room += size
+                else:
+                    held.append(oldest)
 
         draft.mkdir(0o755)
         try:

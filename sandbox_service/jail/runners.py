@@ -104,6 +104,16 @@ class Runners:
         with closing(warm.runner):
             yield warm.runner
 
+    def release_a_runtime(self) -> bool:
+        """Ends the idle runners of the runtime that has waited longest, if there is one."""
+        with self._lock:
+            oldest = next(filter(None, (warm.equipment.runtime for warm in self._idle)), None)
+            ending = [warm for warm in self._idle if oldest and warm.equipment.runtime is oldest]
+            self._idle = [warm for warm in self._idle if warm not in ending]
+        for warm in ending:
+            warm.runner.close()
+        return bool(ending)
+
     def close(self) -> None:
         while self._idle:
             self._idle.pop().runner.close()

@@ -76,6 +76,7 @@ class Sandbox:
             settings.runtime_cache,
             settings.runtime_cache_mb * limits.MIB,
             (stage.uid, stage.gid),
+            self._runners.release_a_runtime,
         )
         self._views: WeakValueDictionary[str, RuntimeView] = WeakValueDictionary()
         self._views_lock = threading.Lock()

@@ -5,6 +5,7 @@ import pytest
 from tests.sandbox.image import PYTHON, write_python_image
 from tests.support.images import PROGRAMS, link, write_image
 from tests.support.jail import Jail
+from tests.support.services import Service
 from whetstone.errors import InfrastructureError, InvalidRequestError
 from whetstone.trees import Tree
 from whetstone.v1.sandbox_pb2 import Job, Program
@@ -95,3 +96,10 @@ def test_a_runtime_that_wants_its_workspace_in_the_jails_own_places_is_refused(
 ):
     with pytest.raises(InvalidRequestError, match="cannot have its workspace"):
         Jail(small_sandbox, runtime=write_image(store, workdir=workdir)).bash("true")
+
+
+def test_an_idle_runner_gives_up_its_runtime_when_the_cache_is_full(store, tmp_path):
+    images = [write_image(store, {"large": bytes([n]) * (30 << 20)}) for n in range(3)]
+    with Service("sandbox", runtimes=store, runtime_cache=tmp_path, runtime_cache_mb=64) as sandbox:
+        for image in (*images, images[0]):
+            assert Jail(sandbox, runtime=image).bash("echo ran").out == "ran\n"
