@@ -8,7 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import catalog, large_projects, latency, load
+from benchmarks import built_tasks, catalog, episodes, large_projects, latency, load
 from benchmarks.measuring import HEADING
 from benchmarks.processes import stack
 from benchmarks.workloads import make_library_tasks
@@ -20,10 +20,14 @@ _ONE_CLIENT = (
     latency.library_edits,
     latency.views,
     latency.jobs,
+    latency.agents_pytest,
     latency.larger_repository,
 )
 _OWN_SERVICES = (
+    episodes.whole_episodes,
+    built_tasks.built_tasks,
     load.open_episodes,
+    load.many_views,
     load.many_clients,
     load.more_graders,
     catalog.large_catalog,

@@ -6,11 +6,14 @@ import os
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from benchmarks.measuring import seconds
 from whetstone.folders import write_folder
 from whetstone.tasks import Task
+from whetstone.trees import Tree
 
 
 def cold_reset(task: Task) -> float:
@@ -42,14 +45,31 @@ class ColdEdits:
         return taken
 
 
-def _run_tools(task: Task, folder: str) -> None:
-    scenario, tools = task.scenario, Path(sys.executable).parent
-    tests = [*scenario.pytest_args, *scenario.test_paths]
+@contextmanager
+def bare_pytest(task: Task, files: Tree, tests: Sequence[str]) -> Iterator[Callable[[], float]]:
+    """A function that times one run. Later runs have the bytecode that the first one wrote."""
+    command = [sys.executable, "-m", "pytest", "-q", *task.scenario.pytest_args, *tests]
+    with tempfile.TemporaryDirectory() as folder:
+        write_folder(files, Path(folder))
+        yield lambda: seconds(
+            lambda: subprocess.run(
+                command, cwd=folder, env=_environment(task), check=True, capture_output=True
+            )
+        )
+
+
+def _environment(task: Task) -> dict[str, str]:
     # The plug-ins of this project's own tests are not the baseline's to load.
-    env = os.environ | {
-        "PYTHONPATH": os.pathsep.join(scenario.python_path),
+    return os.environ | {
+        "PYTHONPATH": os.pathsep.join(task.scenario.python_path),
         "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
+        "PYTHONDONTWRITEBYTECODE": "",
     }
+
+
+def _run_tools(task: Task, folder: str) -> None:
+    scenario, tools, env = task.scenario, Path(sys.executable).parent, _environment(task)
+    tests = [*scenario.pytest_args, *scenario.test_paths]
     for tool, *arguments in (
         ["ruff", "check", "--exit-zero", "--output-format=json", *scenario.source_paths],
         ["radon", "cc", "--json", *scenario.source_paths],

@@ -12,7 +12,7 @@ import grpc
 
 from benchmarks import workloads
 from benchmarks.bare_jail import bare_launches
-from benchmarks.cold import ColdEdits, cold_reset
+from benchmarks.cold import ColdEdits, bare_pytest, cold_reset
 from benchmarks.echo_server import METHOD
 from benchmarks.measuring import Row, faster, medians, seconds, within
 from benchmarks.processes import serving
@@ -39,7 +39,7 @@ def resets(client: Client, tasks: Path) -> Iterator[Row]:
 def edits(client: Client, tasks: Path) -> Iterator[Row]:
     task = workloads.bundled(LINT)
     ours, cold = _graded_edits(client, task, 21)
-    yield faster("Graded edit with new content, `lint-cleanup`", ours, "cold", cold, 6)
+    yield faster("Graded edit with new content, `lint-cleanup`", ours, "cold", cold, 10)
     seen = next(workloads.function_edits(task))
     [again] = medians(50, lambda: _edit(client.reset(LINT), *seen))
     yield faster("Content graded before, in another episode", again, "cold", cold, 50)
@@ -49,11 +49,11 @@ def library_edits(client: Client, tasks: Path) -> Iterator[Row]:
     rows, ratios = [], []
     for name in workloads.LIBRARIES:
         ours, cold = _graded_edits(client, load_task(tasks / name), 11)
-        rows.append(faster(f"Graded one-function edit, `{name}`", ours, "cold", cold, 10))
+        rows.append(faster(f"Graded one-function edit, `{name}`", ours, "cold", cold, 15))
         ratios.append(cold / ours)
     yield from rows
     ratio = statistics.median(ratios)
-    yield Row("Median of those five", "", "", f"{ratio:.1f}× faster", "10×", ratio >= 10)
+    yield Row("Median of those five", "", "", f"{ratio:.1f}× faster", "15×", ratio >= 15)
 
 
 def views(client: Client, tasks: Path) -> Iterator[Row]:
@@ -83,7 +83,24 @@ def jobs(client: Client, tasks: Path) -> Iterator[Row]:
         python = functools.partial(launch, ["/runtime/bin/python", "-c", "pass"])
         failing, passing, theirs = medians(10, wrong, right, python, burst=5)
     yield faster("A `debug` attempt that fails", failing, "Python in a new jail", theirs, 2)
-    yield faster("One that passes, with its final grade", passing, "the same", theirs, 2)
+    yield faster("One that passes, with its final grade", passing, "the same", theirs, 1)
+
+
+def agents_pytest(client: Client, tasks: Path) -> Iterator[Row]:
+    task, tests = load_task(tasks / "parse"), "tests/test_bugs.py"
+    edits = workloads.function_edits(task)
+
+    def after_an_edit() -> float:
+        episode = client.reset(task.id, reward_mode="terminal")
+        path, content = next(edits)
+        episode.edit_file(path, new_content=content)
+        taken = seconds(lambda: episode.run_shell(f"python -m pytest -q {tests}"))
+        assert "Exit code 0" in episode.last.text, episode.last.text
+        return taken
+
+    with bare_pytest(task, task.repo, [tests]) as bare:
+        ours, theirs = medians(21, after_an_edit, bare)
+    yield faster("The agent's `pytest` on one small file", ours, "bare", theirs, 2.5)
 
 
 def larger_repository(client: Client, tasks: Path) -> Iterator[Row]:

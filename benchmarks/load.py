@@ -3,23 +3,27 @@
 from __future__ import annotations
 
 import asyncio
+import functools
 import os
 import statistics
 import time
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import AsyncExitStack
 from pathlib import Path
 
+import grpc
 import uvloop
 
 from benchmarks import workloads
+from benchmarks.echo_server import METHOD
 from benchmarks.measuring import Row, shown
-from benchmarks.processes import stack
+from benchmarks.processes import serving, stack
 from task_builder.policies import actions_to_reach, reference_actions
 from whetstone import ActionLike, AsyncClient, Client
 from whetstone.tasks import PROGRAM, Task, load_task
 
 CLIENTS = 512
+_VIEWERS, _CALLS_IN_A_ROUND = 64, 30
 _MIX = ("lint-cleanup", "medium_001", "hard", "bug_detection")
 
 
@@ -40,6 +44,13 @@ def open_episodes(tasks: Path) -> Iterator[Row]:
 def many_clients(tasks: Path) -> Iterator[Row]:
     with stack(tasks) as running:
         yield uvloop.run(_crowd(running.address))
+
+
+def many_views(tasks: Path) -> Iterator[Row]:
+    with stack(tasks) as running, serving("benchmarks.echo_server") as echo:
+        ours, theirs = uvloop.run(_view_and_echo_rates(running.address, echo.address))
+    work, rates = f"Views, {_VIEWERS} clients", (f"{ours:,.0f}/s", f"gRPC echo: {theirs:,.0f}/s")
+    yield Row(work, *rates, f"{ours / theirs:.2f}× the rate", "0.5×", 2 * ours >= theirs)
 
 
 def more_graders(tasks: Path) -> Iterator[Row]:
@@ -116,6 +127,31 @@ async def _crowd(address: str) -> Row:
         "none",
         not failed and not changed,
     )
+
+
+async def _view_and_echo_rates(address: str, echo_address: str) -> tuple[float, float]:
+    async with AsyncExitStack() as connections:
+        views: list[Callable[[], Awaitable[object]]] = []
+        echoes: list[Callable[[], Awaitable[object]]] = []
+        for _ in range(_VIEWERS):
+            client = await connections.enter_async_context(AsyncClient(address))
+            episode = await client.reset("lint-cleanup", max_steps=1000)
+            views.append(functools.partial(episode.view_file, "utils.py"))
+            link = await connections.enter_async_context(grpc.aio.insecure_channel(echo_address))
+            echoes.append(functools.partial(link.unary_unary(METHOD), b"hello"))
+        rounds = [(await _rate(views), await _rate(echoes)) for _ in range(5)]
+    ours, theirs = map(statistics.median, zip(*rounds, strict=True))
+    return ours, theirs
+
+
+async def _rate(callers: Sequence[Callable[[], Awaitable[object]]]) -> float:
+    async def repeat(call: Callable[[], Awaitable[object]]) -> None:
+        for _ in range(_CALLS_IN_A_ROUND):
+            await call()
+
+    began = time.perf_counter()
+    await asyncio.gather(*map(repeat, callers))
+    return len(callers) * _CALLS_IN_A_ROUND / (time.perf_counter() - began)
 
 
 async def _submit_many(address: str, task: Task, count: int) -> float:

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import os
 import statistics
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,18 @@ def seconds(work: Callable[[], object]) -> float:
     began = time.perf_counter()
     work()
     return time.perf_counter() - began
+
+
+def cpu_seconds(work: Callable[[], object]) -> float:
+    """Of the whole machine, since daemons and the kernel's own threads do a part of the work."""
+    began = _busy_seconds()
+    work()
+    return _busy_seconds() - began
+
+
+def _busy_seconds() -> float:
+    user, nice, system, _, _, interrupts, soft = Path("/proc/stat").read_text().split()[1:8]
+    return sum(map(int, (user, nice, system, interrupts, soft))) / os.sysconf("SC_CLK_TCK")
 
 
 def medians(rounds: int, *samples: Callable[[], float], burst: int = 1) -> list[float]:

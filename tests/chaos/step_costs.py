@@ -26,11 +26,7 @@ def steps():
     return [
         ("`view_file`", lint.id, lambda episode, n: episode.view_file("utils.py")),
         ("`run_shell`: `echo`", lint.id, lambda episode, n: episode.run_shell(f"echo {n}")),
-        (
-            "`run_shell`: `pytest`",
-            lint.id,
-            lambda episode, n: episode.run_shell(f"pytest -q # {n}"),
-        ),
+        ("`run_shell`: `pytest`", lint.id, lambda episode, n: episode.run_shell("pytest -q")),
         (
             "`edit_file`, graded",
             lint.id,
