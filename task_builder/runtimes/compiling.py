@@ -6,6 +6,7 @@ import os
 import shutil
 import stat
 import tempfile
+from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -30,6 +31,8 @@ _COMPILER = "/compiler"
 _GCC = "12"
 _USUAL_NEEDS = ("setuptools", "wheel")
 _USUAL_BACKEND = "setuptools.build_meta:__legacy__"
+# setuptools has had that backend since February 2019.
+_EARLIEST_TOOLS = date(2019, 3, 1)
 
 
 def build_wheel(installer: Installer, source: Tree, title: str, version: str) -> Path:
@@ -56,7 +59,7 @@ def build_wheel(installer: Installer, source: Tree, title: str, version: str) ->
         write_folder(source, folder / "source")
         shutil.copyfile(driver.__file__, folder / "wheel.py")
         (folder / "out").mkdir()
-        installer.install(installer.resolve(needs), folder / "tools")
+        installer.install(installer.resolve(needs, earliest=_EARLIEST_TOOLS), folder / "tools")
         argv = [conda.PYTHON, "-S", f"{BUILD}/wheel.py", action, *map(str, backend)]
         options = {"cwd": f"{BUILD}/source", "shown": shown}
         workshop.jailed(f"building {title}", argv, env, {BUILD: folder}, **options)

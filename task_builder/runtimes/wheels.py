@@ -50,14 +50,19 @@ class Installer:
         Path(packages, "inert.pth").write_text(_ONLY_ANSWERS)
 
     def resolve(
-        self, requirements: Sequence[str], without: str = "", *, dated: bool = True
+        self,
+        requirements: Sequence[str],
+        without: str = "",
+        *,
+        dated: bool = True,
+        earliest: date = date.min,
     ) -> dict[str, str]:
         """Versions by name. The package `without` is left out, whoever needs it."""
         # Building a wheel resolves too, in the middle of this, so the file is named by its content.
         (excluded := self._inert / f"without-{without}").write_text(without)
         options = ["--no-header", "--no-annotate", f"--excludes={excluded}"]
         if self._as_of and dated:
-            options += [f"--exclude-newer={self._as_of}T23:59:59Z"]
+            options += [f"--exclude-newer={max(self._as_of, earliest)}T23:59:59Z"]
             options += [f"--exclude-newer-package={_UPLOADED_LATE}"]
         pins = self._uv(["compile", "-", *options], list(map(checked_requirement, requirements)))
         return dict(re.findall(r"^([\w.-]+)==(\S+)", pins, re.MULTILINE))

@@ -33,6 +33,7 @@ from tests.support.commands import WHETSTONE, write_files
 from tests.support.images import write_image
 from tests.support.jail import Jail
 from whetstone.tasks import load_task
+from whetstone.tasks.runtime import Recipe
 from whetstone.trees import Tree
 
 ASYNCIO = {
@@ -181,3 +182,9 @@ def test_a_go_project_from_before_modules_builds(sandbox_service):
     lock = build_runtime(find_recipe(files).recipe, files)
     built = Jail(sandbox_service, runtime=lock.digest).bash("go build . && go list", files)
     assert built.out == "shop\n"
+
+
+def test_a_dependency_without_a_wheel_is_built_for_a_date_before_build_backends(sandbox_service):
+    recipe = Recipe(python="3.7", requirements=["pytest==3.4.2"], as_of="2018-03-31")
+    lock = build_runtime(recipe, Tree.of({}))
+    assert Jail(sandbox_service, runtime=lock.digest).bash("python -c 'import pluggy'").code == 0

@@ -96,6 +96,13 @@ def node(**manifest):
             "pytest==8.4.1 six trio ujson",
         ),
         (
+            {
+                "pyproject.toml": "[project]\noptional-dependencies = {full = ['ujson']}",
+                "dev-requirements.txt": "-e '.[full]'\npytest\n",
+            },
+            "pytest ujson",
+        ),
+        (
             {"pyproject.toml": "[project]\ndependencies = ['six']", "requirements.txt": "gunicorn"},
             "pytest six",
         ),

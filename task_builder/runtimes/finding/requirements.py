@@ -197,7 +197,7 @@ class Needs:
     def _entry(self, source: str, entry: str, folder: str) -> list[Requirement]:
         if included := re.fullmatch(r"(?:-r|--requirement)[ =]*(\S+)", entry):
             return self._file(posixpath.normpath(posixpath.join(folder, included[1])))
-        local = re.fullmatch(r"(?:-e +)?(?:file:)?([\w./-]+)(?:\[(.*)\])?", entry)
+        local = re.fullmatch(r"""(?:-e +)?['"]?(?:file:)?([\w./-]+)(?:\[(.*)\])?['"]?""", entry)
         if local and (local[1] in (".", "..") or ("/" in local[1] and "//" not in local[1])):
             extras = (local[2] or "").split(",") if not local[1].strip("./") else []
             return [
