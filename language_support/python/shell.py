@@ -6,6 +6,7 @@ import json
 import re
 import shlex
 
+from language_support.python.inside.shell.piping import DOUBTFUL_STATUS, TELLTALES
 from language_support.python.programs import program_of
 from whetstone.grading import Program
 from whetstone.v1.sandbox_pb2 import OUTCOME_EXITED, JobResult
@@ -13,7 +14,7 @@ from whetstone.v1.sandbox_pb2 import OUTCOME_EXITED, JobResult
 # Only words that bash passes on as they stand: nothing to expand, and no second command.
 _WORD = r"""(?:[\w./:=,+@%-]|'[^'\n]*'|"[^"\n$`\\!]*")++"""
 _COMMAND = re.compile(
-    rf"\s*(?:cd +(?!-)(?P<folder>{_WORD}) *&& *)?"
+    rf"[ \n]*(?:cd +(?!-)(?P<folder>{_WORD}) *&& *)?"
     rf"(?P<words>(?:pytest|python3? +-m +pytest)(?: +{_WORD})*?)"
     r"(?P<merged> +2>&1)?"
     rf"(?: *\| *(?P<filters>(?:head|tail|grep)(?: +{_WORD})*"
@@ -21,9 +22,6 @@ _COMMAND = re.compile(
     re.ASCII,
 )
 _LONGEST = 4000
-# Output that could show the frames under pytest, or the name by which it was started.
-_TELLTALES = (b"/program/", b"/runner/inside/", b"RecursionError", b"usage: ", b"INTERNALERROR")
-_FIRST_SIGNAL_CODE = 129
 
 
 def program() -> Program:
@@ -47,7 +45,6 @@ def arguments_to_gather(tests: list[str]) -> list[str]:
 
 def may_differ(result: JobResult) -> bool:
     """Whether a new interpreter might have given another result than this one of the program's."""
-    died = result.outcome == OUTCOME_EXITED and result.exit_code >= _FIRST_SIGNAL_CODE
-    return died or any(
-        sign in text for sign in _TELLTALES for text in (result.stdout, result.stderr)
-    )
+    output = result.stdout + result.stderr
+    is_doubtful = result.exit_code >= DOUBTFUL_STATUS or any(sign in output for sign in TELLTALES)
+    return result.outcome == OUTCOME_EXITED and is_doubtful

@@ -48,8 +48,18 @@ def _execute(argv: list[str]) -> NoReturn:
     os.execvp(argv[0], argv)
 
 
+def _reopen_streams() -> None:
+    """The runner's own remember that they could seek, which a job's pipes cannot."""
+    for number, (name, mode) in enumerate((("stdin", "r"), ("stdout", "w"), ("stderr", "w"))):
+        old, buffering = getattr(sys, name), 1 if name == "stderr" else -1
+        new = open(number, mode, buffering, old.encoding, old.errors, "\n", closefd=False)  # noqa: SIM115
+        new.buffer.raw.name = f"<{name}>"  # type: ignore[attr-defined]
+        vars(sys).update({name: new, f"__{name}__": new})
+
+
 def _call_program(module: str, argv: list[str]) -> int:
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    _reopen_streams()
     try:
         status = importlib.import_module(module).main(argv)
     except SystemExit as stop:

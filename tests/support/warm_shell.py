@@ -25,11 +25,16 @@ def test_probe():
     print(sorted(os.environ.items()), sorted(os.listdir("/proc/self/fd")), os.getcwd(), sep="\\n")
     print([signal.getsignal(n) for n in (2, 13, 15, 17, 25)], threading.enumerate()[0].name)
     print(getattr(main.__spec__, "name", None), main.__file__, sys.flags, len(warnings.filters))
-    print(sys.stdout.encoding, sys.getrecursionlimit(), os.umask(0), len(sys.meta_path))
+    print(sys.stdout, sys.stdin, sys.stderr.line_buffering, sys.stdout.seekable())
+    print( sys.getrecursionlimit(), os.umask(0), len(sys.meta_path))
 """
 ENDING = """\
 import atexit, threading, time
 unclosed = open("unclosed.txt", "w")
+class TestHolder:
+    held = open("held.txt", "w")
+    def test_it(self):
+        self.held.write("flushed when pytest's own objects go")
 def test_it():
     unclosed.write("flushed at the end")
     atexit.register(print, "at exit")
@@ -48,7 +53,8 @@ def in_a_test(code):
     return {NEW: f"import ctypes, os, sys\ndef test_it():\n    {code}\n"}
 
 
-# The files to write, the command, and whether a warm interpreter gives the result.
+# The files to write, the command, and whether a warm interpreter gives the result. None: the
+# run ends too early to tell.
 CASES = {
     "a failure": ({}, "python -m pytest tests/test_shop.py", True),
     "the script": ({}, "pytest -v -k 'empty or two' --tb=short", True),
@@ -95,6 +101,19 @@ CASES = {
         "pytest",
         True,
     ),
+    "no such option": ({}, "python -m pytest --nonsense 2>&1 | tail -4", None),
+    "the help": ({}, "pytest --help", True),
+    "the process, merged": ({NEW: PROBE}, f"cd . && pytest -s {NEW} 2>&1", True),
+    "a reconfigured stream": (
+        in_a_test("sys.stdout.reconfigure(encoding='utf-8')"),
+        "pytest -s",
+        True,
+    ),
+    "a module named as one that pytest imports late": (
+        {"lib/code.py": "mine = 1\n", NEW: "from code import mine\ndef test_it():\n    pass\n"},
+        f"pytest -p no:debugging -o pythonpath=lib {NEW}",
+        True,
+    ),
     "plain assertions": ({}, "pytest --assert=plain", True),
     "a hidden standard module": (
         {"bdb.py": "raise SystemExit('mine')\n"},
@@ -104,7 +123,11 @@ CASES = {
     "a hidden dependency": ({"src/iniconfig.py": "print('mine')\n"}, "pytest", False),
     "sitecustomize": ({"src/sitecustomize.py": "print('mine')\n"}, "pytest", False),
     "no such folder": ({}, "cd nowhere && pytest", False),
-    "no such option": ({}, "python -m pytest --nonsense", False),
+    "frames that a filter hides": (
+        in_a_test("test_it()"),
+        f"pytest --tb=native {NEW} | grep repeated",
+        False,
+    ),
     "a crash": (in_a_test("ctypes.string_at(0)"), f"pytest {NEW} | tail -1", False),
     "endless recursion": (in_a_test("test_it()"), f"pytest --tb=native {NEW}", False),
     "a printed stack": (in_a_test("import traceback; traceback.print_stack()"), "pytest -s", False),
@@ -119,7 +142,7 @@ def assert_alike(episode, files, command, is_warm):
     # A comment means nothing to bash, but only bash is trusted to know that.
     warm, cold = (_outcome(episode.fork(), command + ending) for ending in ("", " #"))
     assert warm[:-1] == cold[:-1]
-    assert (warm[-1] != cold[-1]) == is_warm
+    assert is_warm in (None, warm[-1] != cold[-1])
 
 
 def _outcome(episode, command):

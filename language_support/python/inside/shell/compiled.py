@@ -26,7 +26,7 @@ Cache = dict[str, bytes]
 
 
 def offer(cache: Cache, configs: list[pytest.Config]) -> None:
-    """`configs` is to gain the run's configuration."""
+    """`configs` holds the run's configuration, while it lasts."""
     read_file, read_rewritten = SourceFileLoader.get_data, rewrite._read_pyc
 
     def get_data(loader: SourceFileLoader, path: str) -> bytes:
@@ -36,7 +36,9 @@ def offer(cache: Cache, configs: list[pytest.Config]) -> None:
 
     def read_pyc(source: Path, pyc: Path, *details: Any) -> CodeType | None:
         known = cache.get(str(source), b"")
-        is_usable = known and not (configs[0].getini(_PASS_HOOK) or os.path.lexists(pyc))
+        is_usable = (
+            known and configs and not (configs[0].getini(_PASS_HOOK) or os.path.lexists(pyc))
+        )
         if is_usable and known.startswith(digest := source_hash(source.read_bytes())):
             code: CodeType = marshal.loads(known[len(digest) :])
             return code

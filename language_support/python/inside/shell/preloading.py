@@ -7,13 +7,10 @@ import sys
 from importlib import import_module
 from typing import Any, NamedTuple
 
-# Every run imports these after it has read its arguments.
-_IMPORTED_LATER = ("faulthandler", "pdb")
-
 
 class Preloaded(NamedTuple):
-    config: Any
-    """With pytest's own plug-ins registered, and no arguments read."""
+    configs: list[Any]
+    """One, with pytest's own plug-ins registered and no arguments read. A run takes it out."""
     modules: frozenset[str]
     sought: frozenset[str]
     """Every top-level name that was imported or tried. A project's module would take its place."""
@@ -35,7 +32,7 @@ def preload() -> Preloaded:
     ours = {name: sys.modules.pop(name) for name in loaded[loaded.index("site") + 1 :]}
     sys.meta_path.insert(0, witness := _Witness())
     try:
-        for name in ("runpy", "pytest", *_IMPORTED_LATER):
+        for name in ("runpy", "pytest"):
             import_module(name)
         config = import_module("_pytest.config").get_config()
     finally:
@@ -43,4 +40,4 @@ def preload() -> Preloaded:
         modules = frozenset(sys.modules)
         sys.modules.update({name: ours[name] for name in ours.keys() - modules})
     sought = frozenset(witness.names.union(name.partition(".")[0] for name in modules))
-    return Preloaded(config, modules, sought, sys.path[1:], dict(os.environ))
+    return Preloaded([config], modules, sought, sys.path[1:], dict(os.environ))

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import argparse
 import ctypes
 import dataclasses
+import gc
 import marshal
 import os
 import runpy
@@ -19,6 +21,7 @@ import pytest
 
 from . import compiled
 from .launching import DoubtError, Launch, plan
+from .piping import pipe_into
 from .preloading import Preloaded
 
 REPORT = 3
@@ -44,16 +47,24 @@ def run(request: Request, given: bytes, preloaded: Preloaded) -> NoReturn:
         os.chdir(home)
         _become_bash(request.command)
     if request.filters:
-        _pipe_into(request.filters)
-    os.environ.update(PWD=os.getcwd(), SHLVL="1" if request.filters else "0", _=launch.found)
+        pipe_into(request.filters)
+    level = "1" if request.filters or request.merges_errors else "0"  # Otherwise bash would exec.
+    os.environ.update(PWD=os.getcwd(), SHLVL=level, _=launch.found)
     if request.folder:
         os.environ["OLDPWD"] = home
     if request.merges_errors:
         os.dup2(1, 2)
-    compiled.offer(marshal.loads(given) if given else {}, _with_ready_config(preloaded))
+    _use_ready_config(preloaded.configs)
+    compiled.offer(marshal.loads(given) if given else {}, preloaded.configs)
     for name in sys.modules.keys() - preloaded.modules:
         del sys.modules[name]
-    _become_pytest(launch, request.words)
+    status = _run_pytest(launch, request.words)
+    # The interpreter's own ending waits for threads, runs `atexit`, and closes the files of all
+    # that it can collect.
+    preloaded.configs.clear()
+    gc.unfreeze()
+    ctypes.pythonapi.Py_Exit(status)
+    raise AssertionError
 
 
 def _enter(request: Request, preloaded: Preloaded) -> Launch:
@@ -71,29 +82,7 @@ def _become_bash(command: str) -> NoReturn:
     os.execvp("bash", ["bash", "-c", command])
 
 
-def _pipe_into(filters: str) -> None:
-    """Returns in a child whose output the filters read. The job ends with them, as a pipeline."""
-    reader, writer = os.pipe()
-    if (tests := os.fork()) == 0:
-        os.dup2(writer, 1)
-        os.close(reader)
-        os.close(writer)
-        return
-    os.close(writer)
-    last = os.posix_spawnp(
-        "bash",
-        ["bash", "-c", filters],
-        os.environ,
-        file_actions=[(os.POSIX_SPAWN_DUP2, reader, 0)],
-        setsigdef=(signal.SIGPIPE, signal.SIGXFSZ),
-    )
-    os.close(reader)
-    codes = [os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) for child in (tests, last)]
-    # A death is passed on, so that the caller runs the command again under bash.
-    os._exit(128 - min(codes) if min(codes) < 0 else codes[1])
-
-
-def _become_pytest(launch: Launch, words: list[str]) -> NoReturn:
+def _run_pytest(launch: Launch, words: list[str]) -> int:
     sys.modules["__main__"] = script = ModuleType("__main__")
     sys.path[:], sys.executable = launch.path, launch.executable
     sys.path_importer_cache.pop("/program", None)
@@ -112,26 +101,23 @@ def _become_pytest(launch: Launch, words: list[str]) -> NoReturn:
         status = stop.code or 0
     if not isinstance(status, int):
         print(status, file=sys.stderr)
-    # The interpreter's own ending: it waits for threads, runs `atexit` and closes files.
-    ctypes.pythonapi.Py_Exit(int(status) if isinstance(status, int) else 1)
-    raise AssertionError
+    return int(status) if isinstance(status, int) else 1
 
 
-def _with_ready_config(preloaded: Preloaded) -> list[pytest.Config]:
-    """Has pytest's next run take the preloaded configuration. The list then holds that run's."""
-    make, used = _pytest.config.get_config, []
+def _use_ready_config(configs: list[pytest.Config]) -> None:
+    """Has pytest's next run take the configuration in this list, or put its own there."""
+    make = _pytest.config.get_config
 
     def get_config(args: list[str], plugins: Any = None, **options: Any) -> pytest.Config:
         _pytest.config.get_config = make
         if any(argument.startswith("-p") for argument in args):
-            config = make(args, plugins, **options)
-        else:
-            config = preloaded.config
-            config.invocation_params = dataclasses.replace(
-                config.invocation_params, args=tuple(args), dir=Path.cwd()
-            )
-        used.append(config)
+            configs[0] = make(args, plugins, **options)
+        config = configs[0]
+        config.invocation_params = dataclasses.replace(
+            config.invocation_params, args=tuple(args), dir=Path.cwd()
+        )
+        if parser := getattr(config._parser, "optparser", None):
+            parser.prog = options.get("prog") or argparse.ArgumentParser().prog
         return config
 
     _pytest.config.get_config = get_config  # type: ignore[assignment]
-    return used
