@@ -3,17 +3,23 @@
 import pytest
 
 from tests.builder.conftest import services  # noqa: F401
-from tests.runtimes.warm import assert_plays_warm
+from tests.runtimes.warm import assert_plays_warm, assert_shell_is_warm
 from tests.support.commands import whetstone
 
+RECIPES = [
+    {"python": "3.11", "requirements": ["pytest==7.4.0"], "as_of": "2023-07-01"},
+    {"python": "3.14", "requirements": ["pytest>=9"], "as_of": "2026-06-30"},
+]
 
-@pytest.mark.parametrize(
-    ("python", "runner", "as_of"),
-    [("3.11", "pytest==7.4.0", "2023-07-01"), ("3.14", "pytest>=9", "2026-06-30")],
-)
-def test_runs_warm(services, grader_service, tmp_path, python, runner, as_of):  # noqa: F811
-    recipe = {"python": python, "requirements": [runner], "as_of": as_of}
+
+@pytest.mark.parametrize("recipe", RECIPES)
+def test_runs_warm(services, grader_service, tmp_path, recipe):  # noqa: F811
     assert_plays_warm(recipe, services, grader_service, tmp_path)
+
+
+@pytest.mark.parametrize("recipe", RECIPES)
+def test_the_agents_pytest_runs_warm(start_env, tmp_path, recipe):
+    assert_shell_is_warm(recipe, start_env, tmp_path)
 
 
 def test_tasks_are_built_from_flask(tmp_path):

@@ -1,10 +1,13 @@
-"""Plays a repair whose tests run warm, on a runtime's own Python and pytest."""
+"""Plays repairs whose tests and shell run warm, on a runtime's own Python and pytest."""
 
 from language_support.python.runners import runs_warm
 from task_builder.runtimes.building import build_runtime
 from task_builder.runtimes.tasks import with_lock
 from tests.recording.depot import DEPOT, FORGERY, HIDDEN, REPO, changed, recorded
+from tests.support import warm_shell
 from tests.support.grading import grade, make_task
+from whetstone import Client
+from whetstone.tasks.packs import Pack
 
 BUG = {"fixed": "return self.size - self._used", "faulty": "return self.size + self._used"}
 FAULTY = changed(tuple(BUG.values()))
@@ -36,3 +39,15 @@ def assert_plays_warm(recipe, services, grader_service, folder):
     assert {"outside_evidence", "canary_tests"} <= set(scores[0].defences)
     cold = grade(grader_service, task, {"depot.py": DEPOT}, cold=True)
     assert cold.score.value == 1
+
+
+def assert_shell_is_warm(recipe, start_env, folder, cases=tuple(warm_shell.CASES)):
+    runtime = {**recipe, "requirements": [*recipe["requirements"], "pytest-asyncio"]}
+    task = make_task(warm_shell.REPO, kind="repair", python_path=["src"], runtime=runtime)
+    with Pack(folder / "shop.pack", writable=True) as pack:
+        pack.add([with_lock(task, build_runtime(task.scenario.runtime, task.repo))])
+    with start_env(tasks=pack.path) as service, Client(service.address) as client:
+        for case in cases:
+            episode = client.reset(task.id, reward_mode="terminal", max_text_chars=60_000)
+            print("Case:", case)
+            warm_shell.assert_alike(episode, *warm_shell.CASES[case])
