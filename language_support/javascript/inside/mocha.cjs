@@ -57,8 +57,10 @@ if (loadFilesAsync) {
   };
 }
 
+// Mocha has had `titlePath` only since version 4.
+const titlesOf = (test) => (test ? [...titlesOf(test.parent), test.title] : []);
 const idOf = (test) =>
-  [path.relative(root, test.file || root) || ".", ...test.titlePath().filter(Boolean)].join("::");
+  [path.relative(root, test.file || root) || ".", ...titlesOf(test).filter(Boolean)].join("::");
 
 const { run } = Mocha.Runner.prototype;
 Mocha.Runner.prototype.run = function (...options) {
