@@ -66,7 +66,7 @@ class Ledger:
     def record(
         self, outcome: Outcome, task: Task | None = None, start: Mapping[str, str] | None = None
     ) -> None:
-        outcome = replace(outcome, detail=printable(outcome.detail[:_DETAIL_CHARS]))
+        outcome = replace(outcome, detail=printable(_shortened(outcome.detail)))
         note = {_COMMIT + outcome.commit: json.dumps(asdict(outcome))}
         self.pack.add([task] if task else [], {**note, **(start or {})})
         self.outcomes[outcome.commit] = outcome
@@ -74,3 +74,9 @@ class Ledger:
     def withdraw(self, outcome: Outcome, reason: str, detail: str) -> None:
         self.pack.remove([outcome.task_id])
         self.record(Outcome(outcome.commit, outcome.seconds, reason, detail))
+
+
+def _shortened(detail: str) -> str:
+    """A tool's output ends with its cause."""
+    half = _DETAIL_CHARS // 2
+    return detail if len(detail) <= _DETAIL_CHARS else f"{detail[: half - 1]}…{detail[-half:]}"

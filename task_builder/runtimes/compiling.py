@@ -44,6 +44,7 @@ def build_wheel(installer: Installer, source: Tree, title: str, version: str) ->
     env = {
         "PATH": f"{workshop.done.env['PATH']}:{BUILD}/tools/bin:{_COMPILER}/bin",
         "PYTHONPATH": f"{BUILD}/tools",
+        "CPATH": f"{_COMPILER}/include",
         "CC": "gcc",
         "CXX": "g++",
         "LDSHARED": "gcc -shared",
@@ -77,7 +78,8 @@ def _compiler(scratch: Path, source: Tree) -> dict[str, Path]:
     suffixes = {os.path.splitext(path)[1] for path, _ in source.files()} & {*NATIVE_SUFFIXES}
     if not suffixes:
         return {}
-    specs = [f"gcc={_GCC}", *([f"gxx={_GCC}"] if suffixes != {".c"} else [])]
+    # Python 3.7's own header includes crypt.h, which the C library no longer has.
+    specs = [f"gcc={_GCC}", "libxcrypt", *([f"gxx={_GCC}"] if suffixes != {".c"} else [])]
     folder = scratch / f"compiler-{len(specs)}"
     if not folder.exists():
         conda.install(specs, folder, _COMPILER)

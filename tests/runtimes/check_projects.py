@@ -184,10 +184,12 @@ def test_a_go_project_from_before_modules_builds(sandbox_service):
     assert built.out == "shop\n"
 
 
-def test_a_dependency_without_a_wheel_is_built_for_a_date_before_build_backends(sandbox_service):
-    recipe = Recipe(python="3.7", requirements=["pytest==3.4.2"], as_of="2018-03-31")
+def test_dependencies_without_wheels_are_built_for_a_date_before_build_backends(sandbox_service):
+    recipe = Recipe(python="3.7", requirements=["pytest==3.4.2", "ujson==1.35"], as_of="2018-03-31")
     lock = build_runtime(recipe, Tree.of({}))
     assert (
-        Jail(sandbox_service, runtime=lock.digest).bash("python -c 'import pluggy; print(1)'").out
+        Jail(sandbox_service, runtime=lock.digest)
+        .bash("python -c 'import pluggy, ujson; print(1)'")
+        .out
         == "1\n"
     )

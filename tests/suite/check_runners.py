@@ -1,6 +1,7 @@
 """Each runner in a real runtime, through the SDK, as this user and as an ordinary one."""
 
 import functools
+import json
 import os
 import tempfile
 from pathlib import Path
@@ -175,3 +176,13 @@ def test_a_go_package_that_cannot_finish_can_be_mended(server, store, fault):
         return await reference(await client.reset(task.id, reward_mode="terminal"), task)
 
     assert with_client(server("own_sandbox", task), play).score == 1
+
+
+def test_a_mocha_from_before_title_paths_reports_its_tests(own_sandbox, store):
+    package = {"scripts": {"test": "mocha"}, "devDependencies": {"mocha": "2.5.3"}}
+    task = project("mocha", {"package.json": json.dumps(package)}, runtime=NODE)
+    task = with_lock(task, build_runtime(task.scenario.runtime, task.repo, store))
+    run = Jail(own_sandbox).call(
+        lambda sandbox: run_project_tests(sandbox, Suite.of(task), task.repo, ["test/total.js"])
+    )
+    assert sorted(seen.outcome for seen in run.tests.values()) == ["failed", "passed"], run.stderr
