@@ -155,7 +155,10 @@ class _Mocha(_Scripted):
     def launch(self, paths: Sequence[str]) -> Launch:
         # Mocha's own folder is left to the project's options, which may take only a part of it.
         named = [path for path in _narrowed(paths) if path != "test"]
-        options = ["--require", f"{KIT}/mocha.cjs", "--exit"]
+        # Before version 4 it exits unasked, and may refuse the option.
+        version = self.suite.runtime.versions.get("mocha", "") if self.suite.runtime else ""
+        options = ["--require", f"{KIT}/mocha.cjs"]
+        options += [] if re.match(r"[0-3]\.", version) else ["--exit"]
         return Launch(
             with_arguments(self._command, options, named),
             {"mocha.cjs": _reporter("mocha.cjs"), "paths.json": json.dumps([*map(file_of, paths)])},
