@@ -120,5 +120,6 @@ def _python_layout(parts: Parts, tests: list[str]) -> Layout:
         if path_matches(path, tuple(found.test_paths))
         if path in found.test_paths or any(fnmatchcase(posixpath.basename(path), f) for f in forms)
     ]
-    arguments = "-o", f"addopts={shlex.join(config.addopts)}"
+    # In pytest 3.0 to 3.2, a separate value would take the paths after it for more values.
+    arguments = (f"--override-ini=addopts={shlex.join(config.addopts)}",)
     return Layout(collected, tuple(found.source_paths), tuple(found.python_path), arguments)
