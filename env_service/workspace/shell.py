@@ -30,6 +30,7 @@ _ADVICE = "To see it all, redirect the output to a file and view that"
 
 # Options that decide whether pytest starts at all, as opposed to which tests it picks.
 _SETUP_OPTIONS = ("-o", "--override-ini", "-p", "--import-mode")
+_CACHE_OPTION = "--override-ini=cache_dir=/tmp/.pytest_cache"
 
 _PYTEST_SUMMARY = re.compile(
     r"^(=* ?)((?:\d+ [a-z]+|no tests)[a-z\d ,/()]{0,200}) in \d+\.\d\ds(?: \([\d:]+\))?( =+)?$",
@@ -83,7 +84,7 @@ def _workdir(files: Tree, given: str) -> str:
 
 def _environment(task: Task) -> dict[str, str]:
     roots = [normpath(f"{workspace_folder(task)}/{path}") for path in task.scenario.python_path]
-    options = ["-o", "cache_dir=/tmp/.pytest_cache", *_setup_options(task.scenario.pytest_args)]
+    options = [_CACHE_OPTION, *_setup_options(task.scenario.pytest_args)]
     return {
         "PYTHONPATH": ":".join([*roots, DEPENDENCIES]),
         "PYTEST_ADDOPTS": shlex.join(options),

@@ -144,7 +144,7 @@ def _layout(row: Row, parts: Parts, language: str) -> Layout:
     files, python_path, arguments = parts.solved, ["."], list[str]()
     if language == "python":
         config = read_pytest_config(parts.start)
-        arguments = ["-o", f"addopts={shlex.join(config.addopts)}"]
+        arguments = [f"--override-ini=addopts={shlex.join(config.addopts)}"]
         with suppress(InvalidRequestError):
             python_path = find_layout(files, config).python_path
     names = [*row.fail_to_pass, *row.pass_to_pass]
