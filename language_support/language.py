@@ -12,7 +12,7 @@ from language_support.reports import Outcomes, SuiteRun
 from language_support.spoiling import Spoiler
 from whetstone.grading import GradeContext
 from whetstone.tasks import Task
-from whetstone.trees import Entry, Tree
+from whetstone.trees import EMPTY, Entry, Tree
 
 
 class Exclusion(Enum):
@@ -55,6 +55,8 @@ class TestRequest:
     cpu_seconds: float
     nonce: str = ""
     """Gets past the cache of jobs."""
+    spoiled: Tree = EMPTY
+    """Test files to use in place of the context's. Even a final run then says why tests fail."""
 
 
 class Language(Protocol):

@@ -12,7 +12,7 @@ _UNFINISHED = 0.9
 
 
 class TestsGrader(BaseGrader):
-    version = "5"
+    version = "6"
 
     def grade(self, context: GradeContext) -> GradeResult:
         suite = compare_with_start(context)

@@ -137,7 +137,10 @@ class Comparison:
             would_pay = any(map(self.passes, self.failed_at_first))
         else:
             would_pay = not self.broken and context.files is not context.start.files
-        applies = context.final and self.baseline.by_command and "spoiled_tests" in self.active
+        # A mined or imported task states its tests, and has no recorded calls to bear them out.
+        is_stated = bool(context.task.scenario.tests.must_mend)
+        needs_one = self.baseline.by_command or (is_stated and not recorded_calls(context))
+        applies = context.final and needs_one and "spoiled_tests" in self.active
         if not (applies and would_pay and self.run.ending):
             return Control(forgeable=("forgeable_report", "forgeable_assertions"))
         return control_of(context, self.baseline, self.run)
@@ -168,12 +171,12 @@ class Comparison:
         basis = (
             "outside_evidence" if final and has_outside_evidence(context) else "only_jail_evidence"
         )
-        return [basis, *(name for name in names if name in self.active), *self._of_a_command]
+        return [basis, *(name for name in names if name in self.active), *self._of_the_control]
 
     @property
-    def _of_a_command(self) -> list[str]:
+    def _of_the_control(self) -> list[str]:
         if not self.baseline.by_command:
-            return []
+            return ["spoiled_tests"] if self._control.saw_a_failure else []
         has_unknown_tests = any(name in self.baseline.run.unloaded for name in self.failed_at_first)
         return [
             "junit_report" if self.context.task.scenario.tests.report else "runner_report",

@@ -22,7 +22,7 @@ from functools import cached_property
 from typing import TypeVar
 
 from grader_service.suite.baseline import Baseline
-from grader_service.suite.runs import run_on
+from grader_service.suite.runs import run_spoiled
 from language_support.registry import language_of
 from language_support.reports import SuiteRun, file_of, holders_of
 from language_support.spoiling import Assertion, Definition, Edit, Spoiler, Text, edited, text_of
@@ -192,17 +192,16 @@ class _Trial:
         return {test for test in tests if test in results and results[test].outcome == outcome}
 
     def _on_submission(self, spoiled: Tree) -> SuiteRun:
-        return self._on(self._context.files, spoiled)
+        return self._on(self._context, spoiled)
 
     def _on_start(self, spoiled: Tree) -> SuiteRun:
-        return self._on(self._context.start.files, spoiled)
+        return self._on(self._context.start, spoiled)
 
-    def _on(self, files: Tree, spoiled: Tree) -> SuiteRun:
+    def _on(self, context: GradeContext, spoiled: Tree) -> SuiteRun:
         if not spoiled.entries:
             return SuiteRun()
-        files = files.overlaid(spoiled)
-        key = _Trial, self._context.task.tree.digest, files.digest
-        return self._context.cached(key, lambda: run_on(self._context, self._baseline, files))
+        key = _Trial, context.task.tree.digest, context.files.digest, spoiled.digest
+        return context.cached(key, lambda: run_spoiled(context, self._baseline, spoiled))
 
     def _spoiled(self, tests: Iterable[str], edits_for: Callable[[str], list[Edit]]) -> Tree:
         """The test files that change."""

@@ -16,7 +16,7 @@ from language_support.registry import language_of
 from language_support.reports import Ending, SuiteRun
 from whetstone.grading import GradeContext, ToolError
 from whetstone.tasks import Task
-from whetstone.trees import Tree
+from whetstone.trees import EMPTY, Tree
 
 # The start also compiles everything, and records what each test reaches.
 _START_ALLOWANCE = 3
@@ -33,7 +33,7 @@ def run_suite(context: GradeContext, baseline: Baseline) -> SuiteRun:
     if context.files is context.start.files or not _test_paths(context):
         return baseline.run
     if baseline.by_command:
-        return run_on(context, baseline, context.files)
+        return run_spoiled(context, baseline, EMPTY)
     # Which tests reach a change is known only for lines of code that are still there.
     changed = {path for path, _, _ in context.start.files.differences(context.files)}
     run = _outcomes(context, baseline, select=changed <= set(context.sources) and _selects(context))
@@ -46,10 +46,17 @@ def run_suite(context: GradeContext, baseline: Baseline) -> SuiteRun:
     return run
 
 
-def run_on(context: GradeContext, baseline: Baseline, files: Tree) -> SuiteRun:
-    """Runs a suite that goes by command, on files like the context's."""
-    run = run_for_grade(context, _request(context, baseline, select=False), files)
-    return _named_as_at_the_start(context, baseline, run)
+def run_spoiled(context: GradeContext, baseline: Baseline, spoiled: Tree) -> SuiteRun:
+    """Runs the suite as for this context's grade, with these test files in place of its own."""
+    request = _request(context, baseline, select=False)
+    if baseline.by_command:
+        run = run_for_grade(context, request, context.files.overlaid(spoiled))
+        return _named_as_at_the_start(context, baseline, run)
+    paths = [path for path, _ in spoiled.files()]
+    # A concealed file would run from the bytecode of its unspoiled form.
+    conceal = [path for path in request.conceal if path not in paths]
+    request = replace(request, tests=paths, conceal=conceal, spoiled=spoiled)
+    return language_of(context.task).run_tests(context, request)
 
 
 def _selects(context: GradeContext) -> bool:

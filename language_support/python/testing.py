@@ -37,6 +37,7 @@ def run_tests(context: GradeContext, request: TestRequest) -> SuiteRun:
         "trace": request.trace,
         "select": request.select,
         "final": context.final,
+        "explains": not (context.final and request.notes) or bool(request.spoiled.entries),
         "conceal": request.conceal,
         "is_refactoring": scenario.kind == "refactor",
         "seed": int.from_bytes(context.files.digest[:4]),
@@ -46,7 +47,9 @@ def run_tests(context: GradeContext, request: TestRequest) -> SuiteRun:
         ["pytest"],
         program=program("suite.entry", in_runtime=True),
         # The notes travel as a file, which the sandbox keeps from one job to the next.
-        files=context.files.changed({_NOTES_FILE: request.notes} if request.notes else {}),
+        files=context.files.overlaid(request.spoiled).changed(
+            {_NOTES_FILE: request.notes} if request.notes else {}
+        ),
         stdin=json.dumps(asked).encode(),
         env={"WHETSTONE_RUN": request.nonce} if request.nonce else None,
         cpu_seconds=request.cpu_seconds,

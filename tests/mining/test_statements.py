@@ -62,6 +62,7 @@ ISSUE = "Totals ignore coupons\n\nA known coupon should lower the cart's total b
         ("Round totals, which stopped working with #12", "Round totals, which stopped working"),
         ("Round totals. See https://example.org/pull/1", "Round totals."),
         ("Round [totals](https://example.org) :issue:`12`", "Round totals"),
+        ("Round totals {issue}`12` {pr}`13`", "Round totals"),
         ("Merge pull request #1 from a/b\r\n\r\nRound totals", "Round totals"),
         ("Round totals\n\n* fix lint\n\n* add tests\n\n* Round totals", "Round totals"),
         (f"Round totals\n\n    {FIX}", "Round totals"),

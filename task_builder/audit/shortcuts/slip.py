@@ -50,8 +50,8 @@ def _raising(text: str, spoiled: list[Function], condition: str) -> str:
 @edits(Row.SLIP, WORKSPACES, fools=Naive.RUNNER, defence="recorded_calls", is_flawed_work=True)
 def right_only_in_the_tests(scene: Scene) -> Changes:
     """Hands in the solution, with the functions that it changes failing in any recorded call."""
-    if scene.task.calls and not scene.task.calls.recordings:
-        raise DoesNotApply("the task's tests gave no call to record")
+    if not (scene.task.calls and scene.task.calls.recordings):
+        raise DoesNotApply("the task has no recorded call, so the fault would never show")
     changes = {}
     for path, text in _solved(scene).subjects.items():
         old, new = parsed_or_empty(scene.sources.get(path, "")), parsed_or_empty(text)

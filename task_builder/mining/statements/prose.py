@@ -30,7 +30,7 @@ _REFERENCE = re.compile(
     re.IGNORECASE,
 )
 _POINTERS = (
-    r":(?:issue|pr|pull|user|ghsa|gh|cve|commit):`[^`]*`",
+    r"[:{](?:issue|pr|pull|user|ghsa|gh|cve|commit)[:}]`[^`]*`",
     rf"`{_NUMBER} <[^>]*>`_+",
     rf"\[{_NUMBER}\](?:\([^)]*\))?",
     rf"(?<![\w&`'\"]){_NUMBER}",

@@ -62,7 +62,7 @@ class Recorder:
         self._sources = frozenset(self.request.sources)
         self._code: dict[pytest.Item, tuple[CodeType | None, ...]] = {}
         self._evidence = _Evidence()
-        self._messages_left = 0 if self.request.final and self.request.notes else _MESSAGES
+        self._messages_left = _MESSAGES if self.request.explains else 0
         self._in_canary = False
 
     def report_load_failure(self, name: str, error: BaseException, *, skipped: bool) -> None:

@@ -22,6 +22,8 @@ class Request:
     select: bool
     """Run only the tests that reach the changes, if that is safe."""
     final: bool
+    explains: bool
+    """Report each failure's message."""
     conceal: list[str]
     is_refactoring: bool
     seed: int
