@@ -181,7 +181,8 @@ def test_npm_is_shown_no_script_and_no_linter_that_the_code_does_not_use():
         ({"requirements-test.txt": "pytest<9\n"}, "it needs pytest<9"),
         ({"requirements-test.txt": "pytest-asyncio==0.21.1\n"}, "it needs pytest-asyncio==0.21.1"),
         ({"setup.py": "setup(python_requires='<3.9')"}, "it needs Python <3.9"),
-        ({"setup.py": "setup(ext_modules=[])"}, "it has an extension to compile"),
+        ({"setup.py": "setup(ext_modules=[fast])"}, "it has an extension to compile"),
+        ({"setup.py": "setup(ext_modules=[])"}, ""),
     ],
 )
 def test_a_plain_project_needs_no_runtime(files, reason):

@@ -18,6 +18,9 @@ from task_builder.runtimes.finding.units import python_units
 from whetstone.trees import Tree
 
 _VERSION = r"\d+(\.\d+)*([.-]?(a|b|rc|dev|post)\.?\d*)*"
+_EXTENSIONS = re.compile(
+    rb"^[^#\n]*\b(ext_modules|cffi_modules|rust_extensions)\b(?!=\[\][,)])", re.MULTILINE
+)
 _NATIVE_BACKENDS = ("mesonpy", "scikit_build_core", "maturin")
 
 
@@ -83,7 +86,7 @@ def read_declared(files: Tree) -> Declared:
         entry_points=_entry_points(files, setup),
         version_files=tuple(_version_files(config + script)),
         has_extensions=bool(
-            re.search(rb"^[^#\n]*\b(ext_modules|cffi_modules|rust_extensions)\b", script, re.M)
+            _EXTENSIONS.search(script)
             or table("tool.setuptools").get("ext-modules")
             or str(table("build-system").get("build-backend")).startswith(_NATIVE_BACKENDS)
         ),
