@@ -138,7 +138,8 @@ async def _view_and_echo_rates(address: str, echo_address: str) -> tuple[float, 
             episode = await client.reset("lint-cleanup", max_steps=1000)
             views.append(functools.partial(episode.view_file, "utils.py"))
             link = await connections.enter_async_context(grpc.aio.insecure_channel(echo_address))
-            echoes.append(functools.partial(link.unary_unary(METHOD), b"hello"))
+            echo: grpc.aio.UnaryUnaryMultiCallable[bytes, bytes] = link.unary_unary(METHOD)
+            echoes.append(functools.partial(echo, b"hello"))
         rounds = [(await _rate(views), await _rate(echoes)) for _ in range(5)]
     ours, theirs = map(statistics.median, zip(*rounds, strict=True))
     return ours, theirs

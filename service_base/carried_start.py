@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import asyncio
 import hashlib
 import json
 from contextlib import suppress
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import grpc
 from google.protobuf.message import DecodeError
@@ -17,7 +16,9 @@ from service_base.channels import inner_error
 from service_base.sandbox_client import SandboxClient
 from whetstone.tasks import Task
 from whetstone.v1.grader_pb2 import GradeReport, ListGradersRequest
-from whetstone.v1.grader_pb2_grpc import GraderServiceStub
+
+if TYPE_CHECKING:
+    from whetstone.v1.grader_pb2_grpc import GraderServiceAsyncStub
 
 
 class _Note(BaseModel):
@@ -35,14 +36,15 @@ class Versions(BaseModel):
     tools: dict[str, str]
 
     @staticmethod
-    async def asked_of(sandbox: SandboxClient, grader: GraderServiceStub, token: str) -> Versions:
-        listing = grader.ListGraders(
-            ListGradersRequest(), timeout=30, metadata=outgoing_metadata(token)
-        )
+    async def asked_of(
+        sandbox: SandboxClient, grader: GraderServiceAsyncStub, token: str
+    ) -> Versions:
+        metadata = outgoing_metadata(token)
         try:
-            listed, described = await asyncio.gather(listing, sandbox.describe())
+            listed = await grader.ListGraders(ListGradersRequest(), timeout=30, metadata=metadata)
         except grpc.RpcError as error:
             raise inner_error(error) from None
+        described = await sandbox.describe()
         return Versions(graders=dict(listed.graders), tools=dict(described.tool_versions))
 
     def key_for(self, task: Task) -> str:

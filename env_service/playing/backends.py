@@ -6,6 +6,7 @@ import hashlib
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import grpc
 
@@ -25,6 +26,9 @@ from whetstone.v1.grader_pb2_grpc import GraderServiceStub
 from whetstone.v1.review_pb2 import Review
 from whetstone.v1.sandbox_pb2 import Job, JobResult
 
+if TYPE_CHECKING:
+    from whetstone.v1.grader_pb2_grpc import GraderServiceAsyncStub
+
 _REPORT_CACHE_BYTES = 32 * limits.MIB
 _REPORT_OVERHEAD = 2000
 
@@ -38,7 +42,7 @@ class Graders:
 
     def __init__(
         self,
-        stub: GraderServiceStub,
+        stub: GraderServiceAsyncStub,
         token: str,
         cache_seconds: float,
         *,

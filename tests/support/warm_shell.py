@@ -72,6 +72,26 @@ CASES = {
     "the process, elsewhere": ({NEW: PROBE}, "cd tests && python -m pytest -s test_new.py", True),
     "the process, in a pipe": ({NEW: PROBE}, f"pytest -s {NEW} 2>&1 | tail -n 40", True),
     "the interpreter's ending": ({NEW: ENDING}, f"pytest {NEW}", True),
+    "an ending with only atexit": (
+        in_a_test("import atexit; atexit.register(print, 1)"),
+        "pytest",
+        True,
+    ),
+    "an ending with a destructor": (
+        {NEW: "class Last:\n    def __del__(self):\n        print('gone')\nlast = Last()\n"},
+        "pytest",
+        True,
+    ),
+    "an ending with a generator": (
+        {NEW: "def g():\n try:\n  yield\n finally:\n  print('gone')\nheld = g()\nnext(held)\n"},
+        "pytest",
+        True,
+    ),
+    "an ending with C's own buffer": (
+        in_a_test("ctypes.CDLL(None).puts(b'said')"),
+        "pytest -s",
+        True,
+    ),
     "spawned processes": ({NEW: SPAWNS}, f"python -m pytest {NEW}", True),
     "standard input": (in_a_test("assert sys.stdin.read() == ''"), f"pytest -s {NEW}", True),
     "errors merged": (in_a_test("os.write(2, b'said')"), f"pytest -s {NEW} 2>&1", True),

@@ -10,12 +10,11 @@ from collections import Counter
 from collections.abc import Generator, Iterable
 from importlib.util import find_spec
 from pathlib import Path
-from types import ModuleType
 
 import pytest
 from _pytest.config import ConftestImportFailure, get_config
-from _pytest.fixtures import getfixturemarker
 
+from .shell.listing import list_less
 from .workspace import ROOT, repeatable
 
 # pytest and most suites import these on first use.
@@ -43,20 +42,8 @@ def blank_config() -> pytest.Config:
     for name in _LAZY_IMPORTS:
         importlib.import_module(name)
     config = get_config()
-    for plugin in config.pluginmanager.get_plugins():
-        if isinstance(plugin, ModuleType):
-            _list_less(plugin)
+    list_less(config)
     return config
-
-
-def _list_less(plugin: ModuleType) -> None:
-    """Every run looks for hooks and fixtures in all that `dir` names."""
-    names = [
-        name
-        for name, value in vars(plugin).items()
-        if name.startswith("pytest_") or getfixturemarker(value)
-    ]
-    vars(plugin)["__dir__"] = names.copy
 
 
 def run_pytest(

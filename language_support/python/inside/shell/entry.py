@@ -13,7 +13,10 @@ from .preloading import preload
 
 _preloaded = preload()
 
-from . import compiled, launching, running  # noqa: E402  # They must import the preloaded pytest.
+# These must import the preloaded pytest.
+from . import compiled, launching, listing, running  # noqa: E402
+
+listing.list_less(_preloaded.configs[0])
 
 
 def main(argv: list[str]) -> int:

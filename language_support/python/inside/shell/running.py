@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import argparse
-import ctypes
 import dataclasses
-import gc
 import marshal
 import os
 import runpy
@@ -20,6 +18,7 @@ import _pytest.config
 import pytest
 
 from . import compiled
+from .ending import end
 from .launching import DoubtError, Launch, plan
 from .piping import pipe_into
 from .preloading import Preloaded
@@ -59,12 +58,8 @@ def run(request: Request, given: bytes, preloaded: Preloaded) -> NoReturn:
     for name in sys.modules.keys() - preloaded.modules:
         del sys.modules[name]
     status = _run_pytest(launch, request.words)
-    # The interpreter's own ending waits for threads, runs `atexit`, and closes the files of all
-    # that it can collect.
-    preloaded.configs.clear()
-    gc.unfreeze()
-    ctypes.pythonapi.Py_Exit(status)
-    raise AssertionError
+    preloaded.configs.clear()  # What it holds must be free to be collected.
+    end(status)
 
 
 def _enter(request: Request, preloaded: Preloaded) -> Launch:
