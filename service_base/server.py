@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import gc
 import logging
 import signal
 import ssl
@@ -21,6 +22,8 @@ from service_base.telemetry import observed
 from service_base.telemetry.probes import Probes
 from whetstone import limits
 from whetstone.errors import InfrastructureError, InvalidRequestError, WhetstoneError
+
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 10_000
 
 _log = logging.getLogger(__name__)
 
@@ -62,6 +65,9 @@ async def _serve(name: str, settings: ServiceSettings, attach: Attach) -> None:
             address = _listen(server, settings.host, settings.port, _credentials(settings))
             if settings.plain_port:
                 _listen(server, "127.0.0.1", settings.plain_port, None)
+            # What is loaded by now stays for good, and every full collection would go through it.
+            gc.freeze()
+            gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
             await server.start()
             probes.ready = True
             _log.info("listening on %s", address)

@@ -25,7 +25,7 @@ class Settings(BaseSettings):
     """The last stage to run."""
     whetstone: Path = Path(".venv/bin/whetstone")
     """The command that serves the tasks."""
-    batch_size: PositiveInt = 8
+    batch_size: PositiveInt = 25
     """Replies generated at once in an evaluation."""
     micro_batch: PositiveInt = 1
     """Sequences in one backward pass. It must divide sft-batch and group-size."""
@@ -37,7 +37,7 @@ class Settings(BaseSettings):
     eval_tasks: PositiveInt = 100
 
     model: str = "HuggingFaceTB/SmolLM2-135M-Instruct"
-    samples: PositiveInt = 2
+    samples: PositiveInt = 1
     """Rollouts of each held-out task."""
     temperature: PositiveFloat = 0.8
     """For evaluations and for GRPO."""
