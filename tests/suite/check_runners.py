@@ -186,3 +186,15 @@ def test_a_mocha_from_before_title_paths_reports_its_tests(own_sandbox, store):
         lambda sandbox: run_project_tests(sandbox, Suite.of(task), task.repo, ["test/total.js"])
     )
     assert sorted(seen.outcome for seen in run.tests.values()) == ["failed", "passed"], run.stderr
+
+
+def test_node_reports_a_test_that_throws_an_object_without_a_prototype(own_sandbox, built):
+    test = 'require("node:test")("a", (t) => t.assert.fail(Object.create(null)));\n'
+    test += 'require("node:test")("b", () => { throw Object.create(null); });\n'
+    task, path = built("node"), "test/bare.test.js"
+    run = Jail(own_sandbox).call(
+        lambda sandbox: run_project_tests(
+            sandbox, Suite.of(task), edited(task.repo, {path: test}), [path]
+        )
+    )
+    assert run.ending and [seen.outcome for seen in run.tests.values()] == ["failed", "failed"]

@@ -1,6 +1,7 @@
 // Loaded by `mocha --require`. It writes a JSON line for each test, beside the project's reporter.
 const fs = require("fs");
 const path = require("path");
+const { inspect } = require("util");
 
 const root = process.cwd();
 const report = fs.openSync(path.join(__dirname, "report"), "a");
@@ -14,9 +15,11 @@ const Mocha = Object.values(require.cache)
 const send = (record) =>
   writeSync(report, stringify(record, (_, value) => wellFormed(value)) + "\n");
 const wellFormed = (value) => (typeof value === "string" ? Buffer.from(value).toString() : value);
+// An object without a prototype has no text of its own.
+const textOf = (error) => (error && !error.toString ? inspect(error) : String(error));
 const failure = (error) => ({
   outcome: "failed",
-  message: String(error).slice(0, 600),
+  message: textOf(error).slice(0, 600),
   trace: String(error && error.stack).slice(-3000),
 });
 

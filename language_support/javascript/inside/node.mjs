@@ -1,8 +1,11 @@
 // A reporter for `node --test`. It writes a JSON line for each test.
 import path from "node:path";
 import { fileURLToPath } from "node:url";
+import { inspect } from "node:util";
 
 const wellFormed = (value) => (typeof value === "string" ? Buffer.from(value).toString() : value);
+// An object without a prototype has no text of its own.
+const textOf = (error) => (error && !error.toString ? inspect(error) : String(error));
 const line = (record) => JSON.stringify(record, (_, value) => wellFormed(value)) + "\n";
 const relative = (file = "") =>
   path.relative(".", file.startsWith("file:") ? fileURLToPath(file) : file);
@@ -19,7 +22,7 @@ export default async function* report(events) {
     const error = data.details?.error?.cause ?? data.details?.error ?? "";
     const seen = {
       outcome: data.skip || data.todo ? "skipped" : failed ? "failed" : "passed",
-      message: String(error).slice(0, 600),
+      message: textOf(error).slice(0, 600),
       trace: String(error.stack ?? "").slice(-3000),
     };
     const id = [file, ...names.slice(0, data.nesting), data.name].join("::");
