@@ -32,8 +32,7 @@ def preload() -> Preloaded:
     ours = {name: sys.modules.pop(name) for name in loaded[loaded.index("site") + 1 :]}
     sys.meta_path.insert(0, witness := _Witness())
     try:
-        for name in ("runpy", "pytest"):
-            import_module(name)
+        import_module("pytest")
         config = import_module("_pytest.config").get_config()
     finally:
         sys.meta_path.remove(witness)

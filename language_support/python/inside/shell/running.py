@@ -6,9 +6,9 @@ import argparse
 import dataclasses
 import marshal
 import os
-import runpy
 import signal
 import sys
+from importlib import import_module
 from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from types import ModuleType
@@ -91,7 +91,7 @@ def _run_pytest(launch: Launch, words: list[str]) -> int:
             exec(compile(Path(launch.found).read_bytes(), launch.found, "exec"), vars(script))
         else:
             sys.argv[:], sys.orig_argv[:] = ["-m", *words[3:]], words
-            runpy._run_module_as_main("pytest")  # type: ignore[attr-defined]
+            import_module("runpy")._run_module_as_main("pytest")  # A script would not have it.
     except SystemExit as stop:
         status = stop.code or 0
     if not isinstance(status, int):
