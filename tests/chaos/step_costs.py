@@ -85,7 +85,7 @@ def main():
     ):
         services = {"env": env, "sandbox": shell, "grader": grader, "grader's sandbox": tests}
         parts = {name: service.process.pid for name, service in services.items()}
-        parts["PostgreSQL"] = int((database.folder / "data/postmaster.pid").read_text().split()[0])
+        parts["PostgreSQL"] = database.pid
         clocks = {name: partial(gauges.cpu_seconds, pid) for name, pid in parts.items()}
         clocks |= {"sandbox": shell_cpu.seconds, "grader's sandbox": tests_cpu.seconds}
         rows = asyncio.run(measure(env.address, clocks.values(), env.env["WHETSTONE_DATABASE_URL"]))

@@ -90,6 +90,10 @@ class Postgres:
         self.stop(mode)
         self.start()
 
+    @property
+    def pid(self):
+        return int((self._data / "postmaster.pid").read_text().split()[0])
+
     def is_running(self):
         return self._call(_programs() / "pg_ctl", "status", f"--pgdata={self._data}") == 0
 
