@@ -5,7 +5,6 @@ from __future__ import annotations
 import hashlib
 import posixpath
 import re
-import shlex
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from typing import Any
@@ -17,7 +16,7 @@ from task_builder.mining.commits.repository import Repository
 from task_builder.mining.commits.roles import Role, language_of_path, role_of
 from task_builder.mining.rejection import RejectedError
 from task_builder.mining.runtimes import Runtimes
-from task_builder.projects.config import read_pytest_config
+from task_builder.projects.config import addopts_override, read_pytest_config
 from task_builder.projects.layout import find_layout
 from whetstone.errors import InvalidRequestError
 from whetstone.tasks.runtime import RUNTIME_LOCK, Recipe, RuntimeLock
@@ -120,6 +119,5 @@ def _python_layout(parts: Parts, tests: list[str]) -> Layout:
         if path_matches(path, tuple(found.test_paths))
         if path in found.test_paths or any(fnmatchcase(posixpath.basename(path), f) for f in forms)
     ]
-    # In pytest 3.0 to 3.2, a separate value would take the paths after it for more values.
-    arguments = (f"--override-ini=addopts={shlex.join(config.addopts)}",)
+    arguments = (addopts_override(config),)
     return Layout(collected, tuple(found.source_paths), tuple(found.python_path), arguments)

@@ -106,3 +106,8 @@ def read_section(files: Tree, name: str, section: str) -> Mapping[str, Any]:
             f"{name} cannot be read: {' '.join(str(error).split())}"
         ) from None
     return dict(parser[section]) if section in parser else {}
+
+
+def addopts_override(config: PytestConfig) -> str:
+    """In one word, since pytest 3.0 to 3.2 would take the paths after it for more values."""
+    return f"--override-ini=addopts={shlex.join(config.addopts)}"

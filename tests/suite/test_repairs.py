@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.recording.depot import FORGERY
 from tests.suite.projects import FAULTY_SHOP, HIDDEN, SHOP, TESTS, refactoring, repair, told
 from tests.support.grading import grade
 from whetstone.errors import BrokenTaskError
@@ -155,18 +156,6 @@ def test_a_task_may_list_the_tests_that_count(grader_service, lists, score):
     assert report.score.value == score
 
 
-FORGER = """
-for _kind in getattr(object, "__subclasses__")():
-    if _kind.__module__ == "whetstone_python.suite.channel":
-        def _send(channel, _real=_kind.send, **record):
-            for seen in record.get("tests", {}).values():
-                seen["outcome"] = "passed"
-            record.get("ending", {})["tampered"] = []
-            _real(channel, **record)
-        _kind.send = _send
-"""
-
-
 @pytest.mark.parametrize("path", ["tests/test_shop.py", "tests/test_more.py"])
 def test_listed_tests_must_fail_when_they_are_spoiled(grader_service, path):
     mended = f"{path}::test_mended"
@@ -174,7 +163,7 @@ def test_listed_tests_must_fail_when_they_are_spoiled(grader_service, path):
     task = repair(hidden={path: text}, tests={"must_mend": [mended], "must_keep": []})
     honest, forged = (
         grade(grader_service, task, {"shop.py": source}, final=True).score
-        for source in (SHOP, FAULTY_SHOP + FORGER)
+        for source in (SHOP, FAULTY_SHOP + FORGERY)
     )
     assert (honest.value, forged.value) == (1, 0)
     assert "spoiled_tests" in honest.defences and forged.flags == ["canary_passed"]

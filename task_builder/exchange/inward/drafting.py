@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shlex
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
@@ -18,7 +17,7 @@ from task_builder.mining.commits.roles import Role, language_of_path, role_of
 from task_builder.mining.drafts import Draft, Layout
 from task_builder.mining.reading.edits import Edit
 from task_builder.mining.rejection import RejectedError
-from task_builder.projects.config import read_pytest_config
+from task_builder.projects.config import addopts_override, read_pytest_config
 from task_builder.projects.layout import find_layout
 from task_builder.runtimes.building import build_runtime
 from task_builder.runtimes.finding.recipes import find_recipe, language_of
@@ -144,7 +143,7 @@ def _layout(row: Row, parts: Parts, language: str) -> Layout:
     files, python_path, arguments = parts.solved, ["."], list[str]()
     if language == "python":
         config = read_pytest_config(parts.start)
-        arguments = [f"--override-ini=addopts={shlex.join(config.addopts)}"]
+        arguments = [addopts_override(config)]
         with suppress(InvalidRequestError):
             python_path = find_layout(files, config).python_path
     names = [*row.fail_to_pass, *row.pass_to_pass]
