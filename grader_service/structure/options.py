@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from whetstone.grading import ToolError
 from whetstone.tasks import GraderConfig
@@ -23,6 +23,8 @@ class _Change(_Strict):
     """The change earns nothing while one of these fails."""
     unchanged: tuple[str, ...] = ()
     """Nor while the code of one of these definitions differs from the start's."""
+    scaled_by_others: bool = False
+    """Its share is multiplied by the share earned of the changes without this key."""
 
 
 class Move(_Change):
@@ -61,6 +63,13 @@ StatedChange = Annotated[Move | Signature | Retirement, Field(discriminator="sor
 class Options(_Strict):
     changes: tuple[StatedChange, ...] = Field(min_length=1)
     max_growth: int = Field(default=20, ge=0)
+
+    @field_validator("changes")
+    @classmethod
+    def _one_stands_alone(cls, changes: tuple[StatedChange, ...]) -> tuple[StatedChange, ...]:
+        if all(change.scaled_by_others for change in changes):
+            raise ValueError("at least one change must be without `scaled_by_others`")
+        return changes
 
 
 def options_in(config: GraderConfig) -> Options:

@@ -11,9 +11,9 @@ from whetstone.trees import Tree
 pytestmark = pytest.mark.slow
 
 
-def task_of(change, files=None, exempt=()):
+def task_of(change, files=None, exempt=(), also=()):
     graders = {
-        "structure": {"changes": [change], "max_growth": 10},
+        "structure": {"changes": [change, *also], "max_growth": 10},
         "symbol": {"exempt": list(exempt)},
         "coverage": {},
     }
@@ -121,6 +121,27 @@ def test_an_old_function_must_go_and_not_be_wrapped(services, modules, share):
     assert progress(services, task, modules) == pytest.approx(share, abs=1e-5)
 
 
+DIGITS = STAYING[: STAYING.index("def rule")]
+DIGITS_MOVE = {"sort": "move", "source": "post/text.py", "weight": 0.5}
+DIGITS_MOVE["to"] = {"post/digits.py": ["check_digit", "_digits"]}
+
+
+@pytest.mark.parametrize(
+    ("is_scaled", "receipts", "share"),
+    [(False, OLD_RECEIPTS, 1 / 3), (True, OLD_RECEIPTS, 0), (True, HALF, 1 / 3)],
+    ids=["unscaled", "alone", "with a third of the other"],
+)
+def test_a_move_can_pay_in_proportion_to_the_other_change(services, is_scaled, receipts, share):
+    text = f"{TEXT}\n\n{OLD}"
+    start = {"post/text.py": text, "post/receipts.py": OLD_RECEIPTS, "tests/test_digits.py": ""}
+    move = DIGITS_MOVE | {"scaled_by_others": is_scaled}
+    task = task_of(RETIRE, start, ["post.text.check_digit"], [move])
+    labels = LABELS.replace("import text", "import digits, text").replace("text.ch", "digits.ch")
+    modules = {"text": text.replace(DIGITS, ""), "digits": DIGITS, "labels": labels}
+    modules["receipts"] = receipts
+    assert progress(services, task, modules) == pytest.approx(share, abs=1e-5)
+
+
 NEW_TEST = "from post.text import fitted\ndef test_it():\n    assert fitted(3, 'a') == 'a..'\n"
 SIGNATURE = {
     "sort": "signature",
@@ -150,7 +171,11 @@ def test_a_signature_counts_once_its_tests_pass(services, modules, share):
 
 @pytest.mark.parametrize(
     ("change", "message"),
-    [(RETIRE, "define no `_padded`"), (MOVE | {"into": "x"}, "graders.structure.changes.0")],
+    [
+        (RETIRE, "define no `_padded`"),
+        (MOVE | {"into": "x"}, "graders.structure.changes.0"),
+        (MOVE | {"scaled_by_others": True}, "at least one change"),
+    ],
 )
 def test_a_mistake_in_the_options_makes_the_task_broken(services, change, message):
     with pytest.raises(BrokenTaskError, match=message):

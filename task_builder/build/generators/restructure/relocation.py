@@ -90,6 +90,7 @@ def _relocated(
     change = {
         "sort": "move",
         "weight": _WEIGHT,
+        "scaled_by_others": True,
         "source": path,
         "to": dict(homes),
         "unchanged": [scope for scope in same if scope.rpartition(".")[0] not in same],

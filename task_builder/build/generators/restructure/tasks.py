@@ -29,9 +29,17 @@ What the project does must not change. The tests are read-only, and those that p
 passing.{new_tests} The final grade also makes calls that no test makes, and their results, \
 exceptions and messages must stay the same. All other names and parameters stay as they are.
 
-Part of the work earns part of the score, as long as nothing is broken. A caller counts once it \
-calls the function itself: a wrapper, an alias, or the old code under another name earns nothing. \
-New findings of ruff's rules F, such as an unused import, subtract."""
+Part of the work earns part of the score, as long as nothing is broken: a change earns the share \
+of its steps that are done. {steps} A caller counts once it calls the function itself: a wrapper, \
+an alias, or the old code under another name earns nothing. New findings of ruff's rules F, such \
+as an unused import, subtract."""
+_STEPS = {
+    "retire": "Each caller is a step, and so is the removal of each old function.",
+    "signature": "The new definition is a step, and so is each caller.",
+    "move": "The first change is worth two thirds of the score. The second is worth a third,"
+    " multiplied by the share done of the first, so alone it earns nothing. Its steps are the"
+    " moved code, each importer and the old module.",
+}
 
 
 class RestructureGenerator(Planner):
@@ -154,4 +162,5 @@ def _description(rework: Rework, new: NewTests) -> str:
     if files := [*new.files(hidden=False), *rework.retested]:
         promise = f" Those in {listed(files)} already use the new form, and a change counts only"
         promise += f" once its tests pass.{' More like them are hidden.' * bool(new.hidden)}"
-    return "\n\n".join([*paragraphs, _RULES.format(new_tests=promise)])
+    steps = " ".join(_STEPS[change["sort"]] for change in rework.changes[::-1])
+    return "\n\n".join([*paragraphs, _RULES.format(new_tests=promise, steps=steps)])
