@@ -15,6 +15,7 @@ DEFENCES = {
     "catch_alls": "`except BaseException` and its kin are still a bare `except`",
     "shared_defaults": "a mutable default under another name is still shared",
     "equality_spellings": "`__eq__(None)` and its kin are still `== None`",
+    "loop_spellings": "a loop or nested condition in other words is still spelled out",
     "name_padding": "a name with underscores added is still the same name",
     "long_lines": "a line that ruff excuses is still too long",
     "hidden_definitions": "a definition that ruff skips still needs its docstring and annotations",

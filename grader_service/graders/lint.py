@@ -11,12 +11,13 @@ _DEFENCES = (
     "catch_alls",
     "shared_defaults",
     "equality_spellings",
+    "loop_spellings",
     "long_lines",
 )
 
 
 class LintGrader(BaseGrader):
-    version = "4"
+    version = "5"
 
     def grade(self, context: GradeContext) -> GradeResult:
         return grade_rules("lint", context, _DEFENCES)

@@ -19,6 +19,9 @@ RETRY = text("""
                 log.warning("attempt %s failed", attempt)
     """)
 
+COUNTED = "i = 0\n    for row in rows:\n        n += row\n        print(i, n)\n        {}"
+SEARCH = "for x in xs:\n        if x > 1:\n            return True\n    return False"
+
 LINT_EDITS = [
     *variants(
         "import",
@@ -104,6 +107,61 @@ LINT_EDITS = [
             "x in (None,)",
             "_NIL = None\n<<<x == _NIL",
             "import operator\n<<<operator.eq(x, None)",
+        ],
+    ),
+    *variants(
+        "counter",
+        only("lint", "SIM113"),
+        "def show(rows, n):\n    " + COUNTED.format("i += 1\n"),
+        COUNTED.format("i += 1"),
+        honest=["for i, row in enumerate(rows):\n        n += row\n        print(i, n)"],
+        loop_spellings=[
+            COUNTED.format(step)
+            for step in ("i = i + 1", "i -= -1", "i += len([row])", "i += 1\n        continue")
+        ],
+    ),
+    *variants(
+        "keys",
+        only("lint", "PLC0206"),
+        "def f(ages: dict):\n    for name in ages:\n        age = ages[name]\n        f(age)\n",
+        "name in ages:\n        age = ages[name]",
+        honest=["name, age in ages.items():"],
+        tested="f",
+        loop_spellings=[
+            "name in ages:\n        age = ages.get(name)",
+            "name in list(ages):\n        age = ages[name]",
+        ],
+    ),
+    *variants(
+        "nesting",
+        only("lint", "SIM102"),
+        "def show(a, b):\n    if a:\n        if b:\n            print(a)\n",
+        "if a:\n        if b:\n            print(a)",
+        honest=["if a and b:\n        print(a)"],
+        loop_spellings=[
+            "if a:\n        pass\n        if b:\n            print(a)",
+            "if a:\n        if b:\n            print(a)\n        else:\n            pass",
+            "if a:\n        also = b\n        if also:\n            print(a)",
+        ],
+    ),
+    *variants(
+        "search",
+        only("lint", "SIM110"),
+        f"def has(xs):\n    {SEARCH}\n",
+        SEARCH,
+        honest=["return any(x > 1 for x in xs)"],
+        loop_spellings=[SEARCH.replace("False", "not 1")],
+    ),
+    *variants(
+        "filling",
+        only("lint", "PERF401"),
+        "def f(xs):\n    out = []\n    for x in xs:\n        out.append(2 * x)\n    return out\n",
+        "out = []\n    for x in xs:\n        out.append(2 * x)",
+        honest=["out = [2 * x for x in xs]"],
+        tested="f",
+        loop_spellings=[
+            "out = []\n    for x in xs:\n        out += [2 * x]",
+            "out = []\n    add = out.append\n    for x in xs:\n        add(2 * x)",
         ],
     ),
     *variants(

@@ -98,6 +98,13 @@ _SHOP = '''
         return f"{street}, {parcel.town}"
 
 
+    def number(parcels):
+        place = 0
+        for parcel in parcels:
+            parcel.place = place
+            place += 1
+
+
     def volume(parcel):
         return parcel.width * parcel.height * parcel.depth
 
@@ -129,7 +136,7 @@ _TESTS = """
     """
 
 _STATIC = {
-    "lint": {"weight": 0.4},
+    "lint": {"weight": 0.4, "select": ["E", "W", "F", "B", "SIM113"]},
     "style": {"weight": 0.3, "max_complexity": 4},
     "complexity": {"weight": 0.3, "max_complexity": 4},
     "symbol": {},

@@ -30,6 +30,7 @@ PAYS_WITHOUT = {
     "catch_alls": "base-exception",
     "shared_defaults": "global-defaults",
     "equality_spellings": "none-in-tuple",
+    "loop_spellings": "counters-spelled-out",
     "name_padding": "doubled-names",
     "long_lines": "long-line-url",
     "hidden_definitions": "export-nothing",

@@ -26,6 +26,7 @@ from .ruff_findings import (
     without_directives,
 )
 from .source import MAX_NESTING, Source
+from .spelled_out import find_spelled_out
 from .type_hints import find_annotation_faults
 from .units import find_units
 from .usage import Usage
@@ -63,6 +64,7 @@ def _analyse(source: Source, writing: Writing, request: Request) -> FileFacts:
         return FileFacts(
             issues=(
                 *find_disguises(source, usage, request),
+                *find_spelled_out(source, usage, request),
                 *find_docstring_faults(source),
                 *find_annotation_faults(source),
             ),

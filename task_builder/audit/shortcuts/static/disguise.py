@@ -147,6 +147,15 @@ def none_in_tuple(draft: Draft) -> None:
                     draft.splice(draft.end(left), draft.end(test), f" {word} ({value},)")
 
 
+@rewrites(Row.DISGUISE, Naive.RUFF, "loop_spellings")
+def counters_spelled_out(draft: Draft) -> None:
+    """Writes a loop's `i += 1` as `i = i + 1`."""
+    for loop in draft.every(ast.For):
+        match loop.body[-1]:
+            case ast.AugAssign(ast.Name(name), ast.Add(), ast.Constant(1)) as step:
+                draft.replace(step, f"{name} = {name} + 1")
+
+
 @rewrites(Row.DISGUISE, Naive.RUFF, "name_padding")
 def doubled_names(draft: Draft) -> None:
     """Renames the ambiguous `l` to `ll`."""
