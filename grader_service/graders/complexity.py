@@ -37,7 +37,7 @@ _Debts = dict[Place, list[_Debt]]
 
 
 class ComplexityGrader(BaseGrader):
-    version = "5"
+    version = "6"
 
     def grade(self, context: GradeContext) -> GradeResult:
         change = read_change(context)

@@ -26,6 +26,8 @@ def charges_for(before: Sequence[Unit], after: Sequence[Unit]) -> Charges:
     known = frozenset[int]().union(*(unit.seams.slots for unit in before))
     helpers = [unit for unit in after[1:] if unit.kind == "function"]
     passed = (unit.seams.values + len(unit.seams.slots - known) for unit in helpers)
+    state = sum(max(0, count - FREE_VALUES) for count in passed)
+    carried = sum(u.seams.reads for u in after) - sum(u.seams.reads for u in before)
     choices = sum(u.seams.choices for u in after) - sum(u.seams.choices for u in before)
     names = [unit.name.rpartition(".")[2] for unit in helpers]
     # A special method is called without being named, and so is one that hides behind an alias.
@@ -34,6 +36,6 @@ def charges_for(before: Sequence[Unit], after: Sequence[Unit]) -> Charges:
     unnamed = sum(uses[name] <= 0 and name not in free for name in names)
     return Charges(
         sum(max(0, uses[name]) for name in set(names)) + unnamed,
-        sum(max(0, count - FREE_VALUES) for count in passed),
+        max(state, carried - FREE_VALUES * len(helpers)) if helpers else 0,
         max(0, choices),
     )

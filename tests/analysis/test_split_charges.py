@@ -1,5 +1,6 @@
 """With `verified`, complexity counts branches however they are spelled, and prices each split."""
 
+import re
 from textwrap import indent
 
 import pytest
@@ -87,13 +88,21 @@ def in_a_bag(field):
             "s = _Bag(); s.price, s.age = price, age; _part(s); price = s.price",
             "class _Bag:\n    km = 0\ndef _part(s):\n    s.zone = s.km\n" + in_a_bag("s.{}".format),
         ),
+        calling(
+            "price = _part([price, age, km, zone, bags][:])",
+            f"def _part(v):\n    [price, age, km, zone, bags] = v[:]\n{MOVED}",
+        ),
+        calling(
+            "v = [price, age]; v += [km, zone, bags]; price = _part(reversed(v))",
+            f"def _part(v):\n    bags, zone, km, age, price = iter(v)\n{MOVED}",
+        ),
     ],
-    ids=["arguments", "tuple", "dict", "object"],
+    ids=["arguments", "tuple", "dict", "object", "sliced list", "grown list"],
 )
 def test_state_is_charged_however_it_travels(grader_service, text):
     report = graded(grader_service, text)
     assert report.score.value == 0
-    assert "2 for values passed" in " ".join(feedback(report))
+    assert re.search("[2-9] for values passed", " ".join(feedback(report)))
     assert graded(grader_service, text, verified=False).score.value == 1
 
 

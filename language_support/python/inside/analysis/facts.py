@@ -92,6 +92,8 @@ class Seams(NamedTuple):
     """The names that it reads, as often as it does, and as they were before any `import as`."""
     entries: frozenset[str] = frozenset()
     """The names that it only lists, in a table that is keyed by data."""
+    reads: int = 0
+    """How often it reads a variable. Handing one on takes a read, however it is packed."""
 
 
 class Unit(NamedTuple):

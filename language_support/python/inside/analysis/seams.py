@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from .branches import is_condition
@@ -145,6 +146,16 @@ def _values(source: Source, function: Function) -> int:
     return len(given) + max(map(width_of, results), default=0)
 
 
+def _reads(nodes: list[ast.AST]) -> int:
+    """A value that is only given a name, and used once, is not read any more often for that."""
+    names = [node for node in nodes if isinstance(node, ast.Name)]
+    own = {node.arg for node in nodes if isinstance(node, ast.arg)} - {"self", "cls"}
+    own |= {name.id for name in names if isinstance(name.ctx, ast.Store)}
+    reads = Counter(n.id for n in names if n.id in own and isinstance(n.ctx, ast.Load))
+    targets = (node.targets[0] for node in nodes if isinstance(node, ast.Assign))
+    return reads.total() - len(reads.keys() & {t.id for t in targets if isinstance(t, ast.Name)})
+
+
 def _first_name(source: Source, node: ast.AST) -> str:
     name = last_name(node)
     return source.origins.get(name, name).rpartition(".")[2] if isinstance(node, ast.Name) else name
@@ -160,4 +171,5 @@ def seams_of(source: Source, node: ast.AST, nodes: list[ast.AST]) -> Seams:
         sum(_choices(source, inner) for inner in nodes if inner is not node),
         tuple(name for name, is_entry in named if not is_entry),
         frozenset(name for name, is_entry in named if is_entry),
+        _reads(nodes),
     )
