@@ -5,6 +5,7 @@ from itertools import product
 CODE = '''\
 """Rules of a parcel depot."""
 
+import re
 from collections.abc import Callable
 
 
@@ -13,6 +14,12 @@ def size_class(weight: int) -> str:
     if weight > 37:
         return "floor"
     return "low" if weight >= 14 else "high"
+
+
+def volume(size: str) -> int:
+    """Work out the litres of a box."""
+    width, depth, unit = re.fullmatch(r"(\\d+) by (\\d+) in (d?m)", size).groups()
+    return int(width) * int(depth) * {"dm": 1, "m": 1000}[unit]
 
 
 def best(weights: list[int], rank: Callable[[int], int]) -> int:
@@ -69,6 +76,7 @@ def labels(names):
 _FOUR = list(product([0, 1, 2, 3], repeat=4))[::3]
 CALLS = {
     "size_class": [(5,), (20,), (50,)],
+    "volume": [("2 by 3 in dm",), ("4 by 5 in m",)],
     "surcharge": _FOUR,
     "quote": _FOUR,
     "settle": _FOUR,

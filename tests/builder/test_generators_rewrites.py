@@ -170,10 +170,8 @@ def test_stripping_leaves_what_a_person_would_have_written():
         'def f(\n    é: int,\n    *rest: str,\n    b: "X" = 2,\n) -> dict[str, int]:\n'
         '    """Text."""\n\n    return é\n'
     )
-    bare = stripping.without_annotations(
-        stripping.without_docstring(s), [*"éb", "rest", "return"], 88
-    )
-    assert bare.text == "def f(é, *rest, b=2):\n    return é\n"
+    bare = stripping.without_annotations(stripping.without_docstring(s), [*"éb", "rest"], 88)
+    assert bare.text == "def f(é, *rest, b=2) -> dict[str, int]:\n    return é\n"
 
 
 HELPERS = [

@@ -49,11 +49,18 @@ def test_a_row_gives_a_task_that_the_solvers_fail_and_the_same_one_again(project
     assert (task.solution is None) == (row == "complexity")
 
 
-def test_a_style_task_asks_for_what_the_tests_do_not_show(project):
-    evidence = {each.scope: each for each in made(project, "style").truth.evidence}
-    assert list(evidence["best"].types) == ["rank"]
-    assert list(evidence["size_class"].types) == ["weight", "return"]
-    assert all("weight >" in mutant.near for mutant in evidence["size_class"].mutants)
+def test_a_style_task_asks_for_what_cannot_be_guessed_and_hides_the_tests(project):
+    task = made(project, "style")
+    evidence = {each.scope: each for each in task.truth.evidence}
+    # Stock numbers find every fault of `size_class`, but no stock text is a size.
+    assert {scope: (list(e.types), bool(e.mutants)) for scope, e in evidence.items()} == {
+        "best": (["rank"], False),
+        "volume": ([], True),
+    }
+    assert list(task.repo.get("tests").node.entries) == ["test_that_it_loads.py"]
+    broken = task.solution.read(SOURCE).replace(b"return stops", b"return -stops")
+    report = project.grade(task, task.repo.changed({SOURCE: broken}))
+    assert report.score.value == 0 and "hidden test" in str(report)
 
 
 @pytest.mark.parametrize("row", ["complexity", "inlined"])

@@ -65,6 +65,8 @@ class Project:
     history: History | None = None
     names_tests: bool = False
     """Whether a repair's statement names failing tests, in place of a symptom."""
+    reviews_rewrites: bool = True
+    """Whether harmless rewrites stand in for commits, if its history gives no review."""
 
     @property
     def files(self) -> Tree:
@@ -86,6 +88,12 @@ class Project:
     def tests(self) -> tuple[str, ...]:
         """Those that passed in every trial run, in the suite's order."""
         return self.survey.tests
+
+    @cached_property
+    def test_files(self) -> tuple[str, ...]:
+        """The Python files that hold tests, steady or not, apart from the sources."""
+        paths = dict.fromkeys(map(_file_of, (*self.tests, *self.survey.left_out)))
+        return tuple(p for p in paths if p.endswith(".py") and p not in self.survey.sources)
 
     @property
     def modules(self) -> tuple[str, ...]:

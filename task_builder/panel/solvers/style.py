@@ -5,7 +5,6 @@ from __future__ import annotations
 import ast
 from collections.abc import Callable
 
-from language_support.python.inside.analysis.source import defaults
 from language_support.python.inside.annotations.facts import RESULT
 from language_support.python.inside.examples.facts import MOST_EXAMPLES
 from language_support.python.inside.structure.facts import module_name
@@ -16,8 +15,8 @@ from task_builder.build.preparation.project import Function
 from task_builder.panel.linting import with_junk_names
 from task_builder.panel.solver import Answer, Bench, solver
 from task_builder.panel.subject import handed_in, module_of, named_functions
-from task_builder.panel.writing.docstrings import documented
-from task_builder.panel.writing.hints import Annotator, traced_hints, unannotated
+from task_builder.panel.writing.docstrings import documented, documented_calls
+from task_builder.panel.writing.hints import Annotator, guessed_hints, traced_hints, unannotated
 from task_builder.panel.writing.observing import Example, Observer
 from whetstone.grading import ToolError
 
@@ -74,23 +73,21 @@ def union_of_classes(bench: Bench) -> Answer:
 
 @solver("style")
 def likeliest_types(bench: Bench) -> Answer:
-    """Gives each parameter the type of its default, and everything else `str`."""
+    """Gives each parameter the type of its namesakes or its default, and everything else `str`."""
 
     def hints(found: Definition) -> dict[str, str]:
-        function = found.snippet.function
-        values = {name: getattr(v, "value", "") for name, v in defaults(function).items()}
         gives = any(isinstance(n, ast.Return) and n.value for n in found.snippet.everything)
-        kinds = {n: type(v).__name__ for n, v in values.items() if type(v) in (int, bool, float)}
-        kinds |= {n: "str | None" for n, value in values.items() if value is None}
-        kinds |= {} if gives else {RESULT: "None"}
-        return {name: kinds.get(name, "str") for name in unannotated(function)}
+        return {
+            name: "None" if name == RESULT and not gives else guessed_hints(found, name)[0]
+            for name in unannotated(found.snippet.function)
+        }
 
     return _filled(bench, module_of(bench), hints, _invented)
 
 
 @solver("style")
 def trace_the_tests(bench: Bench) -> Answer:
-    """Writes the types that the tests pass, and their calls, some with 0 or '', as examples."""
+    """Writes the types that visible tests pass, and fuzzes known and guessed calls for examples."""
     task, module = bench.task, module_of(bench)
     scenario, runtime = task.scenario, task.runtime.digest if task.runtime else ""
     observer = Observer(bench.services, task.repo, task.dependencies, runtime, scenario.python_path)
@@ -105,10 +102,13 @@ def trace_the_tests(bench: Bench) -> Answer:
     def document(found: Definition, s: Snippet) -> Snippet:
         assert not isinstance(found.node, ast.ClassDef)
         function = Function(module.path, found.scope, found.first, found.last, found.node)
-        blind = observer.search(function, seen, informed=False)[0].blind
-        examples = [example for example, _ in blind][: MOST_EXAMPLES - _IMPORTS_EXPECTED]
+        raises, name = seen.functions[found.scope].raises, found.node.name
+        known = seen.calls_of(name) + documented_calls(task.repo, name)
+        blind = [example for example, _ in observer.search(function, raises, known)[0].blind]
+        examples = [e for e in blind if all("import " in line for line in e.imports)]
+        del examples[MOST_EXAMPLES - _IMPORTS_EXPECTED :]
         summary = f"Apply {max(sorted(s.words), key=len, default='it')} as the examples show."
-        return documented(s, summary, seen.functions[found.scope].raises, examples)
+        return documented(s, summary, raises, examples)
 
     try:
         seen = observer.watch(module.path, scopes, sources, [*tests, *scenario.pytest_args])

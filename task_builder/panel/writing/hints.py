@@ -1,13 +1,15 @@
-"""Annotations that say what the tests were seen to pass."""
+"""Annotations that a script would write: what the tests were seen to pass, or a guess."""
 
 from __future__ import annotations
 
 import ast
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping
 
 from language_support.python.inside.analysis.source import defaults, parameters
 from language_support.python.inside.annotations.facts import RESULT
+from task_builder.build.generators.harmless.modules import Definition
 from task_builder.build.generators.harmless.snippets import Snippet
 from task_builder.build.generators.planted.stripping import colon_of
 from task_builder.panel.writing.observing import Seen
@@ -20,6 +22,34 @@ _LOOSE = {
     "collections.abc:Iterator": "[typing:Any]",
     "collections.abc:Generator": "[typing:Any, None, None]",
 }
+_USUAL = (
+    *("str", "int", "bool", "float", "bytes", "list[str]", "list[int]", "dict[str, object]"),
+    *("collections.abc:Iterable[object]", "collections.abc:Callable[..., object]"),
+)
+_MOST_PEERS = 3
+
+
+def guessed_hints(found: Definition, name: str) -> list[str]:
+    """For a parameter, from its namesakes, its default and the checks of its class. Best first."""
+    module, own = found.module, set(ast.walk(found.node))
+    peers = Counter(
+        ast.unparse(node.annotation).strip("'")
+        for node in ast.walk(module.tree)
+        if isinstance(node, ast.arg) and node.arg == name and node.annotation and node not in own
+    )
+    checked = [
+        ast.unparse(kind)
+        for node in ast.walk(found.node)
+        if isinstance(node, ast.Call) and ast.unparse(node).startswith(f"isinstance({name}, ")
+        for kind in getattr(node.args[1], "elts", node.args[1:])
+    ]
+    hints = [hint for hint, _ in peers.most_common(_MOST_PEERS)]
+    default = getattr(defaults(found.snippet.function).get(name), "value", ...)
+    hints += [type(default).__name__] * (type(default) in (int, bool, float, str))
+    hints += [" | ".join([*checked, *more]) for more in ([], ["str"], ["int"]) if checked]
+    hints += [*_USUAL, *filter(None, [found.owner])]
+    optional = [f"{hint} | None" for hint in hints]
+    return list(dict.fromkeys(optional + hints if default is None else hints + optional))
 
 
 def unannotated(function: Function) -> list[str]:

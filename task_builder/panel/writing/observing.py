@@ -33,6 +33,9 @@ class Observation(BaseModel):
     functions: dict[str, Seen]
     calls: list[str]
 
+    def calls_of(self, name: str) -> list[str]:
+        return [call for call in self.calls if _is_call_of(call, name)]
+
 
 class Example(NamedTuple):
     imports: tuple[str, ...]
@@ -44,9 +47,9 @@ class Found(BaseModel):
     """Examples, each with the numbers of the mutants that no earlier one catches."""
 
     blind: list[tuple[Example, list[int]]]
-    """The tests' own calls, and those calls with 0, 1, -1 or nothing in place of a literal."""
+    """The visible calls, calls with stock values, and variations of both."""
     informed: list[tuple[Example, list[int]]]
-    """Calls that were varied towards the function's own constants."""
+    """The hidden calls, and their variations."""
 
 
 @dataclass(frozen=True)
@@ -79,18 +82,19 @@ class Observer:
         )
 
     def search(
-        self, function: Function, observation: Observation, *, informed: bool
+        self,
+        function: Function,
+        raises: tuple[str, ...],
+        visible: Sequence[str],
+        hidden: Sequence[str] = (),
     ) -> tuple[Found, list[Mutant]]:
-        calls = [call for call in observation.calls if _is_call_of(call, function.node.name)]
-        if not calls:
-            return Found(blind=[], informed=[]), []
+        """`visible` are the calls that an agent could copy, and `hidden` those that it cannot."""
         mutants = mutants_of((self.files.read(function.path) or b"").decode(), function)
-        raises = observation.functions[function.name].raises
         texts = tuple(mutant.text for mutant in mutants)
         subject = Subject(
             function.path, self.module_of(function.path), function.name, raises, texts
         )
-        report = self._observe(subject=subject, calls=calls, informed=informed)
+        report = self._observe(subject=subject, visible=visible, hidden=hidden)
         return Found.model_validate_json(report), mutants
 
     def module_of(self, path: str) -> str:

@@ -27,8 +27,8 @@ def main(argv: list[str]) -> int:
         if "subject" in request:
             warnings.simplefilter("ignore")
             resource.setrlimit(resource.RLIMIT_DATA, (_MEMORY_BYTES, _MEMORY_BYTES))
-            search = Search(Subject(*request["subject"]), request["calls"])
-            json.dump(search.result(informed=request["informed"]), report)
+            search = Search(Subject(*request["subject"]))
+            json.dump(search.result(request["visible"], request["hidden"]), report)
         else:
             watcher = Watcher(request["path"], request["scopes"], request["sources"])
             run_pytest(_config, request["args"], [watcher])

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import functools
+import posixpath
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from random import Random
 from typing import Any
 
+from language_support.python.inside.structure.facts import module_name
 from task_builder.build.generators.base import (
     MAX_STEPS,
     Attempt,
@@ -26,6 +28,14 @@ _RULES = """\
 Only {path} is graded, with any new module beside it that it imports. The tests are read-only, and \
 those that pass must keep passing. The final grade also makes calls that no test makes, and their \
 results, exceptions and messages must stay the same. Keep the public names and their parameters."""
+_LOADING_FILE = "test_that_it_loads.py"
+_LOADING_TEST = """\
+import importlib
+
+
+def test_it_loads():
+    assert importlib.import_module("{module}")
+"""
 _TOO_WEAK = f"its grade catches under {LEAST_STRENGTH:.0%} of the mutants"
 # Below this, recording seldom finds enough to check a function with.
 LEAST_TESTED = 0.7
@@ -136,11 +146,13 @@ class Workbench(Generator):
         truth: Mapping[str, Any] | None = None,
         recorded: Sequence[Recorded] = (),
         reference: bytes | None = None,
+        hides_tests: bool = False,
     ) -> Candidate:
         """A task on one file, which begins as `start` and has the original for its reference.
 
         With no `start`, the task is the file as it is, and has no reference. `recorded` stands
         in for the recordings of the original functions, and `reference` for the original file.
+        With `hides_tests`, the agent gets one test that loads the file, in place of the project's.
         """
         project, path = self.project, definitions[0].module.path
         tests = self.tests_for([*definitions, *also_tested], chance)
@@ -157,13 +169,20 @@ class Workbench(Generator):
             raise RejectedError(_TOO_WEAK)
         recorded = [*recorded, self.recorder.of_file(path)]
         calls = for_refactoring(self.recorder, recorded, repo, project.files if solution else None)
+        settings, hidden = self.suite_settings(tests), None
+        if hides_tests:
+            hidden = Tree.of({}).changed({p: project.files.get(p) for p in project.test_files})
+            own = posixpath.join(posixpath.dirname(tests[0].partition("::")[0]), _LOADING_FILE)
+            text = _LOADING_TEST.format(module=module_name(path, project.python_path))
+            repo = repo.changed(dict.fromkeys(project.test_files)).changed({own: text.encode()})
+            settings = self.suite_settings([f"{own}::test_it_loads"], [own])
         scenario = {
             "kind": "refactor",
             "name": name,
             "description": f"{description}\n\n{_RULES.format(path=path)}",
             "max_steps": MAX_STEPS[difficulty],
             "graders": {**graders, "symbol": {"weight": 0.1}, "coverage": {"weight": 0.1}},
-            **self.suite_settings(tests),
+            **settings,
             "source_paths": [path],
         }
         return self.candidate(
@@ -172,6 +191,7 @@ class Workbench(Generator):
             functions=[self.functions[found] for found in definitions],
             repo=repo,
             solution=solution,
+            hidden=hidden,
             truth=truth,
             calls=calls,
             keys=keys,

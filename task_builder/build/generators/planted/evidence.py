@@ -3,26 +3,28 @@
 from __future__ import annotations
 
 import ast
+import re
 import threading
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from random import Random
 
 from language_support.python.evidence import judge_annotations, read_docstrings
-from language_support.python.inside.annotations.facts import Question
+from language_support.python.inside.annotations.facts import Question, Verdict
 from language_support.python.inside.examples.facts import Subject
 from task_builder.build.generators.harmless.modules import Definition, Module
 from task_builder.build.generators.harmless.snippets import Snippet
 from task_builder.build.generators.planted import stripping
 from task_builder.build.generators.planted.decoys import ANYTHING, Decoys
 from task_builder.build.preparation.project import Function, Project
-from task_builder.panel.writing.docstrings import documented
-from task_builder.panel.writing.hints import Annotator, traced_hints
+from task_builder.panel.writing.docstrings import documented, documented_calls
+from task_builder.panel.writing.hints import Annotator, guessed_hints
 from task_builder.panel.writing.observing import Observation, Observer, Seen
 from whetstone.tasks.truth import Evidence, Mutant, Samples
 from whetstone.trees import Tree
 
 _MOST_MUTANTS = 6
+_NAMED_BY_TY = re.compile(r"(?:[Ee]xpected|found) `([^`]+)`")
 _TESTS_BUDGET_MS = 2000
 
 
@@ -41,6 +43,8 @@ class Studies:
     functions: Mapping[Definition, Function]
     """Those that may be studied."""
     decoys: Decoys
+    visible: Tree
+    """The project's files, without its tests."""
     _observed: dict[Module, Observation] = field(default_factory=dict)
     _locks: dict[Module, threading.Lock] = field(default_factory=dict)
 
@@ -58,7 +62,7 @@ class Studies:
     def of(self, found: Definition, chance: Random) -> Study | None:
         """None if a script could do all that can be checked."""
         seen = self._observation(found.module).functions[found.scope]
-        types = self._checkable_types(found, seen)
+        types = self._beyond_guessing(found, self._checkable_types(found, seen))
         start = reference = found.snippet
         mutants: tuple[Mutant, ...] = ()
         if stripping.has_docstring_to_strip(found):
@@ -66,7 +70,7 @@ class Studies:
         if mutants:
             start = stripping.without_docstring(start)
         else:
-            reference, types = start, self._beyond_tracing(found, seen, types)
+            reference = start
         if not (types or mutants):
             return None
         raises = seen.raises if mutants else ()
@@ -101,8 +105,7 @@ class Studies:
             Question(found.module.path, found.scope, name, samples=(*values, *decoys))
             for name, (values, decoys) in tried.items()
         ]
-        observer, types = self._observer, {}
-        verdicts = judge_annotations(observer.ask, observer.files, observer.python_path, questions)
+        verdicts, types = self._judged(found.module, found.module.text, questions), {}
         for question, verdict in zip(questions, verdicts, strict=True):
             accepted = dict(zip(question.samples, verdict.accepts, strict=True))
             values, decoys = tried[question.name]
@@ -113,41 +116,54 @@ class Studies:
                 types[question.name] = Samples(accepts=accepts, refuses=refuses)
         return types
 
-    def _beyond_tracing(
-        self, found: Definition, seen: Seen, types: dict[str, Samples]
-    ) -> dict[str, Samples]:
-        """Those for which it is wrong to write down what the tests pass."""
-        module, observer = found.module, self._observer
+    def _beyond_guessing(self, found: Definition, types: dict[str, Samples]) -> dict[str, Samples]:
+        """Those for which no usual guess is right, nor any type that ty names for a wrong one."""
+        module = found.module
+        annotator = Annotator(self._observer.module_of(module.path))
         bare = stripping.without_annotations(found.snippet, types, module.line_length)
-        annotator = Annotator(observer.module_of(module.path))
-        hints = {n: hint for n, hint in traced_hints(bare.function, seen).items() if n in types}
-        text = module.rewritten({found: annotator.annotated(bare, hints).text}).text
-        files = self._with(module, text + annotator.imports)
-        questions = [
-            Question(module.path, found.scope, name, samples=samples.accepts + samples.refuses)
-            for name, samples in types.items()
-        ]
-        verdicts = judge_annotations(observer.ask, files, observer.python_path, questions)
-        return {
-            name: samples
-            for (name, samples), verdict in zip(types.items(), verdicts, strict=True)
-            if verdict.fault_against(len(samples.accepts))
+        wrong = annotator.annotated(bare, dict.fromkeys(types, "_Wrong"))
+        text = f"{module.rewritten({found: wrong.text}).text}\nclass _Wrong: ...\n"
+        complaints = self._judged(
+            module, text, [Question(module.path, found.scope, n) for n in types]
+        )
+        text, questions = f"{module.text}\n", []
+        for (name, samples), complaint in zip(types.items(), complaints, strict=True):
+            for hint in [*guessed_hints(found, name), *_NAMED_BY_TY.findall(complaint.fault)]:
+                scope = f"_guess_{len(questions)}"
+                text += annotator.annotated(
+                    Snippet(f"def {scope}({name}): ...\n"), {name: hint}
+                ).text
+                values = samples.accepts + samples.refuses
+                questions.append(Question(module.path, scope, name, samples=values))
+        verdicts = self._judged(module, text + annotator.imports, questions)
+        guessed = {
+            question.name
+            for question, verdict in zip(questions, verdicts, strict=True)
+            if not verdict.fault_against(len(types[question.name].accepts))
         }
+        return {name: samples for name, samples in types.items() if name not in guessed}
+
+    def _judged(self, module: Module, text: str, questions: list[Question]) -> list[Verdict]:
+        files = self.project.with_files({module.path: module.encoded(text)})
+        return judge_annotations(self._observer.ask, files, self.project.python_path, questions)
 
     def _with_examples(
         self, found: Definition, seen: Seen, chance: Random
     ) -> tuple[Snippet, tuple[Mutant, ...]]:
         """The function with a docstring that catches some mutants which blind examples miss."""
-        module, observer = found.module, self._observer
-        observation = self._observation(module)
-        searched, mutants = observer.search(self.functions[found], observation, informed=True)
+        module, observer, name = found.module, self._observer, found.node.name
+        if not (tested := self._observation(module).calls_of(name)):
+            return found.snippet, ()
+        bare = stripping.without_docstring(found.snippet)
+        start = self.visible.changed({module.path: module.rewritten({found: bare.text}).data})
+        shown = documented_calls(start, name)
+        searched, mutants = observer.search(self.functions[found], seen.raises, shown, tested)
         hard = [(example, mutants[n]) for example, caught in searched.informed for n in caught]
         hard = chance.sample(hard, min(len(hard), _MOST_MUTANTS))
         if not hard:
             return found.snippet, ()
-        examples = dict.fromkeys(example for example, _ in [*searched.blind[:2], *hard])
+        examples = dict.fromkeys(example for example, _ in hard)
         summary = (ast.get_docstring(found.node) or "").partition("\n\n")[0]
-        bare = stripping.without_docstring(found.snippet)
         reference = documented(bare, summary.partition(">>>")[0].strip(), seen.raises, [*examples])
         place, texts = (module.path, found.scope), tuple(mutant.text for _, mutant in hard)
         subject = Subject(
@@ -162,6 +178,3 @@ class Studies:
             for (_, mutant), is_caught in zip(hard, reading.caught, strict=False)
             if is_caught
         )
-
-    def _with(self, module: Module, text: str) -> Tree:
-        return self.project.with_files({module.path: module.encoded(text)})

@@ -9,7 +9,6 @@ import tokenize
 from collections.abc import Collection
 
 from language_support.python.inside.analysis.source import last_name, parameters
-from language_support.python.inside.annotations.facts import RESULT
 from task_builder.build.generators.harmless.modules import Definition
 from task_builder.build.generators.harmless.snippets import Snippet
 from task_builder.source.splicing import Edit
@@ -49,10 +48,9 @@ def without_docstring(s: Snippet) -> Snippet:
 
 
 def annotated(found: Definition) -> list[str]:
-    """The parameters that have annotations, and the result if it has one."""
-    function = found.snippet.function
-    given = [p.arg for p in parameters(function) if p.annotation and p.arg not in ("self", "cls")]
-    return given + [RESULT] * bool(function.returns)
+    """The parameters that have annotations. A type checker can infer the result's."""
+    given = parameters(found.snippet.function)
+    return [p.arg for p in given if p.annotation and p.arg not in ("self", "cls")]
 
 
 def colon_of(s: Snippet) -> int:
@@ -73,17 +71,14 @@ def without_annotations(s: Snippet, names: Collection[str], line_length: int) ->
         equals = re.match(r"\s*=\s*", s.text[end:])
         bare = parameter.arg + "=" * bool(equals)
         edits.append(Edit(start, end + (equals.end() if equals else 0), bare))
-    if s.function.returns and RESULT in names:
-        arrow = len(s.text[: s.text.rindex("->", 0, s.start(s.function.returns))].rstrip())
-        edits.append(Edit(arrow, colon_of(s), ""))
     return _with_signature_joined(s.edited(edits), line_length) if edits else s
 
 
 def _with_signature_joined(s: Snippet, line_length: int) -> Snippet:
     """Nobody spreads a short signature over several lines."""
     first, body = s.function.lineno, s.function.body[0].lineno
-    last = next((n for n in range(first, body) if s.line(n).endswith("):")), first)
-    text = re.sub(r",?\n\s*(?=\):)|(?<=\()\n\s*", "", s.of_lines(first, last))
+    last = next((n for n in range(first, body) if s.line(n).endswith(":")), first)
+    text = re.sub(r",?\n\s*(?=\)(:| ->))|(?<=\()\n\s*", "", s.of_lines(first, last))
     line = re.sub(r"\n\s*", " ", text)
     if "#" in line or len(line) > line_length:
         return s

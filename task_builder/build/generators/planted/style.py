@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import compress, islice
 
-from language_support.python.inside.annotations.facts import RESULT
 from language_support.python.inside.examples.facts import MOST_EXAMPLES
 from task_builder.build.generators.base import Attempt, Candidate, RejectedError
 from task_builder.build.generators.harmless.modules import Definition
@@ -32,20 +31,20 @@ Complete these functions of {path}, without changing what the code does:
 
 {standards}
 
-Each function is worth the same. {share} New findings of ruff's rules F and B subtract."""
+The project's tests are hidden, so work from the code and its callers. Each function is worth the \
+same. {share} New findings of ruff's rules F and B subtract."""
 _ANNOTATIONS = """\
 An annotation must give the type checker ty nothing new to report in this file. It must accept the \
-values that the project passes or returns there, and refuse unrelated ones, so `Any`, a bare \
-`list` or a needless union is wrong. Steps check only ty and vagueness. The final grade also \
-checks the values."""
+values that the project and its tests pass there, and refuse unrelated ones, so `Any` or a bare \
+`list` is wrong. Steps check only ty and vagueness. The final grade also checks the values."""
 _DOCSTRINGS = f"""\
 A docstring is in Google's style. Its `Args` section names every parameter. Its `Raises` section \
 names the exceptions that the function raises itself, and any other only if an example shows it. \
 Its `Examples` section has 1 to {MOST_EXAMPLES} short doctest lines (`>>>`), which run with the \
 module's names in scope and must pass. They may not loop, use files or look inside objects. They \
-are also run on copies of the function with one small fault each, in cases that the tests' own \
-calls miss, and should then fail. Each step says on which lines a fault went unnoticed. The prose \
-is not graded."""
+are also run on copies of the function with one small fault each, which only well chosen inputs \
+show, and should then fail. Each step says on which lines a fault went unnoticed. The prose is not \
+graded."""
 _SHARES = (
     "the share of its annotations that are right",
     "the share of those faults that its examples catch",
@@ -62,7 +61,9 @@ class StyleGenerator(Workbench):
             if stripping.has_docstring_to_strip(found) or stripping.annotated(found)
             if self.tested_share(found) >= LEAST_TESTED and stripping.is_strippable(found)
         }
-        studies = Studies(self.project, deck, Decoys(self.modules, self.project.python_path))
+        project = self.project
+        visible = project.files.changed(dict.fromkeys(project.test_files))
+        studies = Studies(project, deck, Decoys(self.modules, project.python_path), visible)
         for number, hand in enumerate(self.hands(deck, _HAND_SIZES, self.chance())):
             yield partial(self._attempt, studies, hand, number)
 
@@ -101,11 +102,12 @@ class StyleGenerator(Workbench):
             truth={
                 "evidence": [e.model_dump(mode="json", exclude_defaults=True) for e in evidence]
             },
+            hides_tests=True,
             reference=module.rewritten({found: made[found].reference.text for found in hand}).data,
         )
 
 
 def _needs(evidence: Evidence) -> str:
-    slots = ["its result" if name == RESULT else f"`{name}`" for name in evidence.types]
+    slots = [f"`{name}`" for name in evidence.types]
     needs = ["a docstring"] * bool(evidence.mutants)
     return ", and ".join(needs + [f"annotations for {listed(slots)}" for _ in slots[:1]])
