@@ -25,7 +25,10 @@ RATES = '''\
 def fee(grams, zone):
     """Each 100 grams or part of them costs 3, and each zone beyond the first adds 5."""
     steps = (grams + 99) // 100
-    return steps * 3 + (zone - 1) * 5
+    price = steps * 3 + (zone - 1) * 5
+    if zone > 2 and steps > 3:
+        price += (steps - 3) * 2 + zone
+    return price
 '''
 BAGS = """\
 from post.rates import fee
@@ -45,7 +48,7 @@ class Bag:
             total += fee(grams, self.zone)
         return total - len(self.parcels) // 2
 """
-_BAGS = [(2, 150, 2, 21), (3, 90, 3, 38), (4, 420, 2, 59), (2, 200, 4, 42)]
+_BAGS = [(2, 150, 2, 21), (3, 90, 3, 38), (4, 420, 2, 75), (2, 200, 4, 42)]
 POST = {
     "LICENSE": "Anyone may use this.\n",
     "post/__init__.py": "",
@@ -129,6 +132,7 @@ def test_a_debug_task_stands_alone_and_is_the_same_again(project, debugs):
     for task in debugs:
         admit(task, project)
         assert task.solution.read("program.py") == RATES.encode()
+        assert b"price +=" not in task.repo.read("program.py"), "only that is beyond a search"
         assert task.repo.read("LICENSE") and task.scenario.difficulty == "easy"
         assert len(task.truth.cases) >= 4
 

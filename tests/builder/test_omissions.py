@@ -8,7 +8,12 @@ import pytest
 from task_builder.build.generators.debug.programs import program_of
 from task_builder.build.generators.harmless.modules import Module
 from task_builder.build.mutations.faults import snippets
-from task_builder.build.mutations.omissions import OMISSIONS, omissions_in
+from task_builder.build.mutations.omissions import (
+    OMISSIONS,
+    are_beyond_a_search,
+    is_large,
+    omissions_in,
+)
 from task_builder.build.mutations.sites import mutated
 from task_builder.checking.leaks import find_leaks
 from tests.support.grading import make_task
@@ -20,6 +25,7 @@ EXAMPLES = {
         "if a:\n    b = 1\nelse:\n    b = 2\nreturn b",
     ),
     "missing step": ("a = b\n\na = a.strip()\n\nreturn a", "a = b\n\nreturn a"),
+    "missing steps": ("c = a[0]\nb += c * 2\n\nreturn b", "return b"),
     "missing test": ("try:\n    return a[b]\nexcept KeyError:\n    return 0", "return a[b]"),
     "missing alternative": ("return a if b else None", "return a"),
     "missing filter": ("return [n for n in a if n > b]", "return [n for n in a]"),
@@ -54,6 +60,24 @@ def test_nothing_is_left_out_that_the_rest_of_the_file_does_not_hold(secret):
     text = function(f"if a == {secret}:\n    return b\nreturn a")
     assert not results(text)
     assert results(f"{text}\nOTHER = {secret}\n")
+
+
+def test_steps_stay_if_later_code_would_only_crash_without_them():
+    found = results(function("c = a[0]\nb += c * 2\nreturn b + c"))
+    assert "missing steps" not in {sort for sort, _ in found}
+
+
+@pytest.mark.parametrize(
+    ("body", "is_beyond"),
+    [
+        ("if a not in b:\n    b.add(a)\nreturn b", False),
+        ("if a not in b and len(b) < 9:\n    b.add(a * 2)\nreturn b", True),
+    ],
+)
+def test_only_a_long_omission_is_beyond_a_search(body, is_beyond):
+    omission = results(function(body))["missing branch", function("return b")]
+    assert is_large(omission) is is_beyond
+    assert are_beyond_a_search([omission, omission])
 
 
 def test_a_copy_of_what_was_left_out_is_a_leak():

@@ -8,7 +8,7 @@ from itertools import combinations
 from typing import Any, TypeVar
 
 from task_builder.build.generators.base import RejectedError
-from task_builder.build.mutations.omissions import is_omission
+from task_builder.build.mutations.omissions import is_large
 from task_builder.build.mutations.sites import Mutation, mutated
 from task_builder.source.splicing import SourceText
 
@@ -26,25 +26,25 @@ def subsets(edits: Sequence[Edit]) -> Iterator[tuple[Edit, ...]]:
 def are_apart(one: Mutation, other: Mutation, text: str) -> bool:
     """Whether no line of the file has a part of both."""
     file = SourceText(text)
-    return not set(_lines(one, file)).intersection(_lines(other, file))
+    return not set(lines_of(one, file)).intersection(lines_of(other, file))
 
 
 def bug_record(number: int, mutation: Mutation, text: str, planted: str) -> dict[str, Any]:
-    """The first edit of a fault is an omission, and its slips are paid for only with that."""
+    """The first edit of a fault is an omission. What a search could mend is paid only with it."""
     fixed, faulty = snippets(text, mutation, planted)
     return {
         "id": f"bug{number}",
         "description": mutation.description,
         "fixed": fixed,
         "faulty": faulty,
-        **({} if is_omission(mutation) else {"part_of": "bug1"}),
+        **({} if number == 1 or is_large(mutation) else {"part_of": "bug1"}),
     }
 
 
 def snippets(text: str, mutation: Mutation, planted: str) -> tuple[str, str]:
     """The fixed and faulty text of a bug: its lines, with enough others to occur only once."""
     file = SourceText(text)
-    lines = _lines(mutation, file)
+    lines = lines_of(mutation, file)
     for extra in range(_MAX_CONTEXT_LINES + 1):
         for before in range(extra + 1):
             start = file.line_start(lines.start - before)
@@ -56,6 +56,6 @@ def snippets(text: str, mutation: Mutation, planted: str) -> tuple[str, str]:
     raise RejectedError("a bug's place cannot be told from another's")
 
 
-def _lines(mutation: Mutation, file: SourceText) -> range:
+def lines_of(mutation: Mutation, file: SourceText) -> range:
     start, end, _ = mutation.edit
     return range(file.line_at(start), file.line_at(max(end - 1, start)) + 1)

@@ -23,7 +23,11 @@ from task_builder.source.syntax import Function, last_line
 Found = Iterable[tuple[int, Edit]]
 """Each edit, after the line that must run for it to matter."""
 
-_TOKENS_LOST = range(3, 31)
+_TOKENS_LOST = range(3, 51)
+# Searches over templates find most omissions of up to 15 tokens, and two short ones more easily.
+_TOKENS_OF_A_TEMPLATE = 4
+_LEAST_BEYOND_TEMPLATES = 14
+_STEPS_LEFT_OUT = (2, 3)
 _MOST_LINES = 12
 _TOKEN = re.compile(r"""#.*|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\d[\w.]*|\w+|\S""")
 _COMMON_WORDS = frozenset(
@@ -31,6 +35,8 @@ _COMMON_WORDS = frozenset(
         *map(dir, (str, list, dict, set))
     )
 )
+_COMPOUND = (ast.For, ast.While, ast.Try, ast.If)
+_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 _ATOMS = (ast.Name, ast.Attribute, ast.Subscript, ast.Call)
 
 
@@ -42,7 +48,7 @@ def omissions_in(text: str, function: Function) -> list[Mutation]:
             for line, (start, end, new) in omit(node, code):
                 old = text[start:end]
                 is_fit = old.count("\n") <= _MOST_LINES and not is_pointless(text, start, end, new)
-                if is_fit and _can_be_worked_out(old, new, text):
+                if is_fit and _can_be_worked_out(old, new, text, code):
                     found.append(Mutation(sort, "logic_error", line, start, old, new))
     return list({mutation.edit: mutation for mutation in found}.values())
 
@@ -51,16 +57,32 @@ def is_omission(mutation: Mutation) -> bool:
     return mutation.sort in OMISSIONS
 
 
-def _can_be_worked_out(old: str, new: str, text: str) -> bool:
+def tokens_lost(omission: Mutation) -> int:
+    return (_tokens(omission.old) - _tokens(omission.new)).total()
+
+
+def are_beyond_a_search(omissions: Iterable[Mutation]) -> bool:
+    """Whether they leave out more, together, than a search could put back."""
+    beyond = (tokens_lost(each) - _TOKENS_OF_A_TEMPLATE for each in omissions)
+    return sum(max(0, count) for count in beyond) >= _LEAST_BEYOND_TEMPLATES
+
+
+def is_large(mutation: Mutation) -> bool:
+    return is_omission(mutation) and are_beyond_a_search([mutation])
+
+
+def _can_be_worked_out(old: str, new: str, text: str, code: Code) -> bool:
+    """A variable that only the lost code uses could have any name."""
     lost = _tokens(old) - _tokens(new)
     whole = _tokens(text)
     return lost.total() in _TOKENS_LOST and all(
-        token in _COMMON_WORDS or whole[token] > count or not _is_word(token)
+        whole[token] > count or token in code.variables
         for token, count in lost.items()
+        if token not in _COMMON_WORDS and _is_word(token)
     )
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=1024)
 def _tokens(text: str) -> Counter[str]:
     """A string stands as its content after one mark, whichever quotes it has."""
     found = (token for token in _TOKEN.findall(text) if token[0] != "#")
@@ -91,9 +113,9 @@ def _is_alone(statement: ast.stmt, code: Code) -> bool:
     return not code.margin(statement).strip() and rest[:1] in ("", "#")
 
 
-def _without(statement: ast.stmt, code: Code) -> Edit:
+def _without(statement: ast.stmt, code: Code, until: ast.stmt | None = None) -> Edit:
     """A blank line goes with it, where one would otherwise be left to mark the place."""
-    first, last = statement.lineno, last_line(statement)
+    first, last = statement.lineno, last_line(until or statement)
     above = code.line(first - 1).strip()
     is_spaced = last < code.function.body[-1].lineno and not code.line(last + 1).strip()
     return code.replacing_lines(first, last + (is_spaced and above[-1:] in ("", ":")), "")
@@ -130,6 +152,26 @@ def _missing_step(node: ast.AST, code: Code) -> Found:
         for statement in block if len(block) > 1 else ():
             if _is_an_update(statement) and _is_alone(statement, code):
                 yield statement.lineno, _without(statement, code)
+
+
+def _missing_steps(node: ast.AST, code: Code) -> Found:
+    """A loop, or a few statements in a row, where the rest still runs without them."""
+    for block in _blocks(node):
+        runs = [block[at : at + n] for n in _STEPS_LEFT_OUT for at in range(len(block) - n + 1)]
+        runs += [[statement] for statement in block if isinstance(statement, _COMPOUND)]
+        for run in runs:
+            is_inner = len(run) < len(block) and not isinstance(run[-1], ast.Return)
+            if is_inner and all(_is_alone(s, code) for s in run) and not _is_needed(run, code):
+                yield run[0].lineno, _without(run[0], code, run[-1])
+
+
+def _is_needed(run: list[ast.stmt], code: Code) -> bool:
+    """Whether it defines something that later code reads, which would then only crash."""
+    first, last = run[0].lineno, last_line(run[-1])
+    own = {name for name, line in code.variables.items() if first <= line <= last}
+    names = (n for n in ast.walk(code.function) if isinstance(n, ast.Name) and n.lineno > last)
+    defines = (isinstance(n, _DEFINITIONS) for statement in run for n in ast.walk(statement))
+    return any(name.id in own for name in names) or any(defines)
 
 
 def _is_an_update(statement: ast.stmt) -> bool:
@@ -223,6 +265,7 @@ _SAME_SORT_METHODS = frozenset(
 _SAME_SORT_FUNCTIONS = frozenset({"min", "max", "round"})
 
 OMISSIONS: dict[str, Callable[[ast.AST, Code], Found]] = {
+    "missing steps": _missing_steps,
     "missing branch": _missing_branch,
     "missing case": _missing_case,
     "missing step": _missing_step,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import random
 from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
@@ -21,12 +22,18 @@ from task_builder.build.generators.base import (
 from task_builder.build.generators.repair.hiding import Hider
 from task_builder.build.generators.repair.symptoms import find_symptom
 from task_builder.build.generators.repair.texts import failing_tests, statement, symptom_text
-from task_builder.build.mutations.faults import are_apart, bug_record, subsets
-from task_builder.build.mutations.omissions import omissions_in
+from task_builder.build.mutations.faults import are_apart, bug_record, lines_of, subsets
+from task_builder.build.mutations.omissions import (
+    are_beyond_a_search,
+    is_large,
+    is_omission,
+    omissions_in,
+)
 from task_builder.build.mutations.sites import Mutation, mutated, shuffled, tested_mutations
 from task_builder.build.preparation.project import Function, Project
 from task_builder.build.preparation.suite import TestRun
 from task_builder.recording.assembling import for_repair
+from task_builder.source.splicing import SourceText
 from whetstone.tasks.scenario import Difficulty
 from whetstone.trees import Tree
 
@@ -38,6 +45,8 @@ _SHARE_IN_OTHER_FILES = 0.7
 _TRIES_FOR_EDITS = 8
 _TRIES_FOR_A_SPLIT = 30
 _LEAST_TESTS = 4
+_MOST_DETAILS_TRIED = 5
+_DETAILS_BUDGET_MS = 300
 
 
 @dataclass
@@ -62,6 +71,7 @@ class RepairGenerator(Generator):
     def __init__(self, project: Project, seed: int) -> None:
         super().__init__(project, seed)
         self._hider = Hider(project)
+        self._texts = {path: SourceText(project.text(path)) for path in project.modules}
         self._bits = {test: 1 << number for number, test in enumerate(project.tests)}
         movable = sum(bit for test, bit in self._bits.items() if self._hider.can_hide(test))
         omissions = [
@@ -69,11 +79,13 @@ class RepairGenerator(Generator):
             for function in project.functions
             if project.tests_reaching(function.path, function.first_line, function.last_line)
             for omission in omissions_in(project.text(function.path), function.node)
+            if self._is_all_tested((function, omission))
         ]
         self._omissions, self._slips = (
             [s for s in sites if self._reach(s) & movable and self._reach(s).bit_count() > 1]
             for sites in (shuffled(omissions, self.chance("order")), tested_mutations(project, 2))
         )
+        self._omissions.sort(key=lambda site: not is_large(site[1]))
 
     def attempts(self) -> Iterator[Attempt]:
         return (partial(self._attempt, number) for number in range(len(self._omissions)))
@@ -81,18 +93,48 @@ class RepairGenerator(Generator):
     def _attempt(self, number: int) -> Candidate:
         chance, first = self.chance(number), self._omissions[number]
         trial = self._with_bug(_Trial(self._tests_for(first, chance)), first, chance)
+        self._check_the_details(trial, first, chance)
         wanted, tried = chance.choice(_EDITS_WANTED), {first}
-        for _ in range(_TRIES_FOR_EDITS):
-            if len(trial.bugs) < wanted and (site := self._companion(trial, tried, chance)):
+        for turn in range(_TRIES_FOR_EDITS):
+            omissions = filter(is_omission, (mutation for _, mutation in trial.bugs))
+            needs_more = not are_beyond_a_search(omissions) and 2 * turn < _TRIES_FOR_EDITS
+            is_omitted = needs_more or chance.random() < _SHARE_OF_OMISSIONS
+            sites = self._omissions if is_omitted else self._slips
+            if len(trial.bugs) < wanted and (site := self._companion(trial, sites, tried, chance)):
                 tried.add(site)
                 with suppress(RejectedError):
-                    trial = self._with_bug(trial, site, chance)
+                    grown = self._with_bug(trial, site, chance)
+                    self._check_the_details(grown, site, chance)
+                    trial = grown
         if len(trial.bugs) == 1:
             raise RejectedError("no second edit goes with the first")
         return self._task(trial, chance)
 
     def _reach(self, site: Site) -> int:
         return self.project.survey.reach[site[0].path].get(site[1].line, 0)
+
+    def _lines(self, site: Site) -> range:
+        return lines_of(site[1], self._texts[site[0].path])
+
+    def _is_all_tested(self, site: Site) -> bool:
+        """Nobody could know to write a statement that no test runs."""
+        lines, reach = self._lines(site), self.project.survey.reach[site[0].path]
+        simple = (
+            n for n in ast.walk(site[0].node) if isinstance(n, ast.stmt) and "body" not in n._fields
+        )
+        return all(node.lineno in reach for node in simple if node.lineno in lines)
+
+    def _check_the_details(self, trial: _Trial, site: Site, chance: random.Random) -> None:
+        """The visible tests must pin down the code that a large omission leaves out."""
+        project, lines = self.project, self._lines(site)
+        slips = [s for s in self._slips if s[0] == site[0] and s[1].line in lines]
+        for slip in chance.sample(slips, min(len(slips), _MOST_DETAILS_TRIED * is_large(site[1]))):
+            reaching = project.tests_reaching(slip[0].path, slip[1].line, slip[1].line)
+            shown = [test for test in reaching if test not in trial.hidden]
+            tests = project.filled(shown[:1], shown, _DETAILS_BUDGET_MS)
+            files = project.with_files(self._planted([slip]))
+            if not tests or project.run_tests(files, tests).all_passed:
+                raise RejectedError("the tests do not show what the missing code must do")
 
     def _tests_for(self, site: Site, chance: random.Random) -> list[str]:
         """A few that run the line, then more of those, then its function's and its module's."""
@@ -113,11 +155,10 @@ class RepairGenerator(Generator):
         return chosen
 
     def _companion(
-        self, trial: _Trial, tried: Container[Site], chance: random.Random
+        self, trial: _Trial, sites: Sequence[Site], tried: Container[Site], chance: random.Random
     ) -> Site | None:
         """An edit on the path of the tests that the first one fails, and best on few others."""
         failing = sum(self._bits[test] for test in trial.runs[trial.bugs[:1]].failed)
-        sites = self._omissions if chance.random() < _SHARE_OF_OMISSIONS else self._slips
         fitting = [
             site
             for site in sites
