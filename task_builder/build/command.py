@@ -76,6 +76,7 @@ def build(
         out,
         _targets(row or [], count or _TASKS_PER_SOURCE * len(chosen)),
         tops_up=not any("=" in option for option in row or []),
+        is_whole=not row,
         seed=seed,
         jobs=jobs or len(os.sched_getaffinity(0)) + 1,
         test_budget_ms=TEST_BUDGET_MS if test_budget is None else 1000 * test_budget,
@@ -101,10 +102,10 @@ def build(
 def _targets(options: list[str], count: int) -> dict[str, int]:
     """Rows that are given no count share what is left of `count`."""
     from task_builder.build.filling.quotas import quotas
-    from task_builder.build.generators.registry import ROWS
+    from task_builder.build.generators.registry import DEFAULT_ROWS, ROWS
 
     asked = {}
-    for option in options or ROWS:
+    for option in options or DEFAULT_ROWS:
         name, equals, number = (part.strip().lower() for part in option.partition("="))
         if name not in ROWS:
             raise InvalidRequestError(

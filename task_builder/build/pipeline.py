@@ -37,6 +37,8 @@ class Plan:
     """How many tasks of each row."""
     tops_up: bool = False
     """The plentiful rows make up for what the others lack."""
+    is_whole: bool = False
+    """No row was named."""
     seed: int = 0
     jobs: int = 2
     test_budget_ms: float = TEST_BUDGET_MS
@@ -69,13 +71,12 @@ def run_build(plan: Plan, services: Services) -> Report:
 
 
 def _fill_rows(plan: Plan, fill: Callable[[str, int], int]) -> None:
-    """In a build of every row, reviews are at most a fifth, however short the others fall."""
-    is_whole = plan.tops_up and plan.targets.keys() == ROWS.keys()
+    """In a whole build, reviews are at most a fifth, however short the others fall."""
     made: dict[str, int] = {}
 
     def allowed(row: str, wanted: int) -> int:
         others = sum(count for name, count in made.items() if name != row)
-        is_capped = is_whole and row == "review"
+        is_capped = plan.is_whole and row == "review"
         return min(wanted, others // _OTHERS_FOR_A_REVIEW) if is_capped else wanted
 
     for row in sorted(filter(plan.targets.__contains__, ROWS), key="review".__eq__):
@@ -122,7 +123,10 @@ def _prepared(
         for name, job in jobs.items():
             try:
                 projects[name] = replace(
-                    job.result(), test_budget_ms=plan.test_budget_ms, names_tests=plan.names_tests
+                    job.result(),
+                    test_budget_ms=plan.test_budget_ms,
+                    names_tests=plan.names_tests,
+                    reviews_rewrites=not plan.is_whole,
                 )
             except (InvalidRequestError, BrokenTaskError) as error:
                 unusable[name] = str(error)

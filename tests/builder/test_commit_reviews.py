@@ -184,6 +184,6 @@ def test_reviews_are_at_most_a_fifth_of_a_default_build_whatever_runs_out(count,
         made[row] = target if row == "review" else min(target, most)
         return made[row]
 
-    _fill_rows(Plan([], None, _targets([], count), tops_up=True), fill)
+    _fill_rows(Plan([], None, _targets([], count), tops_up=True, is_whole=True), fill)
     assert 5 * made["review"] <= sum(made.values()) <= count
     assert most < count or sum(made.values()) == count

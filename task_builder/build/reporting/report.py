@@ -44,6 +44,8 @@ class Report:
     unusable: Mapping[str, str]
     solvers: list[Mean] = field(default_factory=list)
     """Over the admitted tasks."""
+    without_commits: list[str] = field(default_factory=list)
+    """The sources that were asked for reviews, and have no history."""
     format: int = 1
 
     @property
@@ -88,7 +90,9 @@ def make_report(
         for name, project in projects.items()
     }
     scores = {o.task_id: o.solvers for some in by_row.values() for o in some if not o.rejection}
-    return Report(rows, sources, unusable, means_of(scores))
+    asked = (name for name in projects if "review" in ledgers[name].outcomes)
+    without_commits = [name for name in asked if not projects[name].history]
+    return Report(rows, sources, unusable, means_of(scores), without_commits)
 
 
 def print_report(report: Report) -> None:
@@ -129,6 +133,16 @@ def print_report(report: Report) -> None:
             "No task is in the `eval` split. Each task shows the code that the other tasks of its"
             " source ask for, so only a whole source can be held out. Build several sources"
             " together, or give one `split: eval` in a manifest."
+        )
+    if named := [
+        name for name, row in report.rows.items() if ROWS[name].is_reversible and row.admitted
+    ]:
+        print(f"A script can undo the rewrites behind these rows: {', '.join(named)}.")
+    if report.without_commits:
+        print(
+            f"There is no history to review in {', '.join(report.without_commits)}. Build from a"
+            " checkout, or give `history` in a manifest. Without one, only `--row review` makes"
+            " reviews, of rewrites in which a script can find the faults."
         )
     for task, failure in report.audit_failures.items():
         print(f"{task} failed the audit and was removed; its like may too: {failure}")

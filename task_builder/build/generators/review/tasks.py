@@ -1,4 +1,4 @@
-"""Makes reviews of a project's own commits while they last, and then of harmless rewrites."""
+"""Makes reviews of a project's own commits, or else of harmless rewrites."""
 
 from __future__ import annotations
 
@@ -18,12 +18,16 @@ class ReviewGenerator(Generator):
     row = "review"
 
     def attempts(self) -> Iterator[Attempt]:
-        if history := self.project.history:
-            hands = commits.hands(self.project, history, self.chance("commits"))
+        project, has_hands = self.project, False
+        if project.history:
+            hands = commits.hands(project, project.history, self.chance("commits"))
             attempts = (partial(self._attempt, hand) for hand in hands)
             # A history that cannot be read is one rejection, and does not end the build.
-            yield from planned(repeat(partial(next, attempts, None), COMMITS_READ))
-        yield from RewriteReviews(self.project, self.seed).attempts()
+            for attempt in planned(repeat(partial(next, attempts, None), COMMITS_READ)):
+                has_hands = True
+                yield attempt
+        if project.reviews_rewrites and not has_hands:
+            yield from RewriteReviews(project, self.seed).attempts()
 
     def _attempt(self, hand: Sequence[commits.Proven]) -> Candidate:
         pulls = commits.labelled(hand, self.chance(hand[0].pull.commit))
