@@ -20,7 +20,7 @@ def statement(project: Project, evidence: str) -> str:
         f" {', '.join(project.source_paths)} and correct it. The fault lies in more than one place,"
         " perhaps in several files, and some code may be missing. The tests are right, and are"
         " read-only. Tests and calls that you cannot see will check the same code, so mend all of"
-        " the fault, and change no other behaviour."
+        " the fault, and change no other behaviour. A part of the fix may earn nothing."
     )
 
 

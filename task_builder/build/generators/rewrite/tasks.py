@@ -41,7 +41,8 @@ and the tests. Keep {signatures} as written, and change no other behaviour. You 
 
 The tests are right, and are read-only. Some are hidden, so special cases earn nothing, but those \
 need no behaviour that the visible ones do not show. Of the tests that now fail, the score is the \
-share of the hidden ones that you make pass, or of the visible ones if that is lower."""
+share of the hidden ones that you make pass, or of the visible ones if that is lower. It is at \
+most 0.9 while any test fails."""
 
 
 class RewriteGenerator(Workbench):
