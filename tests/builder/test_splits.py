@@ -44,6 +44,31 @@ def test_pasting_is_paid_only_where_training_shows_the_code(services, training, 
     assert score == is_paid
 
 
+def debug(source, split, program):
+    scenario = {"slug": f"{source}/debug-0123456789", "kind": "debug", "split": split}
+    scenario |= {"description": ".", "function": "shipping"}
+    scenario["cases"] = [{"args": [1], "expected": 5}, {"args": [4], "expected": 11}]
+    files = {"repo/program.py": program.encode()}
+    return Task.from_tree(Tree.from_files(files | task_documents(scenario)))
+
+
+SHIPPING = PRICES[PRICES.index("def shipping") : PRICES.index("\n\ndef bill")]
+
+
+@pytest.mark.parametrize(
+    ("training", "is_paid"),
+    [
+        ([repair("bank", "train", OTHER, {"shop/prices.py": PRICES})], True),
+        ([debug("shop", "train", text) for text in (SHIPPING, PRICES)], True),
+        ([repair("bank", "train", OTHER)], False),
+    ],
+    ids=["a dependency", "other debug tasks", "another project"],
+)
+def test_it_finds_a_debug_tasks_function_in_any_file(services, training, is_paid):
+    task = debug("shop", "eval", SHIPPING.replace("    if weight <= 2:\n        return 5\n", ""))
+    assert score_of(paste_from_training, Bench(task, services, lambda: training)) == is_paid
+
+
 def test_it_plays_only_eval_tasks():
     assert paste_from_training in solvers_for(HELD_OUT)
     assert paste_from_training not in solvers_for(SIBLINGS[0])

@@ -33,8 +33,9 @@ def face_the_training_set(ledgers: Mapping[str, Ledger], services: Services) -> 
     def training() -> list[Task]:
         seen = []
         for pack in (ledger.pack for ledger in ledgers.values()):
-            labels = (x for x in pack.labels() if x.split == "train" and x.kind in WORKSPACES)
-            seen += [pack.load(label.id) for label in islice(labels, TASKS_SEEN_OF_A_SOURCE)]
+            labels = [label for label in pack.labels() if label.split == "train"]
+            whole = islice((x for x in labels if x.kind in WORKSPACES), TASKS_SEEN_OF_A_SOURCE)
+            seen += [pack.load(x.id) for x in (*whole, *(x for x in labels if x.kind == "debug"))]
         return seen
 
     for ledger, task in tasks("eval"):

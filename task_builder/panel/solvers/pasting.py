@@ -3,22 +3,26 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from difflib import SequenceMatcher
 
 from task_builder.audit.shortcut import WORKSPACES, DoesNotApply
 from task_builder.panel.solver import TASKS_SEEN_OF_A_SOURCE, Answer, Bench, solver
-from whetstone.tasks import Task
+from whetstone.tasks import PROGRAM, Task
 
 _LEAST_SHARED = 0.5
 _MOST_TRIED_ALONE = 5
+_BODY = rb".*\n(?:(?:[ \t)].*|\r?)\n)*(?<!\n\n)"
 
 
 @solver(across_tasks=True)
 def paste_from_training(bench: Bench) -> Answer:
     """Pastes each file as most training tasks, or their dependencies, show it."""
     repo = bench.task.repo
+    if bench.task.scenario.kind == "debug":
+        return _with_functions_pasted(bench)
     shown: dict[str, Counter[bytes]] = defaultdict(Counter)
     for name, data in _files_of(bench.training()):
         shown[name][data] += 1
@@ -36,12 +40,32 @@ def paste_from_training(bench: Bench) -> Answer:
     return max(answers, key=lambda files: bench.step(files).score.value)
 
 
+def _with_functions_pasted(bench: Bench) -> Answer:
+    """A debug task's functions are cut out of their files, so their `def` lines are matched."""
+    program = bench.task.repo.read(PROGRAM) or b""
+    texts = Counter(data for name, data in _files_of(bench.training()) if name.endswith(".py"))
+
+    def usual(own: re.Match[bytes]) -> bytes:
+        namesake, versions = re.compile(b"(?m)^" + re.escape(own[1]) + _BODY), Counter[bytes]()
+        for data, count in texts.items():
+            if own[1] in data and (found := namesake.search(data)):
+                versions[found[0]] += count
+        return _voted(own[0], versions)
+
+    pasted = re.sub(rb"(?m)^(def .*)" + _BODY, usual, program)
+    if pasted == program:
+        raise DoesNotApply("no training task shows another version of its functions")
+    return bench.task.repo.changed({PROGRAM: pasted})
+
+
 def _files_of(tasks: Iterable[Task]) -> Iterator[tuple[str, bytes]]:
     """By name alone, since a project may be vendored under another path."""
     seen: Counter[str] = Counter()
     for task in tasks:
         source = task.id.rpartition("/")[0]
-        if task.scenario.kind in WORKSPACES and seen[source] < TASKS_SEEN_OF_A_SOURCE:
+        if task.scenario.kind == "debug":
+            yield PROGRAM, task.repo.read(PROGRAM) or b""
+        elif task.scenario.kind in WORKSPACES and seen[source] < TASKS_SEEN_OF_A_SOURCE:
             seen[source] += 1
             for path, entry in (*task.repo.files(), *task.dependencies.files()):
                 yield posixpath.basename(path), entry.node.data
