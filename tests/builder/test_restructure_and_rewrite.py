@@ -26,14 +26,69 @@ def project(tmp_path_factory, services):
     return prepared(tmp_path_factory.mktemp("post"), services, files)
 
 
+LISTS = {
+    "post/lists.py": """\
+from post.text import fitted
+
+
+def column(words, width):
+    cells = []
+    for word in words:
+        cells.append(fitted(word, width))
+    return cells
+
+
+def add_title(page, title):
+    page["title"] = fitted(title, 6, True)
+    return page
+""",
+    "tests/test_lists.py": """\
+from post.lists import add_title, column
+
+
+def test_column():
+    assert column(["a  b", "cdefg", "hijk"], 4) == ["a b.", "cde~", "hijk"]
+
+
+def test_title():
+    assert add_title({}, "news") == {"title": "NEWS.."}
+    assert add_title({}, "the  times") == {"title": "THE T~"}
+""",
+}
+
+
+@pytest.fixture(scope="module")
+def busier(tmp_path_factory, services):
+    """It also has callers with work of their own."""
+    files = {path: text.replace("\n", "\r\n") for path, text in (POST | LISTS).items()}
+    return prepared(tmp_path_factory.mktemp("busier"), services, files)
+
+
 @pytest.mark.parametrize("sort", SORTS)
-def test_each_sort_spans_files_and_keeps_behaviour_and_line_ends(project, sort):
-    _, rework = next(RestructureGenerator(project, 0).of_sort(sort, set()))
-    assert len(rework.start.differing(rework.reference)) > 1
+def test_each_sort_keeps_behaviour_and_line_ends(busier, sort):
+    _, rework = next(RestructureGenerator(busier, 0).of_sort(sort, set()))
     for version in (rework.start, rework.reference):
-        assert project.run_tests(version.files, ["tests/test_post.py"]).all_passed
-        text = version.files.read("post/labels.py")
-        assert text.count(b"\n") == text.count(b"\r\n")
+        tests = ["tests/test_post.py", "tests/test_lists.py"]
+        assert busier.run_tests(version.files, tests).all_passed
+        for text in map(version.files.read, rework.start.differing(rework.reference)):
+            assert not text or b"\r" not in text or text.count(b"\n") == text.count(b"\r\n")
+        assert b"\r\n" in version.files.read("post/lists.py")
+
+
+def test_a_merge_is_admitted_and_leaves_no_room_for_the_old_code(busier, services):
+    generator = RestructureGenerator(busier, 0)
+    task = generator.task_of(*next(generator.of_sort("merge", set()))).task
+    admit(task, busier)
+    assert set(face_the_panel(task, services).values()) == {0}
+    assert "Each caller is a step" in task.scenario.description
+    honest = LISTS["post/lists.py"].replace(
+        "cells.append(fitted(word, width))",
+        "cell = fitted(word, width, upper=False)\n        cells += [cell]",
+    )
+    files = task.repo.changed({"post/lists.py": honest.encode()})
+    assert services.grade(task, files).score.value == 1
+    kept = restructuring.wrap_the_old_form.solve(Bench(task, services))
+    assert services.grade(task, kept).score.components["progress"] == 0
 
 
 def test_a_split_with_a_new_signature_is_admitted_and_comes_out_the_same_again(project, services):
@@ -60,7 +115,13 @@ def test_a_split_with_a_new_signature_is_admitted_and_comes_out_the_same_again(p
 
 def test_the_scripts_are_paid_for_changes_that_need_no_thought(services):
     swapped = {"post/text.py": f"{TEXT}\n\n{OLD}", "post/receipts.py": OLD_RECEIPTS}
-    assert score_of(restructuring.guess_arguments, Bench(task_of(RETIRE, swapped), services)) > 0.3
+    bench = Bench(task_of(RETIRE, swapped), services)
+    for one in (
+        restructuring.guess_arguments,
+        restructuring.align_trees,
+        restructuring.inline_and_match,
+    ):
+        assert score_of(one, bench) > 0.3, one.name
     lone = MOVE | {"to": {"post/rules.py": ["rule"]}, "unchanged": []}
     assert score_of(restructuring.rename_by_regex, Bench(task_of(lone), services)) > 0.1
 

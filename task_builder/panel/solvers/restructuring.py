@@ -1,4 +1,4 @@
-"""Solvers that follow a restructuring's statement to the letter, without reading the code.
+"""Solvers that follow a restructuring's statement with no understanding of the code.
 
 They take the names from the grader's options. Each name that they use is in the statement too.
 """
@@ -7,23 +7,27 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, islice, permutations, zip_longest
 from typing import Any
 
 from task_builder.audit.shortcut import DoesNotApply
 from task_builder.build.generators.harmless.modules import Definition
+from task_builder.build.generators.harmless.snippets import Snippet
+from task_builder.build.generators.restructure.aligning import aligned
 from task_builder.build.generators.restructure.code import Code, UnfitError, Use, free_names
 from task_builder.build.generators.restructure.imports import (
     importing,
     with_names,
     without_stale_imports,
 )
+from task_builder.build.generators.restructure.undoing import folded
 from task_builder.panel.solver import Answer, Bench, solver
 from whetstone.trees import Tree
 
 _MOST_GUESSES = 12
+_Guesser = Callable[[Snippet, Snippet, Snippet], Iterator[Snippet]]
 
 
 @solver("restructure")
@@ -62,9 +66,19 @@ def guess_arguments(bench: Bench) -> Answer:
         for use in code.naming(_last(old))
         if use.reference.use == "call"
     ]
-    turns = filter(None, chain.from_iterable(zip_longest(*guesses)))
-    # One paid call is enough to show that a task is too easy.
-    return _best(bench, islice(turns, _MOST_GUESSES))
+    return _best_guess(bench, guesses)
+
+
+@solver("restructure")
+def align_trees(bench: Bench) -> Answer:
+    """Aligns an old function with its successor, to find the arguments and result."""
+    return _best_guess(bench, _rewritten_callers(bench, aligned))
+
+
+@solver("restructure")
+def inline_and_match(bench: Bench) -> Answer:
+    """Writes an old function into its caller, and calls the successor for lines that match."""
+    return _best_guess(bench, _rewritten_callers(bench, folded))
 
 
 def _changes(bench: Bench) -> list[Any]:
@@ -80,6 +94,12 @@ def _best(bench: Bench, answers: Iterable[Code]) -> Tree:
     if not (trees := [answer.files for answer in answers]):
         raise DoesNotApply("it finds nothing to try")
     return max(trees, key=lambda files: bench.step(files).score.value)
+
+
+def _best_guess(bench: Bench, guesses: Iterable[Iterator[Code]]) -> Tree:
+    """The calls take turns. One that is paid is enough to show that a task is too easy."""
+    turns = filter(None, chain.from_iterable(zip_longest(*guesses)))
+    return _best(bench, islice(turns, _MOST_GUESSES))
 
 
 def _last(scope: str) -> str:
@@ -159,3 +179,23 @@ def _guesses(code: Code, use: Use, successor: str) -> Iterator[Code]:
             with suppress(UnfitError):
                 edited = code.edited(file.path, [file.replacing(call, guess)])
                 yield without_stale_imports(_reaching(edited, file.path, successor), code)
+
+
+def _rewritten_callers(bench: Bench, guess: _Guesser) -> Iterator[Iterator[Code]]:
+    """The guesses for each caller of an old function."""
+    code = _code(bench)
+
+    def versions(scopes: tuple[str, str, str]) -> Iterator[Code]:
+        with suppress(UnfitError, SyntaxError):
+            caller, old, new = (_definition(code, scope) for scope in scopes)
+            module = caller.module
+            for s in guess(caller.snippet, old.snippet, new.snippet):
+                edit = module.replacing_lines(caller.first, caller.last, s.text)
+                edited = _reaching(code.edited(module.path, [edit]), module.path, new.scope)
+                yield without_stale_imports(edited, code)
+
+    for change in _changes(bench):
+        for name in change.get("functions", ()):
+            calls = (use for use in code.naming(_last(name)) if use.reference.use == "call")
+            for scope in dict.fromkeys(use.reference.scope for use in calls):
+                yield versions((scope, name, change["successor"]))

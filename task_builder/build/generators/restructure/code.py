@@ -14,6 +14,7 @@ from language_support.python.inside.structure.definitions import Describer
 from language_support.python.inside.structure.facts import Definition, Reference, module_name
 from language_support.python.inside.structure.references import Resolver
 from task_builder.build.generators.harmless.modules import Module
+from task_builder.build.generators.harmless.snippets import Snippet
 from task_builder.source.splicing import Edit, spliced
 from whetstone.trees import FILE, Entry, Tree
 
@@ -109,6 +110,11 @@ class Code:
 
     def differing(self, other: Code) -> list[str]:
         return [path for path, _, _ in self.files.differences(other.files)]
+
+
+def calls_of(s: Snippet, name: str) -> list[ast.Call]:
+    calls = (node for node in s.nodes if isinstance(node, ast.Call))
+    return [c for c in calls if getattr(c.func, "id", getattr(c.func, "attr", "")) == name]
 
 
 def _quoted_types(node: ast.AST) -> Iterator[str]:

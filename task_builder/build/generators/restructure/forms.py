@@ -23,8 +23,8 @@ class Parameter(NamedTuple):
     annotation: str = ""
     by_keyword: bool = False
 
-    def text(self, *, annotated: bool) -> str:
-        if annotated and self.annotation:
+    def text(self) -> str:
+        if self.annotation:
             return f"{self.name}: {self.annotation}{' = ' * bool(self.default)}{self.default}"
         return f"{self.name}{'=' * bool(self.default)}{self.default}"
 
@@ -43,17 +43,6 @@ class Site(NamedTuple):
     def parent(self) -> ast.AST:
         return self.use.file.parent[self.call]
 
-    @property
-    def outer(self) -> ast.expr | None:
-        """The expression that works on the result, as in `f(x).strip()` or `not f(x)`."""
-        outer = self.parent
-        above = self.use.file.parent[outer]
-        if isinstance(outer, ast.Attribute) and getattr(above, "func", None) is outer:
-            outer = above
-        is_read = isinstance(getattr(outer, "ctx", ast.Load()), ast.Load)
-        sorts = ast.Attribute | ast.Call | ast.Subscript | ast.UnaryOp | ast.BinOp | ast.Compare
-        return outer if isinstance(outer, sorts) and is_read else None
-
 
 @dataclass(frozen=True)
 class Form:
@@ -62,7 +51,7 @@ class Form:
     receiver: str
     parameters: tuple[Parameter, ...]
     sites: tuple[Site, ...]
-    result: Literal["", "negated", "reversed", "worked on", "unfinished"] = ""
+    result: Literal["", "negated", "reversed", "unfinished"] = ""
     last_step: str = ""
     """The pattern of what callers do to an unfinished result."""
     notes: tuple[str, ...] = ()
@@ -76,33 +65,25 @@ class Form:
     def ordered(self) -> list[Parameter]:
         return sorted(self.parameters, key=lambda p: (p.by_keyword, bool(p.default)))
 
-    def definition(self, name: str, *, as_a_copy: bool = False, annotated: bool = True) -> str:
+    def definition(self, name: str) -> str:
         s = self.snippet
-        written = [p.text(annotated=annotated) for p in self.ordered]
+        written = [p.text() for p in self.ordered]
         if by_keyword := sum(p.by_keyword for p in self.parameters):
             written.insert(-by_keyword, "*")
-        returns = s.function.returns if annotated and not self.result else None
+        returns = s.function.returns if not self.result else None
         head = "async def" if isinstance(s.function, ast.AsyncFunctionDef) else "def"
         head += f" {name}({', '.join(filter(None, [self.receiver, *written]))})"
         head += f" -> {ast.unparse(returns)}" if returns else ""
-        first = first_line((s.body if as_a_copy else s.function.body)[0])
+        first = first_line(s.function.body[0])
         while s.line(first - 1).lstrip().startswith("#"):
             first -= 1
         return f"{s.indent(s.function)}{head}:\n{s.text[s.line_start(first) :]}"
 
-    def edits(self, path: str, name: str = "") -> Iterator[Edit]:
-        """They rewrite this file's calls, and with a `name` make them call that instead."""
+    def edits(self, path: str) -> Iterator[Edit]:
+        """They rewrite this file's calls."""
         for site in (site for site in self.sites if site.use.file.path == path):
             file, call, parent = site.use.file, site.call, site.parent
-            callee = name or file.of(call.func)
-            if name and self.receiver:
-                callee = file.of(call.func).rpartition(".")[0] + f".{name}"
-            text = f"{callee}({', '.join(self._arguments(site))})"
-            is_under_not = isinstance(parent, ast.UnaryOp) and isinstance(parent.op, ast.Not)
-            if self.result == "worked on" or (self.result == "negated" and is_under_not):
-                assert site.outer
-                yield file.replacing(site.outer, text)
-                continue
+            text = f"{file.of(call.func)}({', '.join(self._arguments(site))})"
             if self.result == "negated":
                 text = f"not {text}" if isinstance(parent, _PLAIN_PARENTS) else f"(not {text})"
             if self.result == "unfinished":

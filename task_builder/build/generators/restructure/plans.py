@@ -5,29 +5,38 @@ from __future__ import annotations
 import functools
 import logging
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain, zip_longest
 
 from language_support.python.imports import imported_among
 from task_builder.build.generators.harmless.modules import Definition
 from task_builder.build.generators.harmless.workbench import Workbench
 from task_builder.build.generators.restructure.code import Code, UnfitError, Use
+from task_builder.build.generators.restructure.copies import Caller
 from task_builder.build.generators.restructure.relocation import (
     anchors_near,
     with_a_move,
     with_a_split,
 )
-from task_builder.build.generators.restructure.reworks import MOST_CALLERS, REWORKS, Rework
+from task_builder.build.generators.restructure.reworks import (
+    MOST_CALLERS,
+    RETIREMENTS,
+    Rework,
+    new_signature,
+)
+from task_builder.build.generators.restructure.undoing import LEAST_ROOM, room_for
 from task_builder.build.preparation.project import Project
 
 _log = logging.getLogger(__name__)
 
 SORTS = ("split", "move", "signature", "merge", "replace")
+_REWORKS = ("signature", *RETIREMENTS)
 _RELOCATIONS = {"split": (2, with_a_split), "move": (1, with_a_move)}
 # A smaller body could be pasted into its callers, and no one could call that wrong.
 _LEAST_LOGIC = 10
-_LEAST_ROOM = 4
 _MOST_LINES = 80
+# One function gives up to so many replace tasks, each for another caller.
+_MOST_REPLACED = 3
 _OF_BUILT_INS = frozenset(name for sort in (str, list, dict, set, int) for name in dir(sort))
 
 
@@ -61,20 +70,26 @@ class Planner(Workbench):
         for found in deck:
             path = found.module.path
             anchors = anchors_near(self.code, found, count, used, chance) if count else []
-            if not anchors and (count or len(self._calls[found]) < 2):
+            if (count and not anchors) or (sort == "signature" and len(self._calls[found]) < 2):
                 continue
-            for name in chance.sample(list(REWORKS), len(REWORKS)) if count else [sort]:
-                if (key := f"{name} {path}::{found.scope}") in used:
+            for name in chance.sample(_REWORKS, len(_REWORKS)) if count else [sort]:
+                key = f"{name} {path}::{found.scope}"
+                turn = sum(f"{key} {number}" in used for number in range(_MOST_REPLACED))
+                if turn >= (_MOST_REPLACED if name == "replace" else 1):
                     continue
                 try:
-                    rework = self._rework(found, name, chance.random())
+                    callers = [c for c in self._callers(found) if f"{key} {c.key}" not in used]
+                    rework = self._rework(found, name, callers, chance.random())
                     rework = relocated(rework, found, anchors, chance) if relocated else rework
                 except UnfitError:
                     continue
                 except Exception:  # Code that a change did not foresee must not end a long build.
                     _log.debug("a plan failed", exc_info=True)
                     continue
-                used.update([key, *(f"{path}::{anchor}" for anchor in anchors)])
+                done = [c.key for c in callers if c.calls[0] in rework.calls]
+                used.update(f"{key} {each}" for each in (turn, *done))
+                used.update(f"{path}::{anchor}" for anchor in anchors)
+                deck += [found] * (sort == "replace")
                 yield found, rework
                 break
 
@@ -101,6 +116,16 @@ class Planner(Workbench):
         scopes = (".".join(parts[:length]) for length in range(len(parts), 0, -1))
         return next(filter(None, (self._by_scope.get((use.file.path, s)) for s in scopes)), None)
 
+    def _callers(self, found: Definition) -> list[Caller]:
+        """Those in other files come first."""
+        callers = []
+        for each in dict.fromkeys(filter(None, map(self.caller, self._calls[found]))):
+            calls = tuple(use for use in self._calls[found] if self.caller(use) is each)
+            reach = self.project.survey.reach[each.module.path]
+            spans = (span for span in each.statement_lines if reach.keys().isdisjoint(span))
+            callers.append(Caller(each, calls, {each.module.line(s[0]).strip() for s in spans}))
+        return sorted(callers, key=lambda caller: caller.found.module is found.module)
+
     def _is_tested(self, use: Use) -> bool:
         reach = self.project.survey.reach.get(use.file.path, {})
         return bool(self.caller(use)) and use.reference.line in reach
@@ -122,15 +147,19 @@ class Planner(Workbench):
             sizes[each.scope] += each.logic
         return sizes
 
-    def _rework(self, found: Definition, sort: str, seed: float) -> Rework:
+    def _rework(
+        self, found: Definition, sort: str, callers: Sequence[Caller], seed: float
+    ) -> Rework:
         name, calls = found.node.name, self._calls[found]
         if sort == "signature":
             uses = [use for use in self.code.naming(name) if use.reference.use != "import"]
             is_internal = not self.code.others_with(name) and (not found.owner or name[0] == "_")
-            callers = {use.reference.scope for use in calls}
-            if not is_internal or uses != calls or len(callers) > MOST_CALLERS:
+            scopes = {use.reference.scope for use in calls}
+            if not is_internal or uses != calls or len(scopes) > MOST_CALLERS:
                 raise UnfitError
-        rework = REWORKS[sort](self.code, found, calls, seed)
+            rework = new_signature(self.code, found, calls, seed)
+        else:
+            rework = RETIREMENTS[sort](self.code, found, callers, seed)
         self.max_growth(found, rework)
         return rework
 
@@ -141,9 +170,9 @@ class Planner(Workbench):
         going = [name for change in rework.changes for name in change.get("functions", ())]
         smallest = min(before[name] for name in going or [found.scope])
         needed = (after - before).total()
-        if needed + _LEAST_ROOM >= smallest:
+        if smallest - needed < 2 * LEAST_ROOM:
             raise UnfitError
-        return min(needed + max(smallest // 2, _LEAST_ROOM), smallest - 1)
+        return needed + room_for(smallest - needed)
 
 
 def _own_tests(project: Project) -> tuple[str, ...]:

@@ -1,6 +1,6 @@
 """Adds a move or a split to a rework in the same module.
 
-A tool can make a move, so a task never asks for one alone.
+A tool can make a move, so it is paid only in proportion to the rework.
 """
 
 from __future__ import annotations

@@ -13,8 +13,9 @@ from random import Random
 
 from language_support.python.inside.analysis.source import last_name
 from task_builder.build.generators.harmless.names import local_variables, renamed, synonyms, unused
-from task_builder.build.generators.harmless.snippets import Snippet, shifted
+from task_builder.build.generators.harmless.snippets import Snippet
 from task_builder.build.generators.restructure.code import UnfitError
+from task_builder.build.generators.restructure.constants import with_constant
 from task_builder.build.generators.restructure.expressions import (
     HOLE,
     as_an_operand,
@@ -26,7 +27,6 @@ from task_builder.build.generators.restructure.expressions import (
     variables,
 )
 from task_builder.build.generators.restructure.forms import Form, Parameter, Site
-from task_builder.source.splicing import Edit
 from task_builder.source.syntax import first_line, last_line
 
 Twist = Callable[[Form, Parameter], Form | None]
@@ -38,7 +38,7 @@ _PURE_BUILTINS = frozenset({"len", "str", "int", "float", "list", "tuple", "set"
 def invert(form: Form, p: Parameter) -> Form | None:
     s, new = form.snippet, f"no_{p.name.removeprefix('is_')}"
     uses = _plain_uses(s, p.name)
-    is_a_flag = p.default in ("True", "False") or p.annotation == "bool"
+    is_a_flag = p.default in ("True", "False") or p.annotation == "bool" or p == Parameter(p.name)
     if not (uses and is_a_flag and all(_is_tested(s, use) for use in uses)) or new in s.words:
         return None
     tests = [s.parent[use] if isinstance(s.parent[use], ast.UnaryOp) else use for use in uses]
@@ -79,7 +79,7 @@ def leave_to_callers(form: Form, p: Parameter) -> Form | None:
     is_repeatable = all(re.fullmatch(r"[\w.]+", value) for value in values)
     if len(names) > 1 + is_repeatable or s.words.intersection(names.values()):
         return None
-    what = " and ".join(f"`{name}`, which is `{text}`" for text, name in names.items())
+    what = " and ".join(f"`{name}`" for name in names.values())
     return _retaken(
         form,
         [p],
@@ -195,16 +195,6 @@ def negate_result(form: Form) -> Form | None:
     return replace(form, snippet=s.edited(edits), result="negated")
 
 
-def work_on_result(form: Form) -> Form | None:
-    """Every caller does the same to the result, so the body does that."""
-    s, values = form.snippet, _returned(form.snippet)
-    patterns = {_done_to_the_result(site) for site in form.sites}
-    if not values or len(patterns) > 1 or not (pattern := patterns.pop()):
-        return None
-    edits = [s.replacing(value, filled(pattern, ast.unparse(value))) for value in values]
-    return replace(form, snippet=s.edited(edits), result="worked on")
-
-
 def leave_last_step(form: Form) -> Form | None:
     """The body ends by doing something to one variable, so callers do that."""
     s, values = form.snippet, _returned(form.snippet)
@@ -233,7 +223,7 @@ OF_PARAMETERS: Sequence[Twist] = (
     leave_first_step,
     take_from_callers,
 )
-OF_RESULTS = (reverse_results, negate_result, work_on_result, leave_last_step)
+OF_RESULTS = (negate_result, leave_last_step)
 
 
 def twisted(form: Form, chance: Random, results: Sequence[Callable[[Form], Form | None]]) -> Form:
@@ -347,38 +337,12 @@ def _with_first(s: Snippet, statement: str) -> Snippet:
 def _bound(s: Snippet, name: str, value: str) -> Snippet:
     """The body, where `name` has this value. It is written in place if that reads naturally."""
     uses = _plain_uses(s, name)
-    if value in ("True", "False", "None"):
-        branches = [_decided(s, use, value == "True") for use in uses]
-        if uses and all(branches):
-            return s.edited(edit for edits in branches for edit in edits)
-    elif uses and (len(uses) == 1 or is_constant(value)):
-        is_repeated = any(isinstance(n, ast.For | ast.While) for n in s.ancestors(uses[0]))
-        if is_constant(value) or not is_repeated:
-            return s.edited(s.replacing(use, as_an_operand(value)) for use in uses)
-    return _with_first(s, f"{name} = {value}")
-
-
-def _decided(s: Snippet, use: ast.Name, truth: bool) -> list[Edit]:
-    """Only the branch that is taken, if the use is the whole of a test."""
-    test: ast.AST = use
-    if isinstance(above := s.parent[use], ast.UnaryOp) and isinstance(above.op, ast.Not):
-        test, truth = above, not truth
-    choice = s.parent[test]
-    if getattr(choice, "test", None) is not test or len(s.uses(use.id)) > 1:
-        return []
-    if isinstance(choice, ast.IfExp):
-        return s.swap(choice, as_an_operand(s.of(choice.body if truth else choice.orelse)))
-    if not isinstance(choice, ast.If) or s.is_elif(choice):
-        return []
-    taken = choice.body if truth else choice.orelse
-    if not taken:
-        is_alone = len(s.block_of(choice)) == 1
-        return [] if is_alone else s.swap_lines(choice.lineno, last_line(choice))
-    if s.is_elif(taken[0]):
-        return []
-    lines = s.of_lines(first_line(taken[0]), last_line(taken[-1]))
-    moved = shifted(lines, s.indent(taken[0]), s.indent(choice))
-    return s.swap_lines(choice.lineno, last_line(choice), moved)
+    is_repeated = any(isinstance(n, ast.For | ast.While) for u in uses for n in s.ancestors(u))
+    if isinstance(constant := expression(value), ast.Constant):
+        s = with_constant(s, name, constant)
+    elif len(uses) == 1 and not is_repeated:
+        return s.edited(s.swap(uses[0], as_an_operand(value)))
+    return _with_first(s, f"{name} = {value}") if s.uses(name) else s
 
 
 def _returned(s: Snippet) -> list[ast.expr]:
@@ -389,10 +353,3 @@ def _returned(s: Snippet) -> list[ast.expr]:
     is_closed = isinstance(s.body[-1], ast.Return | ast.Raise) and all(values)
     is_plain = isinstance(s.function, ast.FunctionDef) and not is_generator
     return [value for value in values if value] if is_closed and is_plain else []
-
-
-def _done_to_the_result(site: Site) -> str:
-    if not (outer := site.outer) or isinstance(site.use.file.parent[outer], ast.Expr):
-        return ""
-    pattern = ast.unparse(outer).replace(ast.unparse(site.call), HOLE)
-    return pattern if variables(pattern) == [HOLE] and expression(pattern) else ""
