@@ -22,7 +22,7 @@ from task_builder.source.syntax import last_line
 
 _HARMLESS_CHANGES = 5
 _MOST_LINES_REPEATED = 8
-_RENAMINGS = {"return_early": "matches", "should_return": "applies"}
+_RENAMINGS = {"return_early": "matches", "should_return": "applies", "inner_self": "owner"}
 _COMMENT = re.compile(r"(?m)^[ \t]*#.*\n")
 _CONDITIONAL = (ast.BoolOp, ast.IfExp, ast.Lambda, ast.comprehension)
 
@@ -53,7 +53,7 @@ def _smoothed(s: Snippet, caller: Snippet, targets: set[str], line_length: int) 
     for variable in variables:
         s = _without_variable(s, variable, line_length)
     s = _with_a_shared_ending(s, foreign)
-    # A condition that is named for its `return` may now have none.
+    # These names made sense only in a function of its own.
     for old, new in _RENAMINGS.items():
         s = s if new in s.words else s.edited(renamed(s, old, new) or ())
     return s
