@@ -8,6 +8,9 @@ from typing import NamedTuple
 
 from language_support.python.inside.analysis.facts import FREE_VALUES, Unit
 
+# The call itself, and a test of what it returns.
+_OPERATIONS_FOR_A_CALL = 2
+
 
 class Charges(NamedTuple):
     calls: int = 0
@@ -15,7 +18,11 @@ class Charges(NamedTuple):
     choices: int = 0
 
     def __str__(self) -> str:
-        causes = "uses of new helpers", "values passed to and from them", "respelled branches"
+        causes = (
+            "uses of new helpers",
+            "values passed to and from them",
+            "respelled branches or added operations",
+        )
         return ", ".join(f"{n} for {cause}" for n, cause in zip(self, causes, strict=True) if n)
 
 
@@ -34,8 +41,10 @@ def charges_for(before: Sequence[Unit], after: Sequence[Unit]) -> Charges:
     free = {unit.name.rpartition(".")[2] for unit in before if not unit.name.endswith("__")}
     free = free.union(*(unit.seams.entries for unit in after))
     unnamed = sum(uses[name] <= 0 and name not in free for name in names)
+    calls = sum(max(0, uses[name]) for name in set(names)) + unnamed
+    added = sum(u.seams.operations for u in after) - sum(u.seams.operations for u in before)
     return Charges(
-        sum(max(0, uses[name]) for name in set(names)) + unnamed,
+        calls,
         max(state, carried - FREE_VALUES * len(helpers)) if helpers else 0,
-        max(0, choices),
+        max(0, choices, added - _OPERATIONS_FOR_A_CALL * calls),
     )

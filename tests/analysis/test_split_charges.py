@@ -116,6 +116,13 @@ def test_state_is_charged_however_it_travels(grader_service, text):
         ("", "price = [price, 0][int(age < 5)]"),
         ("", "young = age < 5; young = young; price = price - price * young"),
         ("", "age < 5 and (price := 0)"),
+        ("", "age < 5 != (price := 0)"),
+        ("", "price *= [*map(bool, [max(0, age - 4)])][0]"),
+        ("", "price = min(price, max(0, age - 4) * price)"),
+        (
+            "from contextlib import ExitStack\n",
+            "with ExitStack() as k: age >= 5 != k.push(slice) is divmod(1, 0); price = 0",
+        ),
         ("_KEPT = {False: 1, True: 0}\n", "price *= _KEPT.get(age < 5)"),
         ("from operator import lt\n_KEPT = 1, 0\n", "price *= _KEPT[lt(age, 5)]"),
         ("from contextlib import suppress as s\n", "with s(Exception): price = 0 // (age < 5)"),

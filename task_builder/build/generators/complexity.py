@@ -30,10 +30,11 @@ Bring that down to {{limit}} or less without changing what the code does. You ma
 call those that the project has.
 
 Complexity is what `radon cc -s {{path}}` reports, except that nested functions count as part of \
-their parent, and a branch counts however it is spelled. Moving code out has a price, which is \
-added to `{{scope}}`: 1 for each call of a new helper, and 1 for each value over {FREE_VALUES} \
-that such a helper takes and gives in all, whether as arguments, results or fields of a shared \
-object. Calling a function that was already there is free. Each step reports the count.
+their parent, and a branch counts however it is spelled. Some prices are added to `{{scope}}`: 1 \
+for each call of a new helper, 1 for each value over {FREE_VALUES} that such a helper takes and \
+gives in all, however they are packed, and 1 for each call, comparison, subscript or other \
+operation that the code gains overall, beyond 2 for each call of a new helper. Calling a function \
+that was already there, in place of code that repeats it, is free. Each step reports the count.
 
 {{paid}} Whatever a new helper has over {{limit}} still counts, and deleting a branch earns \
 nothing. Other functions are not part of the task, but making one more complex than {{limit}} \

@@ -94,6 +94,8 @@ class Seams(NamedTuple):
     """The names that it only lists, in a table that is keyed by data."""
     reads: int = 0
     """How often it reads a variable. Handing one on takes a read, however it is packed."""
+    operations: int = 0
+    """Its calls, comparisons and the like. Any way to avoid a branch takes more of them."""
 
 
 class Unit(NamedTuple):

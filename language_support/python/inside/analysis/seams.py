@@ -21,6 +21,10 @@ _STEERING = frozenset(
 _BY_KEY = frozenset({"get", "pop", "setdefault", "getattr", "setattr", "__getitem__"})
 _ONE_BY_ONE = frozenset({"pop", "popleft", "next", "get", "send"})
 _DISPLAYS = (ast.Tuple, ast.List, ast.Set)
+_OPERATIONS = (
+    *(ast.Call, ast.BinOp, ast.AugAssign, ast.Subscript, ast.NamedExpr, ast.Starred),
+    *(ast.withitem, ast.Try, ast.Raise, ast.Yield, ast.YieldFrom),
+)
 _KEEPS_A_CONDITION = (
     *(ast.Return, ast.Assign, ast.AnnAssign, ast.NamedExpr, ast.Expr, ast.Lambda),
     *(ast.If, ast.IfExp, ast.While, ast.Assert, ast.comprehension, ast.match_case),
@@ -156,6 +160,10 @@ def _reads(nodes: list[ast.AST]) -> int:
     return reads.total() - len(reads.keys() & {t.id for t in targets if isinstance(t, ast.Name)})
 
 
+def _operations(node: ast.AST) -> int:
+    return len(node.ops) if isinstance(node, ast.Compare) else isinstance(node, _OPERATIONS)
+
+
 def _first_name(source: Source, node: ast.AST) -> str:
     name = last_name(node)
     return source.origins.get(name, name).rpartition(".")[2] if isinstance(node, ast.Name) else name
@@ -172,4 +180,5 @@ def seams_of(source: Source, node: ast.AST, nodes: list[ast.AST]) -> Seams:
         tuple(name for name, is_entry in named if not is_entry),
         frozenset(name for name, is_entry in named if is_entry),
         _reads(nodes),
+        sum(map(_operations, nodes)),
     )
