@@ -13,6 +13,7 @@ from task_builder.build.generators.debug.recording import Case
 
 _VISIBLE_FAILING = 3
 _VISIBLE_PASSING = 2
+_LEAST_VISIBLE = 5
 _MOST_VISIBLE = 10
 _HIDDEN_FAILING = 12
 _HIDDEN_PASSING = 8
@@ -48,6 +49,7 @@ def chosen_cases(
     visible += _unlike(paying, cases, visible)[: max(_VISIBLE_FAILING - len(visible), 0)]
     visible += _unlike(passing, cases, visible)[:_VISIBLE_PASSING]
     visible = _showing_most(fault.details, plainest, visible)[:_MOST_VISIBLE]
+    visible += _unlike(paying, cases, visible)[: max(_LEAST_VISIBLE - len(visible), 0)]
     # A hidden case may ask for no detail of the lost code that the visible ones do not show.
     barred = {*visible, *documented}.union(*(d for d in fault.details if d.isdisjoint(visible)))
 
