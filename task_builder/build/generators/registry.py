@@ -12,22 +12,22 @@ class Row(NamedTuple):
     module: str
     generator: str
     share: float
-    is_reversible: bool = False
-    """A script can undo the rewrite that makes it, so it is built only if it is named."""
+    is_scriptable: bool = False
+    """A long enough script can do its work, so it is built only if it is named."""
 
 
 ROWS = {
     "repair": Row("repair", "RepairGenerator", 0.3),
-    "debug": Row("debug", "DebugGenerator", 0.27),
-    "lint": Row("planted", "LintGenerator", 0.04, is_reversible=True),
-    "style": Row("planted", "StyleGenerator", 0.04),
+    "debug": Row("debug", "DebugGenerator", 0.31),
+    "lint": Row("planted", "LintGenerator", 0.04, is_scriptable=True),
+    "style": Row("planted", "StyleGenerator", 0.04, is_scriptable=True),
     "complexity": Row("complexity", "ComplexityGenerator", 0.04),
-    "inlined": Row("inlining", "InliningGenerator", 0.04, is_reversible=True),
+    "inlined": Row("inlining", "InliningGenerator", 0.04, is_scriptable=True),
     "restructure": Row("restructure", "RestructureGenerator", 0.12),
     "rewrite": Row("rewrite", "RewriteGenerator", 0.08),
     "review": Row("review", "ReviewGenerator", 0.15),
 }
-DEFAULT_ROWS = tuple(name for name, row in ROWS.items() if not row.is_reversible)
+DEFAULT_ROWS = tuple(name for name, row in ROWS.items() if not row.is_scriptable)
 
 
 def generator_for(row: str) -> type[Generator]:

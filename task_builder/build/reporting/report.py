@@ -135,9 +135,9 @@ def print_report(report: Report) -> None:
             " together, or give one `split: eval` in a manifest."
         )
     if named := [
-        name for name, row in report.rows.items() if ROWS[name].is_reversible and row.admitted
+        name for name, row in report.rows.items() if ROWS[name].is_scriptable and row.admitted
     ]:
-        print(f"A script can undo the rewrites behind these rows: {', '.join(named)}.")
+        print(f"A script can do the work of these rows: {', '.join(named)}.")
     if report.without_commits:
         print(
             f"There is no history to review in {', '.join(report.without_commits)}. Build from a"
