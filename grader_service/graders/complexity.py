@@ -11,7 +11,7 @@ from grader_service.analysis.lineage import Place
 from grader_service.analysis.options import Options, options_of
 from grader_service.analysis.tally import LOST, Note, Tally, result_of, unreadable
 from language_support.python.inside.analysis.facts import Unit
-from language_support.python.splits import Charges, charges_for
+from language_support.python.splits import Charges, charges_beyond, charges_for
 from whetstone.grading import BaseGrader, GradeContext, GradeResult
 
 _EXCESS = "WC001"
@@ -57,7 +57,7 @@ class _Ledger:
 
     @cached_property
     def charges(self) -> dict[Place, Charges]:
-        """By where each function that was a target is now."""
+        """By where each function that was a target is now, and by its most complex helper."""
         lineage, options = self.change.lineage, self.options
         start, now = lineage.start.units, lineage.now.units
         heirs = {
@@ -72,7 +72,11 @@ class _Ledger:
             near = now.keys() if len(heirs) == 1 else lineage.homes(place)
             grown = [p for p in sorted(near - {heir}) if _has_grown(start.get(p), now[p])]
             before = [start[other] for other in (place, *grown) if other in start]
-            charges[heir] = charges_for(before, [now[other] for other in (heir, *grown)])
+            after = [now[other] for other in (heir, *grown)]
+            charges[heir] = charges_for(before, after)
+            if helpers := [other for other in grown if other not in heirs.values()]:
+                largest = max(helpers, key=lambda other: now[other].complexity)
+                charges[largest] = charges_beyond(before, after)
         return charges
 
     def complexity(self, unit: Unit) -> int:

@@ -32,13 +32,12 @@ def charges_for(before: Sequence[Unit], after: Sequence[Unit]) -> Charges:
     uses.subtract(name for unit in before for name in unit.seams.uses)
     known = frozenset[int]().union(*(unit.seams.slots for unit in before))
     helpers = [unit for unit in after[1:] if unit.kind == "function"]
-    passed = (unit.seams.values + len(unit.seams.slots - known) for unit in helpers)
-    state = sum(max(0, count - FREE_VALUES) for count in passed)
+    state = sum(_surplus(unit, known) for unit in helpers)
     carried = sum(u.seams.reads for u in after) - sum(u.seams.reads for u in before)
     choices = sum(u.seams.choices for u in after) - sum(u.seams.choices for u in before)
-    names = [unit.name.rpartition(".")[2] for unit in helpers]
+    names = list(map(_name, helpers))
     # A special method is called without being named, and so is one that hides behind an alias.
-    free = {unit.name.rpartition(".")[2] for unit in before if not unit.name.endswith("__")}
+    free = {_name(unit) for unit in before if not unit.name.endswith("__")}
     free = free.union(*(unit.seams.entries for unit in after))
     unnamed = sum(uses[name] <= 0 and name not in free for name in names)
     calls = sum(max(0, uses[name]) for name in set(names)) + unnamed
@@ -48,3 +47,26 @@ def charges_for(before: Sequence[Unit], after: Sequence[Unit]) -> Charges:
         max(state, carried - FREE_VALUES * len(helpers)) if helpers else 0,
         max(0, choices, added - _OPERATIONS_FOR_A_CALL * calls),
     )
+
+
+def charges_beyond(before: Sequence[Unit], after: Sequence[Unit]) -> Charges:
+    """Those that are not for the function's own calls. Its most complex helper pays them too.
+
+    Otherwise a function that only handed its whole body on would have its whole limit to spend.
+    """
+    whole, uses = charges_for(before, after), Counter(after[0].seams.uses)
+    known = frozenset[int]().union(*(unit.seams.slots for unit in before))
+    called = [unit for unit in after[1:] if unit.kind == "function" and uses[_name(unit)]]
+    return Charges(
+        max(0, whole.calls - sum(uses[_name(unit)] for unit in called)),
+        max(0, whole.state - sum(_surplus(unit, known) for unit in called)),
+        whole.choices,
+    )
+
+
+def _name(unit: Unit) -> str:
+    return unit.name.rpartition(".")[2]
+
+
+def _surplus(helper: Unit, known: frozenset[int]) -> int:
+    return max(0, helper.seams.values + len(helper.seams.slots - known) - FREE_VALUES)

@@ -141,6 +141,28 @@ def test_a_branch_counts_however_it_is_spelled(grader_service, head, spelling):
     assert "`fare` has complexity" in " ".join(feedback(report))
 
 
+@pytest.mark.parametrize(
+    "body",
+    [
+        START.replace("if age < 5:\n        price = 0", "age < 5 != (price := 0)"),
+        calling(
+            "price = _free(price, age)\n" + AGES.partition("price = 0\n")[2].rstrip(),
+            "def _free(price, age):\n    return 0 if age < 5 else price\n",
+        ),
+    ],
+    ids=["a respelled branch", "a helper that gains nothing"],
+)
+def test_handing_the_whole_body_on_leaves_nothing_to_spend(grader_service, body):
+    # With few parameters, the emptied function stays under the limit.
+    inner = body.replace(LEAD, "def _fare(age, price, night):\n").replace(
+        "zone * 11 + bags", "age * 11 + 1"
+    )
+    text = f"{inner}{LEAD}    return _fare(age, price, night)\n"
+    report = graded(grader_service, text)
+    assert report.score.value == 0
+    assert "`_fare` has complexity" in " ".join(feedback(report))
+
+
 def test_a_guard_on_a_wildcard_counts_without_the_option(grader_service):
     text = START.replace("if night:", "match 0:\n      case _ if night:")
     assert graded(grader_service, text, verified=False).score.value == 0

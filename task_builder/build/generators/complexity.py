@@ -26,24 +26,26 @@ _FAIR_EXCESS = 5
 
 _DESCRIPTION = f"""\
 `{{scope}}` in {{path}} has grown hard to follow: its cyclomatic complexity is {{complexity}}. \
-Bring that down to {{limit}} or less without changing what the code does. You may add helpers, or \
-call those that the project has.
+Bring that down to {{limit}} or less without changing what the code does. You may add helpers, \
+or call those that the project has.
 
-Complexity is what `radon cc -s {{path}}` reports, except that nested functions count as part of \
-their parent, and a branch counts however it is spelled. Some prices are added to `{{scope}}`: 1 \
-for each call of a new helper, 1 for each value over {FREE_VALUES} that such a helper takes and \
-gives in all, however they are packed, and 1 for each call, comparison, subscript or other \
-operation that the code gains overall, beyond 2 for each call of a new helper. Calling a function \
-that was already there, in place of code that repeats it, is free. Each step reports the count.
+Complexity is what `radon cc -s {{path}}` reports, except that nested functions count as part \
+of their parent, and a branch counts however it is spelled. Some prices are added to \
+`{{scope}}`: 1 for each call of a new helper, 1 for each value over {FREE_VALUES} that such a \
+helper takes and gives in all, however they are packed, and 1 for each call, comparison, \
+subscript or other operation that the code gains overall, beyond 2 for each call of a new \
+helper. Calling a function that was already there, in place of code that repeats it, is free. \
+Each step reports any count that is too high.
 
-{{paid}} Whatever a new helper has over {{limit}} still counts, and deleting a branch earns \
+{{paid}} Whatever a new helper has over {{limit}} still counts, and the most complex one also \
+bears every price that is not for a call made by `{{scope}}` itself. Deleting a branch earns \
 nothing. Other functions are not part of the task, but making one more complex than {{limit}} \
 subtracts, as do new findings of ruff's rules F."""
 _ALL_PAID = "The score is the share of the excess over {limit} that you remove."
 _PART_PAID = """\
-Cutting out blocks mechanically reaches {scripted}, so the score rises from 0 at {scripted} to 1 \
-at {limit}. To get there, look for repeated logic, needless conditions and work that the project \
-already does."""
+A simple script that cuts out blocks reaches {scripted}, so the score rises from 0 at \
+{scripted} to 1 at {limit}. To get there, look for repeated logic, needless conditions and \
+work that the project already does."""
 
 
 def simplification(

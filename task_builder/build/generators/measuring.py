@@ -11,7 +11,7 @@ from language_support.python.inside.analysis.prose import Writing
 from language_support.python.inside.analysis.source import Source
 from language_support.python.inside.analysis.units import find_units
 from language_support.python.inside.analysis.usage import Usage
-from language_support.python.splits import charges_for
+from language_support.python.splits import charges_beyond, charges_for
 from task_builder.panel.cutting.extracting import extract, receiver_of
 from task_builder.panel.cutting.pieces import branches_in
 from task_builder.source.syntax import Function, parsed
@@ -39,7 +39,9 @@ def after_split(old: Function, new: Function, helpers: Sequence[Function], limit
         _unit(function, is_method=bool(receiver_of(old)) and _has_receiver(function))
         for function in (old, new, *helpers)
     )
-    over = sum(max(0, unit.complexity - limit) for unit in added)
+    sizes = sorted((unit.complexity for unit in added), reverse=True)
+    sizes[:1] = (size + sum(charges_beyond([before], [after, *added])) for size in sizes[:1])
+    over = sum(max(0, size - limit) for size in sizes)
     own = after.complexity + sum(charges_for([before], [after, *added]))
     return max(own, limit) + over if over else own
 
