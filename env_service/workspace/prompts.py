@@ -29,14 +29,15 @@ _TOOLS = {
 
 REFACTOR = """\
 You are refactoring a Python repository. Make the improvements that the task asks for, and keep \
-the code's behaviour, public names and signatures as they are. You earn the share of findings \
-that you truly remove: silencing a tool, or deleting or hiding code, does not count, and new \
-findings count against you. Breaking a test scores 0."""
+the code's behaviour as it is, and every public name and signature that the task does not change. \
+You earn the share of findings that you truly remove: silencing a tool, or deleting or hiding \
+code, does not count, and new findings count against you. Breaking a test scores 0."""
 
 REPAIR = """\
 You are fixing bugs in a repository. Reproduce the reported behaviour, find its cause and \
 correct it in the source. You earn the share of failing tests that you make pass, halved for each \
-test that you break. Special cases for the visible tests do not count."""
+test that you break. Special cases for the visible tests do not count, and hidden checks may lower \
+the final score."""
 
 
 def by_tool_set(goal: str) -> dict[str, str]:

@@ -64,6 +64,8 @@ class StructureGrader(BaseGrader):
             reason = "the edit adds far more code than the change needs"
             feedback.append(
                 f"Too much code is added, in {some_of([s for s, _ in grown.most_common()], 3)}."
+                f" It has {grown.total()} more calls, operations, constants and branches, and may"
+                f" have {options.max_growth}."
                 " Do not keep a copy of the old code under another name, or in its callers."
             )
         return GradeResult(

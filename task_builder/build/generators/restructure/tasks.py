@@ -31,8 +31,9 @@ exceptions and messages must stay the same. All other names and parameters stay 
 
 Part of the work earns part of the score, as long as nothing is broken: a change earns the share \
 of its steps that are done. {steps} A caller counts once it calls the function itself: a wrapper, \
-an alias, or the old code under another name earns nothing. New findings of ruff's rules F, such \
-as an unused import, subtract."""
+an alias, or the old code under another name earns nothing. So does an edit that adds much more \
+code than the change needs, and a step says when it has. New findings of ruff's rules F, such as \
+an unused import, subtract."""
 _STEPS = {
     "retire": "Each caller is a step, and so is the removal of each old function.",
     "signature": "The new definition is a step, and so is each caller.",
