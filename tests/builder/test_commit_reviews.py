@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from random import Random
 
 import pytest
 from unidiff import PatchSet
@@ -9,6 +10,7 @@ from unidiff import PatchSet
 from task_builder.build.command import _targets
 from task_builder.build.filling.admission import admit
 from task_builder.build.generators.registry import generator_for
+from task_builder.build.generators.review import commits
 from task_builder.build.generators.review.checkouts import traced_at
 from task_builder.build.generators.review.comparing import (
     calls_and_constants,
@@ -120,6 +122,16 @@ def test_a_pull_request_fails_the_test_that_it_shows_only_if_it_has_a_finding(
             assert lines[finding.line].value not in (history.folder / "fruit.py").read_text()
         labels.add(fails)
     assert labels == {True, False}
+
+
+@pytest.mark.slow
+def test_no_pull_request_shows_the_right_form_of_anothers_faulty_line(project):
+    hand = next(commits.hands(project, project.history, Random(0)))
+    right = {line for each in hand for line in each.pull.diff().split("\n")}
+    for seed in range(6):
+        shown = "".join(pull.diff for pull in commits.labelled(hand, Random(seed)))
+        [mended] = right.difference(shown.split("\n"))
+        assert mended[1:] not in shown
 
 
 @pytest.mark.slow

@@ -49,6 +49,11 @@ class Slip(NamedTuple):
     revision: Revision
     mutation: Mutation
 
+    @property
+    def line(self) -> str:
+        """Without the slip."""
+        return self.revision.new.split("\n")[self.mutation.line - 1]
+
 
 @dataclass(frozen=True)
 class Pull:
@@ -183,7 +188,8 @@ def labelled(hand: Sequence[Proven], chance: Random) -> list[Labelled]:
     wanted = _faults_allowed(hand)
     faulty: dict[str, Labelled] = {}
     for each in chance.sample(hand, len(hand)):
-        if len(faulty) < wanted and (planted := _planted(each, chance)):
+        others = "".join(other.pull.diff() for other in hand if other is not each)
+        if len(faulty) < wanted and (planted := _planted(each, others, chance)):
             faulty[each.pull.commit] = planted
     if not faulty:
         raise RejectedError("no test notices the bug")
@@ -191,19 +197,21 @@ def labelled(hand: Sequence[Proven], chance: Random) -> list[Labelled]:
     return [faulty.get(pull.commit) or Labelled(pull.cover, pull.diff(), []) for pull in pulls]
 
 
-def _planted(each: Proven, chance: Random) -> Labelled | None:
-    place = chance.choice(each.places)
+def _planted(each: Proven, others: str, chance: Random) -> Labelled | None:
+    """`others` holds the task's other diffs, whose context may show a line without its slip."""
+    places = [[s for s in place if s.line.strip() not in others] for place in each.places]
+    place = chance.choice([*filter(None, places)] or places)
     order = sorts_alike(place, lambda slip: slip.mutation, chance)
     unseen = (slip for slip in order if not _is_among(slip, _suspects(each.pull.diff(slip))))
-    for revision, mutation in islice(unseen, _TRIES_IN_A_PLACE):
+    for slip in islice(unseen, _TRIES_IN_A_PLACE):
+        revision, mutation = slip
         files = each.suite.files.changed(
             {revision.path: mutated(revision.new, [mutation]).encode()}
         )
         run = each.suite.run(files, each.tests, _EXPECTED_MS)
         if run.finished and run.failed and not run.unloaded:
-            code = revision.new.split("\n")[mutation.line - 1]
-            finding = finding_of(mutation, code, run, revision.path, mutation.line)
-            return Labelled(each.pull.cover, each.pull.diff(Slip(revision, mutation)), [finding])
+            finding = finding_of(mutation, slip.line, run, revision.path, mutation.line)
+            return Labelled(each.pull.cover, each.pull.diff(slip), [finding])
     return None
 
 
