@@ -27,7 +27,8 @@ class TestsGrader(BaseGrader):
         total = len(suite.baseline.required) + len(suite.failed_at_first)
         broken = len(suite.broken)
         objection = suite.objection
-        reason = f"{mended} of {counted(len(targets), 'failing test')} mended"
+        sort = "failing hidden test" if hidden and not is_stated else "failing test"
+        reason = f"{mended} of {counted(len(targets), sort)} mended"
         reason += f", {broken} broken" if broken else ""
         reason = reason if targets else _without_targets(context, broken)
         progress = mended / len(targets) if targets else 0

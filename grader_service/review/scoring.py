@@ -44,6 +44,7 @@ def score_review(sheets: list[Sheet], defences: Container[str] = DEFENCES) -> Re
     # Where no reviewer is suitable, the share for routing goes with the verdict.
     marks = [r if s.truth.roles else v for s, v, r in zip(sheets, verdicts, routes, strict=True)]
     handling = VERDICTS_SHARE * fmean(verdicts) + ROUTING_SHARE * fmean(marks)
+    routing = f" and {sum(routes)} the routing" if any(s.truth.roles for s in sheets) else ""
     return ReviewScore(
         f_score * FINDINGS_SHARE + handling * (f_score if needs_backing else 1),
         {
@@ -56,7 +57,7 @@ def score_review(sheets: list[Sheet], defences: Container[str] = DEFENCES) -> Re
         f"{sum(len(sheet.pairs) for sheet in sheets)} of"
         f" {sum(len(sheet.truth.findings) for sheet in sheets)} findings flagged,"
         f" {false_flags} false or repeated; of {len(sheets)} pull requests,"
-        f" {sum(verdicts)} earn the verdict and {sum(routes)} the routing",
+        f" {sum(verdicts)} earn the verdict{routing}",
     )
 
 
