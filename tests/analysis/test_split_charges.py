@@ -44,6 +44,11 @@ def test_a_split_along_a_narrow_seam_is_paid(grader_service):
     assert graded(grader_service, SPLIT).score.value == 1
 
 
+def test_a_helpers_annotations_cost_nothing(grader_service):
+    typed = "(price: list[int] | int | None, age: dict[str, int] | int) -> set[int] | int:"
+    assert graded(grader_service, SPLIT.replace("(price, age):", typed)).score.value == 1
+
+
 def test_a_helper_costs_as_much_in_the_shape_of_a_class(grader_service):
     method = indent(f"def __new__(cls, price, age):\n{MOVED}", "    ")
     disguised = calling("price = _ByAge(price, age)", f"class _ByAge:\n{method}")

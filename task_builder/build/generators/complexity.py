@@ -44,8 +44,8 @@ subtracts, as do new findings of ruff's rules F."""
 _ALL_PAID = "The score is the share of the excess over {limit} that you remove."
 _PART_PAID = """\
 A simple script that cuts out blocks reaches {scripted}, so the score rises from 0 at \
-{scripted} to 1 at {limit}. To get there, look for repeated logic, needless conditions and \
-work that the project already does."""
+{scripted} to 1 at {limit}. To get there, look for repeated logic, and for work that \
+the project already does."""
 
 
 def simplification(

@@ -13,15 +13,15 @@ class Row(NamedTuple):
     generator: str
     share: float
     is_scriptable: bool = False
-    """A long enough script can do its work, so it is built only if it is named."""
+    """A long enough script can earn its score, so it is built only if it is named."""
 
 
 ROWS = {
     "repair": Row("repair", "RepairGenerator", 0.3),
-    "debug": Row("debug", "DebugGenerator", 0.31),
+    "debug": Row("debug", "DebugGenerator", 0.35),
     "lint": Row("planted", "LintGenerator", 0.04, is_scriptable=True),
     "style": Row("planted", "StyleGenerator", 0.04, is_scriptable=True),
-    "complexity": Row("complexity", "ComplexityGenerator", 0.04),
+    "complexity": Row("complexity", "ComplexityGenerator", 0.04, is_scriptable=True),
     "inlined": Row("inlining", "InliningGenerator", 0.04, is_scriptable=True),
     "restructure": Row("restructure", "RestructureGenerator", 0.12),
     "rewrite": Row("rewrite", "RewriteGenerator", 0.08),

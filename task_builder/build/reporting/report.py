@@ -137,7 +137,7 @@ def print_report(report: Report) -> None:
     if named := [
         name for name, row in report.rows.items() if ROWS[name].is_scriptable and row.admitted
     ]:
-        print(f"A script can do the work of these rows: {', '.join(named)}.")
+        print(f"A script can earn the score of these rows: {', '.join(named)}.")
     if report.without_commits:
         print(
             f"There is no history to review in {', '.join(report.without_commits)}. Build from a"

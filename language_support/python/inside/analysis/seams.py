@@ -23,7 +23,7 @@ _ONE_BY_ONE = frozenset({"pop", "popleft", "next", "get", "send"})
 _DISPLAYS = (ast.Tuple, ast.List, ast.Set)
 _OPERATIONS = (
     *(ast.Call, ast.BinOp, ast.AugAssign, ast.Subscript, ast.NamedExpr, ast.Starred),
-    *(ast.withitem, ast.Try, ast.Raise, ast.Yield, ast.YieldFrom),
+    *(ast.FormattedValue, ast.withitem, ast.Try, ast.Raise, ast.Yield, ast.YieldFrom),
 )
 _KEEPS_A_CONDITION = (
     *(ast.Return, ast.Assign, ast.AnnAssign, ast.NamedExpr, ast.Expr, ast.Lambda),
@@ -160,8 +160,15 @@ def _reads(nodes: list[ast.AST]) -> int:
     return reads.total() - len(reads.keys() & {t.id for t in targets if isinstance(t, ast.Name)})
 
 
-def _operations(node: ast.AST) -> int:
-    return len(node.ops) if isinstance(node, ast.Compare) else isinstance(node, _OPERATIONS)
+def _operations(source: Source, nodes: list[ast.AST]) -> int:
+    """Those in annotations, such as `list[int] | None`, are no work."""
+    hints = (getattr(node, "annotation", None) or getattr(node, "returns", None) for node in nodes)
+    idle = {inner for hint in hints if hint for inner in source.within(hint)}
+    return sum(
+        len(node.ops) if isinstance(node, ast.Compare) else isinstance(node, _OPERATIONS)
+        for node in nodes
+        if node not in idle
+    )
 
 
 def _first_name(source: Source, node: ast.AST) -> str:
@@ -180,5 +187,5 @@ def seams_of(source: Source, node: ast.AST, nodes: list[ast.AST]) -> Seams:
         tuple(name for name, is_entry in named if not is_entry),
         frozenset(name for name, is_entry in named if is_entry),
         _reads(nodes),
-        sum(map(_operations, nodes)),
+        _operations(source, nodes),
     )
