@@ -126,7 +126,7 @@ class Studies:
         complaints = self._judged(
             module, text, [Question(module.path, found.scope, n) for n in types]
         )
-        text, questions = f"{module.text}\n", []
+        text, questions = f"{module.text}\n", list[Question]()
         for (name, samples), complaint in zip(types.items(), complaints, strict=True):
             for hint in [*guessed_hints(found, name), *_NAMED_BY_TY.findall(complaint.fault)]:
                 scope = f"_guess_{len(questions)}"
