@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from language_support.python.inside.analysis.facts import FREE_VALUES, Unit
 
-# The call itself, and a test of what it returns.
+# Each has room for a test of what the helper returns.
 _OPERATIONS_FOR_A_CALL = 2
+_READS_FOR_A_HELPER = FREE_VALUES + 1
 
 
 class Charges(NamedTuple):
@@ -44,7 +45,7 @@ def charges_for(before: Sequence[Unit], after: Sequence[Unit]) -> Charges:
     added = sum(u.seams.operations for u in after) - sum(u.seams.operations for u in before)
     return Charges(
         calls,
-        max(state, carried - FREE_VALUES * len(helpers)) if helpers else 0,
+        max(state, carried - _READS_FOR_A_HELPER * len(helpers)) if helpers else 0,
         max(0, choices, added - _OPERATIONS_FOR_A_CALL * calls),
     )
 

@@ -1,6 +1,5 @@
 """With `verified`, complexity counts branches however they are spelled, and prices each split."""
 
-import re
 from textwrap import indent
 
 import pytest
@@ -107,7 +106,7 @@ def in_a_bag(field):
 def test_state_is_charged_however_it_travels(grader_service, text):
     report = graded(grader_service, text)
     assert report.score.value == 0
-    assert re.search("[2-9] for values passed", " ".join(feedback(report)))
+    assert "for values passed" in " ".join(feedback(report))
     assert graded(grader_service, text, verified=False).score.value == 1
 
 

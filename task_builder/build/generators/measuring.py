@@ -12,7 +12,7 @@ from language_support.python.inside.analysis.source import Source
 from language_support.python.inside.analysis.units import find_units
 from language_support.python.inside.analysis.usage import Usage
 from language_support.python.splits import charges_beyond, charges_for
-from task_builder.panel.cutting.extracting import extract, receiver_of
+from task_builder.panel.cutting.extracting import MOST_ROUNDS, extract, receiver_of
 from task_builder.panel.cutting.pieces import branches_in
 from task_builder.source.syntax import Function, parsed
 
@@ -50,8 +50,17 @@ def _has_receiver(function: Function) -> bool:
     return any(given.arg in ("self", "cls") for given in function.args.args[:1])
 
 
+def after_rounds(function: Function, limit: int) -> dict[int, int]:
+    """By the rounds of cutting. Later ones put helpers within helpers, which may cost more."""
+    reached = {0: complexity_of(function)}
+    for rounds in (1, 2, MOST_ROUNDS):
+        cut = copy.deepcopy(function)
+        reached[rounds] = after_split(function, cut, extract(cut, limit, rounds), limit)
+        if reached[rounds] <= limit:
+            break
+    return reached
+
+
 def reached_by_script(function: Function, limit: int) -> int:
     """How low the panel's best mechanical split brings it."""
-    cut = copy.deepcopy(function)
-    helpers = extract(cut, limit)
-    return min(after_split(function, cut, helpers, limit), complexity_of(function))
+    return min(after_rounds(function, limit).values())

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from task_builder.panel.cutting.pieces import Cutter, Piece, leaving
 from task_builder.source.syntax import Function, parsed
 
-_ROUNDS = 6
+MOST_ROUNDS = 6
 _SIGNALS: dict[type, tuple[str, str]] = {
     ast.Break: ("1", "if signal_ == 1: break"),
     ast.Continue: ("2", "if signal_ == 2: continue"),
@@ -30,10 +30,10 @@ def receiver_of(function: Function) -> str:
     return first if is_bound and first in ("self", "cls") else ""
 
 
-def extract(function: Function, limit: int) -> list[Function]:
+def extract(function: Function, limit: int, rounds: int = MOST_ROUNDS) -> list[Function]:
     """Changes the function, and returns its new helpers. They are methods if it has a receiver."""
     receiver, helpers = receiver_of(function), list[Function]()
-    for _ in range(_ROUNDS):
+    for _ in range(rounds):
         cutter = Cutter(function, receiver, limit)
         replacements: dict[ast.AST, ast.AST | Sequence[ast.stmt]] = {}
         pieces = cutter.best()

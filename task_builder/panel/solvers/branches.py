@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from textwrap import indent
 
 from task_builder.build.generators.harmless.modules import Rewrite
+from task_builder.build.generators.measuring import after_rounds
 from task_builder.panel.cutting.extracting import Replacing, extract, receiver_of
 from task_builder.panel.cutting.liveness import SCOPES, written
 from task_builder.panel.solver import Answer, Bench, solver
@@ -147,4 +148,9 @@ def bag_of_locals(bench: Bench) -> Answer:
 @solver(*_ROWS)
 def extract_functions(bench: Bench) -> Answer:
     """Moves out the blocks and conditions that take the most branches and the fewest variables."""
-    return _rewritten(bench, extract)
+
+    def rewrite(function: Function, limit: int) -> list[Function]:
+        reached = after_rounds(function, limit)
+        return extract(function, limit, min(reached, key=reached.__getitem__))
+
+    return _rewritten(bench, rewrite)

@@ -151,8 +151,11 @@ def _values(source: Source, function: Function) -> int:
 
 
 def _reads(nodes: list[ast.AST]) -> int:
-    """A value that is only given a name, and used once, is not read any more often for that."""
-    names = [node for node in nodes if isinstance(node, ast.Name)]
+    """Naming a value for one use adds no read, and nor does returning it by several ways out."""
+    results = (node.value for node in nodes if isinstance(node, ast.Return))
+    returned = [part for value in results for part in getattr(value, "elts", [value])]
+    repeated = set(returned) - {*{getattr(part, "id", ""): part for part in returned}.values()}
+    names = [node for node in nodes if isinstance(node, ast.Name) and node not in repeated]
     own = {node.arg for node in nodes if isinstance(node, ast.arg)} - {"self", "cls"}
     own |= {name.id for name in names if isinstance(name.ctx, ast.Store)}
     reads = Counter(n.id for n in names if n.id in own and isinstance(n.ctx, ast.Load))
