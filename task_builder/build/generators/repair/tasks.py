@@ -42,6 +42,7 @@ Site: TypeAlias = tuple[Function, Mutation]
 _EDITS_WANTED = (2, 2, 3)
 _SHARE_OF_OMISSIONS = 0.35
 _SHARE_IN_OTHER_FILES = 0.7
+_TRIES_FOR_AN_OMISSION = 4
 _TRIES_FOR_EDITS = 8
 _TRIES_FOR_A_SPLIT = 30
 _LEAST_TESTS = 4
@@ -95,9 +96,9 @@ class RepairGenerator(Generator):
         trial = self._with_bug(_Trial(self._tests_for(first, chance)), first, chance)
         self._check_the_details(trial, first, chance)
         wanted, tried = chance.choice(_EDITS_WANTED), {first}
-        for turn in range(_TRIES_FOR_EDITS):
+        for turn in range(_TRIES_FOR_AN_OMISSION + _TRIES_FOR_EDITS):
             omissions = filter(is_omission, (mutation for _, mutation in trial.bugs))
-            needs_more = not are_beyond_a_search(omissions) and 2 * turn < _TRIES_FOR_EDITS
+            needs_more = not are_beyond_a_search(omissions) and turn < _TRIES_FOR_AN_OMISSION
             is_omitted = needs_more or chance.random() < _SHARE_OF_OMISSIONS
             sites = self._omissions if is_omitted else self._slips
             if len(trial.bugs) < wanted and (site := self._companion(trial, sites, tried, chance)):
