@@ -14,7 +14,7 @@ from whetstone.enums import short_names
 from whetstone.tasks import PROGRAM
 from whetstone.v1.actions_pb2 import Severity
 
-RULE_SETS = (["E", "W", "F", "B"], ["D", "ANN", "N"], ["I"], ["C90"])
+RULE_SETS = (["E", "W", "F", "B"], ["D", "ANN", "N"], ["I"], ["C90"], ["SIM113"])
 
 _CASES = """
 import json, sys, program

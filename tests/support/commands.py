@@ -38,9 +38,10 @@ def eventually(condition, seconds=90):
 
 def children(pid):
     found = []
-    for listed in Path(f"/proc/{pid}/task").glob("*/children"):
-        with suppress(OSError):  # Threads come and go.
-            found += map(int, listed.read_text().split())
+    with suppress(OSError):  # The process may have ended.
+        for thread in os.listdir(f"/proc/{pid}/task"):
+            with suppress(OSError):  # Threads come and go.
+                found += map(int, Path(f"/proc/{pid}/task/{thread}/children").read_text().split())
     return found
 
 
