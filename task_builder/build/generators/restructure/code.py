@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from language_support.python.inside.analysis.source import last_name
 from language_support.python.inside.structure.definitions import Describer
 from language_support.python.inside.structure.facts import Definition, Reference, module_name
 from language_support.python.inside.structure.references import Resolver
@@ -113,8 +114,7 @@ class Code:
 
 
 def calls_of(s: Snippet, name: str) -> list[ast.Call]:
-    calls = (node for node in s.nodes if isinstance(node, ast.Call))
-    return [c for c in calls if getattr(c.func, "id", getattr(c.func, "attr", "")) == name]
+    return [node for node in s.nodes if isinstance(node, ast.Call) and last_name(node.func) == name]
 
 
 def _quoted_types(node: ast.AST) -> Iterator[str]:
