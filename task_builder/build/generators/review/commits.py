@@ -188,8 +188,10 @@ def labelled(hand: Sequence[Proven], chance: Random) -> list[Labelled]:
     wanted = _faults_allowed(hand)
     faulty: dict[str, Labelled] = {}
     for each in chance.sample(hand, len(hand)):
+        if len(faulty) == wanted:
+            break
         others = "".join(other.pull.diff() for other in hand if other is not each)
-        if len(faulty) < wanted and (planted := _planted(each, others, chance)):
+        if planted := _planted(each, others, chance):
             faulty[each.pull.commit] = planted
     if not faulty:
         raise RejectedError("no test notices the bug")
